@@ -1,0 +1,14 @@
+"""What a record holds."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from app.rules import Match
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    match: Match
+    orange: str | None = None
+    pink: str | None = None
+    played_on: date | None = None

@@ -5,6 +5,9 @@ from datetime import date
 
 from app.rules import Match
 
+FORMAT_VERSION = 1
+MAX_RECORD_BYTES = 65536
+
 
 @dataclass(frozen=True, slots=True)
 class Record:

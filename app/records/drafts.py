@@ -1,0 +1,194 @@
+"""Sorting entries into rounds, with or without `Round` headings."""
+
+from dataclasses import dataclass, field, replace
+
+from app.records.claims import names_a_forfeit
+from app.records.entries import Entry
+from app.records.folding import says_nothing
+from app.records.labels import NAMES, Field
+from app.records.places import Place, second_match
+from app.rules import MAX_ROUNDS, Malformed, phrase
+from app.rules.phrases import excerpt
+
+_STARTS = (Field.STARTER, Field.SETTER)
+_IN_ROUND = (Field.LAYOUT, Field.MOVES, Field.RESULT, *_STARTS)
+
+
+@dataclass(slots=True)
+class RoundDraft:
+    """The entries of one round, not yet checked against the rules."""
+
+    number: int
+    line: int
+    headed: bool = False
+    layout: list[Entry] = field(default_factory=list)
+    starts: list[Entry] = field(default_factory=list)
+    moves: list[Entry] = field(default_factory=list)
+    result: list[Entry] = field(default_factory=list)
+    scores: list[Entry] = field(default_factory=list)
+    """Remarks on the score, which may be about this round or about the match so far."""
+
+    @property
+    def blank(self) -> bool:
+        return all(says_nothing(entry.value) for entry in (*self.layout, *self.moves, *self.result))
+
+    def place(self, entry: Entry | None = None) -> Place:
+        return Place(entry.line if entry else self.line, self.number)
+
+
+@dataclass(slots=True)
+class Draft:
+    rounds: list[RoundDraft] = field(default_factory=list)
+    resigned: list[Entry] = field(default_factory=list)
+    scores: list[Entry] = field(default_factory=list)
+    """What the header says about the final score."""
+
+
+def sort_into_rounds(entries: list[Entry]) -> Draft:
+    return _Sorter(entries).sorted()
+
+
+class _Sorter:
+    def __init__(self, entries: list[Entry]) -> None:
+        self._entries = entries
+        self._draft = Draft()
+        self._rounds = self._draft.rounds
+        self._late_header: Entry | None = None
+        self._last_play = max(
+            (entry.line for entry in entries if entry.field is Field.LAYOUT and not says_nothing(entry.value)),
+            default=0,
+        )
+
+    def sorted(self) -> Draft:
+        for index, entry in enumerate(self._entries):
+            begun = bool(self._rounds) and not (len(self._rounds) == 1 and self._rounds[0].blank)
+            match entry.field:
+                case Field.LOOSE:
+                    raise self._unreadable(entry)
+                case Field.VERSION if begun:
+                    raise second_match(entry.line)
+                case Field.HEADING:
+                    self._heading(entry, self._entries[index + 1 : index + 2])
+                case Field.LAYOUT | Field.MOVES:
+                    self._play(entry)
+                case Field.STARTER | Field.SETTER if not says_nothing(entry.value) or entry.value.strip(" -?_."):
+                    self._start(entry, self._entries[index + 1 : index + 2])
+                case Field.RESIGNED if (
+                    begun and entry.line < self._last_play
+                ):  # play goes on: only a round was given up
+                    self._result(replace(entry, field=Field.RESULT, value=f"{entry.value} resigned"))
+                case Field.RESIGNED:
+                    self._draft.resigned.append(entry)
+                case Field.RESULT | Field.WINNER | Field.ENDING | Field.SCORE if not says_nothing(entry.value):
+                    self._result(entry)
+                case _ if begun and entry.sure and entry.field in (*NAMES, Field.DATE, Field.ROUNDS):
+                    self._late_header = self._late_header or entry
+        return self._draft
+
+    def _open(self, entry: Entry, *, headed: bool = False) -> RoundDraft:
+        if self._late_header and not (headed and entry.value):
+            raise second_match(self._late_header.line)
+        number = len(self._rounds) + 1
+        if number > MAX_ROUNDS:
+            raise Place(entry.line, number).illegal(
+                "bad_rounds", phrase("A match has from 1 to %(most)s rounds.", most=MAX_ROUNDS)
+            )
+        if not headed and self._rounds and self._rounds[-1].headed:
+            raise Place(entry.line, number - 1).malformed(
+                "bad_record",
+                phrase(
+                    "This round already has a line like this. If a new round starts here, put “Round %(next)s” above"
+                    " it. If it is a second match, import it by itself.",
+                    next=number,
+                ),
+            )
+        self._rounds.append(RoundDraft(number, entry.line, headed))
+        return self._rounds[-1]
+
+    def _current(self, entry: Entry) -> RoundDraft:
+        return self._rounds[-1] if self._rounds else self._open(entry)
+
+    def _heading(self, entry: Entry, following: list[Entry]) -> None:
+        given = len(self._rounds)
+        current = self._rounds[-1] if given else None
+        number = int(entry.value) if entry.value else given + 1
+        if current and given == 1 and not current.headed and not current.moves and entry.value in ("", "1"):
+            # What stands above the first heading belongs to round 1, apart from the result of the match.
+            self._draft.scores += current.result + current.scores
+            current.result, current.scores = [], []
+            current.headed, current.line = True, entry.line
+        elif number == given + 1:
+            self._open(entry, headed=True)
+        elif number == given and following and following[0].line == entry.line and following[0].field in _IN_ROUND:
+            return  # "Round 1 layout: …", then "Round 1 moves: …"
+        elif number == 1:
+            raise second_match((self._late_header or entry).line)
+        else:
+            raise Place(entry.line).malformed(
+                "bad_rounds",
+                phrase(
+                    "This says round %(found)s, but round %(wanted)s comes next. Is a round missing or misnumbered?",
+                    found=number,
+                    wanted=given + 1,
+                ),
+            )
+
+    def _play(self, entry: Entry) -> None:
+        current = self._current(entry)
+        if entry.text:
+            repeated = current.layout if entry.field is Field.LAYOUT else current.moves
+            if entry.field is Field.MOVES and repeated and not self._moves_come_first(current):
+                pass  # a second line of moves carries on the first
+            elif repeated or (current.result and not current.headed and not current.layout and not current.moves):
+                current = self._open(entry)
+        (current.layout if entry.field is Field.LAYOUT else current.moves).append(entry)
+
+    @staticmethod
+    def _moves_come_first(current: RoundDraft) -> bool:
+        return bool(current.layout) and current.moves[0].line < current.layout[0].line
+
+    def _start(self, entry: Entry, following: list[Entry]) -> None:
+        current = self._current(entry)
+        if not current.headed and (current.moves or current.result) and self._starts_next(current, entry, following):
+            current = self._open(entry)
+        current.starts.append(entry)
+
+    def _starts_next(self, current: RoundDraft, entry: Entry, following: list[Entry]) -> bool:
+        """With no headings, whether a starter that stands after one round's moves belongs to the next round."""
+        if any(start.field is entry.field for start in current.starts):
+            return True
+        if not following or following[0].field is not Field.LAYOUT or not current.layout:
+            return False
+        if entry.after_gap != following[0].after_gap:
+            return entry.after_gap
+        if self._entries[-1].field in _STARTS:
+            return False
+        raise current.place(entry).malformed(
+            "bad_record",
+            phrase("It is not clear which round this line belongs to. Put “Round 1”, “Round 2” above the rounds."),
+        )
+
+    def _result(self, entry: Entry) -> None:
+        if entry.field is Field.WINNER:
+            entry = replace(entry, value=f"{entry.value} wins,")
+        if not self._rounds and entry.field is not Field.RESULT:
+            self._draft.scores.append(entry)
+            return
+        current = self._current(entry)
+        has_result = any(said.field in (Field.RESULT, entry.field) for said in current.result)
+        if entry.field is Field.RESULT and has_result and not current.headed and names_a_forfeit(entry.value):
+            self._open(entry).result.append(entry)
+        elif entry.field is Field.SCORE or (has_result and entry.field is not Field.ENDING):
+            current.scores.append(entry)
+        else:
+            current.result.append(entry)
+
+    def _unreadable(self, entry: Entry) -> Malformed:
+        return Place(entry.line, len(self._rounds) or None).malformed(
+            "bad_record",
+            phrase(
+                "“%(text)s” may be part of the match, but it is not clear how. Start the line with “Layout:”,"
+                " “Starter:”, “Moves:” or “Result:”, or with “Note:” if it is only a remark.",
+                text=excerpt(entry.text),
+            ),
+        )

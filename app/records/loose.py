@@ -1,0 +1,151 @@
+"""Lines with no label: the rest of a wrapped field, a field without its label, or just talk."""
+
+import re
+from dataclasses import replace
+
+from app.records.claims import FORFEITS, read_claim, read_start, speaks_of_play
+from app.records.entries import Entry
+from app.records.folding import fold, says_nothing
+from app.records.labels import Field
+from app.records.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
+from app.records.moves import count_squares, is_moves, opens_with_square
+from app.records.numbers import CARDINAL, ORDINAL
+from app.records.players import Players
+from app.rules import SQUARES, Ending
+from app.rules.squares import SIDE
+
+_IGNORED = (Field.NOTE, Field.MAIL, Field.PLAYERS)
+_ONE_VALUE = (Field.STARTER, Field.SETTER, Field.RESULT, Field.WINNER, Field.ENDING, Field.SCORE, Field.RESIGNED)
+_MATCH = r"(?:match|game|partida|partido|juego)"
+_ANOTHER_MATCH = re.compile(
+    rf"[\W_]*+(?:rematch|revancha|{_MATCH} ?#?(?!1\b){CARDINAL}|(?:{ORDINAL}|new|next|another|otra|nueva) {_MATCH})"
+    r"(?:$| ?[^\w ])"
+)
+_ROUND_NUMBER = re.compile(rf"\b(?:round|ronda) ?{CARDINAL}")
+_MOVE_NUMBER = re.compile(r"[\W_]*+[0-9]{1,2}[.)][\W_]*+")
+_SHORT_NUMBER = re.compile(r"(?<![0-9:/.-])[0-9]{1,2}(?![0-9:/])")
+_FEWEST_TILES = 15
+
+
+class LooseLines:
+    """Gives each loose line its field, and drops what is plainly no part of the match.
+
+    A line that is still `LOOSE` afterwards may be part of the match and cannot be read. A line that carries on a
+    layout or a list of moves has that field with no `text`.
+    """
+
+    def __init__(self, entries: list[Entry], players: Players) -> None:
+        self._entries = entries
+        self._players = players
+        self._kept: list[Entry] = []
+        self._tiles = 0
+        self._in_signature = self._in_play = False
+        self._title_end = next((entry.line for entry in entries if entry.field is Field.VERSION), 0)
+
+    def resolved(self) -> list[Entry]:
+        for index, entry in enumerate(self._entries):
+            if entry.field is Field.SIGNATURE:
+                self._in_signature = True
+            elif entry.field is Field.LOOSE:
+                self._resolve(entry, index)
+            elif entry.field not in _IGNORED:
+                self._keep(entry)
+        return self._kept
+
+    def _keep(self, entry: Entry) -> None:
+        if entry.field is Field.LAYOUT:
+            tiles = len(SQUARES) if repeats_a_layout(entry.value) else count_tiles(entry.value)
+            self._tiles = tiles + (0 if entry.text else self._tiles)
+        self._in_play = self._in_play or entry.field in (Field.HEADING, Field.LAYOUT, Field.MOVES)
+        self._in_signature = False
+        self._kept.append(entry)
+
+    def _resolve(self, entry: Entry, index: int) -> None:
+        last = self._kept[-1] if self._kept else None
+        open_field = last.field if last else None
+        text = entry.text
+        if open_field is Field.LAYOUT and self._carries_on_layout(entry):
+            self._keep(replace(entry, field=Field.LAYOUT, text=""))
+        elif self._in_play and self._is_moves(text, open_field):
+            self._keep(replace(entry, field=Field.MOVES, text="" if open_field is Field.MOVES else text))
+        elif self._opens_layout(index):
+            self._keep(replace(entry, field=Field.LAYOUT))
+        elif last and self._completes(last, entry):
+            self._kept[-1] = replace(last, value=f"{last.value} {text.lstrip('> ')}".strip())
+        elif self._in_play and _ANOTHER_MATCH.match(fold(text)):
+            self._keep(replace(entry, field=Field.VERSION))
+        elif field := self._sentence_field(entry):
+            self._keep(replace(entry, field=field))
+        elif self._may_matter(entry):
+            self._keep(entry)
+
+    def _carries_on_layout(self, entry: Entry) -> bool:
+        tiles = count_tiles(entry.text)
+        if self._tiles >= len(SQUARES):  # a sixth row is kept, so that it is refused
+            return is_tiles(entry.text) and tiles <= SIDE and not (entry.after_gap and tiles)
+        if is_tiles(entry.text) or resembles_tiles(entry.text) or repeats_a_layout(entry.text):
+            return True
+        return not entry.after_gap and tiles <= SIDE + 1 and not opens_with_square(entry.text)
+
+    def _is_moves(self, text: str, open_field: Field | None) -> bool:
+        if self._in_signature:
+            return is_moves(text, self._players)
+        if open_field is Field.MOVES and _MOVE_NUMBER.fullmatch(text):
+            return True
+        return opens_with_square(text) or is_moves(text, self._players)
+
+    def _opens_layout(self, index: int) -> bool:
+        """Words such as "Sorry" are made of tile letters too, so a layout with no label needs several rows."""
+        tiles = 0
+        for entry in self._entries[index : index + SIDE]:
+            if entry.field is not Field.LOOSE or not (is_tiles(entry.text) or resembles_tiles(entry.text)):
+                break
+            if not tiles and 0 < count_tiles(entry.text) < SIDE:
+                break
+            tiles += count_tiles(entry.text)
+        return tiles >= _FEWEST_TILES
+
+    def _completes(self, last: Entry, entry: Entry) -> bool:
+        """Whether the line is the value of a label left bare, or the end of a wrapped result."""
+        if last.field not in _ONE_VALUE or len(last.value) > 200:
+            return False
+        claim = read_claim(entry.text, self._players)
+        if says_nothing(last.value):
+            return claim is not None or not entry.after_gap
+        if entry.after_gap or claim is None or claim.about_match or len(claim.points) > 1:
+            return False
+        so_far = read_claim(last.value, self._players)
+        return last.field is Field.RESULT and not (claim.winner and so_far and so_far.winner)
+
+    def _sentence_field(self, entry: Entry) -> Field | None:
+        if read_start(entry.text, self._players):
+            return Field.STARTER
+        claim = read_claim(entry.text, self._players)
+        if claim is None or not (speaks_of_play(entry.text) or claim.points):
+            return None
+        if claim.ending is Ending.RESIGNED and claim.winner and (claim.about_match or not self._in_play):
+            return Field.RESIGNED
+        if self._is_aside(entry) or not (claim.winner or claim.ending or claim.drawn or len(claim.points) <= 2):
+            return None
+        if not (claim.winner or speaks_of_play(entry.text)) and max(claim.points) > len(SQUARES) * 2:
+            return None  # a telephone number
+        return Field.RESULT if claim.ending in FORFEITS or fold(entry.text).startswith("result") else Field.SCORE
+
+    def _is_aside(self, entry: Entry) -> bool:
+        """Whether the line is in the title or the signature, where people write freely."""
+        return not self._kept or entry.line < self._title_end or self._in_signature
+
+    def _may_matter(self, entry: Entry) -> bool:
+        text, folded = entry.text, fold(entry.text)
+        if count_squares(text) >= 2 or resembles_tiles(text):
+            return True
+        if self._is_aside(entry):
+            return False
+        if speaks_of_play(text):
+            return True
+        return self._in_play and bool(
+            count_squares(text)
+            or _ROUND_NUMBER.search(folded)
+            or (is_tiles(text) and text.isupper() and count_tiles(text) >= SIDE)
+            or (self._players.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
+        )

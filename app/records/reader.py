@@ -1,0 +1,36 @@
+"""Reading a record, however it was typed, saved or mailed."""
+
+import re
+
+from app.records.decoding import decode
+from app.records.drafts import sort_into_rounds
+from app.records.entries import read_entries
+from app.records.header import read_header
+from app.records.labels import Field
+from app.records.loose import LooseLines
+from app.records.players import Players
+from app.records.record import Record
+from app.records.replay import replay
+from app.rules import Malformed, Seat, phrase
+
+_NOT_TEXT = re.compile(r"\A\s*+(?:%PDF-|\{\\rtf|<!doctype html|<html)|[\x00-\x08]", re.IGNORECASE)
+_MISREAD_MARK = "ï»¿"
+
+
+def read_record(data: bytes | str) -> Record:
+    """The record, or a `Malformed` or `Illegal` refusal that names the line, the round and the cause."""
+    text = (data if isinstance(data, str) else decode(data)).removeprefix(_MISREAD_MARK).rstrip("\0")
+    if _NOT_TEXT.search(text):
+        raise Malformed(
+            "not_text", phrase("This is not plain text. Save the record as a .txt file, or copy its text and paste it.")
+        )
+    header, entries = read_header(read_entries(text))
+    players = Players(header.names)
+    draft = sort_into_rounds(LooseLines(entries, players).resolved())
+    declared = any(entry.field is Field.VERSION for entry in entries)
+    if not draft.rounds or (not declared and all(round_.blank for round_ in draft.rounds)):
+        raise Malformed(
+            "no_match", phrase("There is no match in this text. Each round needs a “Layout:” line and a “Moves:” line.")
+        )
+    match = replay(draft, header, players)
+    return Record(match, header.names.get(Seat.ORANGE), header.names.get(Seat.PINK), header.played_on)

@@ -1,0 +1,223 @@
+"""Playing a drafted record through the rules, to get its match or the first thing that is wrong with it."""
+
+from dataclasses import replace
+
+from app.records.claims import Claim, read_claim, read_player
+from app.records.drafts import Draft, RoundDraft
+from app.records.entries import Entry
+from app.records.folding import fold, says_nothing
+from app.records.header import Header
+from app.records.labels import Field
+from app.records.layouts import read_layout
+from app.records.moves import Move, read_moves
+from app.records.places import Place
+from app.records.players import Players, Who, only, seat_word
+from app.records.results import check_result, check_score, forfeit_in, understood
+from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Phase, Seat, counted, phrase, square_name
+from app.rules.phrases import excerpt
+
+_NOBODY = ("no", "none", "nobody", "no one", "nadie", "ninguno")
+
+
+def replay(draft: Draft, header: Header, players: Players) -> Match:
+    rounds = draft.rounds
+    if header.length and header.length < len(rounds):
+        extra = rounds[header.length]
+        raise extra.place().illegal(
+            "bad_rounds",
+            counted(
+                "Line %(line)s says that the match has %(num)s round, but the record goes on.",
+                "Line %(line)s says that the match has %(num)s rounds, but the record goes on.",
+                header.length,
+                line=header.length_line,
+            ),
+        )
+    match = Match.start(header.length or len(rounds), starter=_first_starter(rounds[0], players))
+    last = max((round_.number for round_ in rounds if not round_.blank), default=1)
+    scores: list[tuple[Place, Entry]] = []
+    for round_ in rounds:
+        _check_starter(round_, match.rounds[0].starter, players)
+        if round_.number <= last:
+            match = _play_round(match, round_, players)
+        if round_.number < last:
+            _require_finished(match, round_)
+            _check_scores([(round_.place(entry), entry) for entry in round_.scores], match, players)
+        else:
+            scores += [(Place(entry.line, last), entry) for entry in round_.scores]
+    match = _resigned(match, draft, players, agreed=header.length is not None)
+    _check_scores([*scores, *((Place(entry.line), entry) for entry in draft.scores)], match, players)
+    return match
+
+
+def _who_starts(entry: Entry, players: Players) -> Who:
+    who = read_player(entry.value, players)
+    if who is None:
+        raise _not_a_player(entry)
+    return who if entry.field is Field.STARTER else frozenset(seat.other for seat in who)
+
+
+def _first_starter(first: RoundDraft, players: Players) -> Seat:
+    if not first.starts:
+        return Seat.ORANGE
+    with first.place(first.starts[0]).blamed():
+        return only(_who_starts(first.starts[0], players))
+
+
+def _check_starter(round_: RoundDraft, first: Seat, players: Players) -> None:
+    starter = first if round_.number % 2 else first.other
+    for entry in round_.starts:
+        with round_.place(entry).blamed():
+            if starter not in _who_starts(entry, players):
+                raise Illegal(
+                    "wrong_starter",
+                    phrase(
+                        "The players take turns to start. Round 1 is started by %(first)s, so %(starter)s starts this"
+                        " round.",
+                        first=seat_word(first),
+                        starter=seat_word(starter),
+                    ),
+                )
+
+
+def _play_round(match: Match, round_: RoundDraft, players: Players) -> Match:
+    index = round_.number - 1
+    if tiles := [(entry.line, entry.value) for entry in round_.layout if not says_nothing(entry.value)]:
+        match = match.lay(read_layout(tiles, [earlier.layout for earlier in match.rounds[:index]]))
+    match, remarks = _play_moves(match, round_, players)
+    if said := round_.result or remarks:
+        with round_.place(said[0]).blamed():
+            claim = understood(" ".join(entry.value for entry in said), players)
+            match = _with_result(match, index, claim)
+    for remark in remarks if round_.result else ():
+        with round_.place(remark).blamed():
+            check_result(understood(remark.value, players), match.rounds[index])
+    if tiles and not round_.moves and not match.rounds[index].outcome:
+        raise round_.place().malformed(
+            "incomplete_round", phrase("The round has no “Moves:” line. Leave it empty if nobody has moved yet.")
+        )
+    return match
+
+
+def _with_result(match: Match, index: int, claim: Claim) -> Match:
+    if not match.rounds[index].outcome and (forfeit := forfeit_in(claim)):
+        match = match.forfeit_round(*forfeit)
+    if match.rounds[index].layout is None and not match.rounds[index].outcome and not claim.unfinished:
+        raise _no_layout()
+    if claim.about_match and claim.ending is Ending.RESIGNED:
+        raise Malformed(
+            "bad_result", phrase("To say that a player gave up the whole match, write a line like “Resigned: pink”.")
+        )
+    check_result(claim, match.rounds[index])
+    return match
+
+
+def _play_moves(match: Match, round_: RoundDraft, players: Players) -> tuple[Match, list[Entry]]:
+    """The match after the round's moves, and any words about the result that stand among them."""
+    remarks = []
+    number = 0
+    for entry in round_.moves:
+        with round_.place(entry).blamed():
+            line = read_moves(entry.value, players)
+            for following in line.numbers:
+                if following > number + 1:
+                    raise Malformed(
+                        "bad_square",
+                        phrase("The number %(number)s is out of order. Is a move missing?", number=following),
+                    )
+                number = following
+            for move in line.moves:
+                match = _play_move(match, round_.number - 1, move)
+            if line.result:
+                remarks.append(replace(entry, value=line.result))
+    return match, remarks
+
+
+def _play_move(match: Match, index: int, move: Move) -> Match:
+    played = match.rounds[index]
+    if played.position is None:
+        raise _no_layout()
+    if move.leads_on and played.phase is Phase.MOVE and move.square == played.position.waiter:
+        return match  # the square that the pawn leaves, in "a1-a2"
+    try:
+        played.position.after([move.square])
+    except Illegal as refusal:
+        raise Illegal("illegal_move", refusal.reason) from None
+    if move.by and played.to_act and played.to_act not in move.by:
+        raise Illegal(
+            "illegal_move",
+            phrase(
+                "Move %(number)s (%(square)s) is not allowed. %(reason)s",
+                number=len(played.moves) + 1,
+                square=square_name(move.square),
+                reason=phrase("It is the turn of %(player)s.", player=seat_word(played.to_act)),
+            ),
+        )
+    return match.play(move.square)
+
+
+def _require_finished(match: Match, round_: RoundDraft) -> None:
+    played = match.rounds[round_.number - 1]
+    if played.outcome:
+        return
+    with round_.place(round_.moves[-1] if round_.moves else None).blamed():
+        if played.layout is None:
+            raise _no_layout()
+        raise Illegal(
+            "incomplete_round",
+            phrase(
+                "The round is not finished, but another follows it. Add the missing moves, or a line like"
+                " “Result: pink wins (resigned)”."
+            ),
+        )
+
+
+def _check_scores(scores: list[tuple[Place, Entry]], match: Match, players: Players) -> None:
+    for place, entry in scores:
+        with place.blamed():
+            check_score(understood(entry.value, players), match, match.rounds[place.round - 1] if place.round else None)
+
+
+def _resigned(match: Match, draft: Draft, players: Players, *, agreed: bool) -> Match:
+    for entry in draft.resigned:
+        if not entry.value.strip(" -?_.") or (fold(entry.value) in _NOBODY and not read_player(entry.value, players)):
+            continue
+        with Place(entry.line).blamed():
+            loser = _who_resigned(entry, players)
+            if match.resigned is not loser:
+                match = _resign(match, loser, agreed=agreed)
+    return match
+
+
+def _who_resigned(entry: Entry, players: Players) -> Seat:
+    if who := read_player(entry.value, players):
+        return only(who)
+    claim = read_claim(entry.value, players)
+    if claim and claim.winner and claim.ending is Ending.RESIGNED:
+        return only(claim.winner).other
+    raise _not_a_player(entry)
+
+
+def _resign(match: Match, loser: Seat, *, agreed: bool) -> Match:
+    outcome = match.current.outcome
+    if outcome is None:
+        return match.resign_between_rounds(loser)
+    if not match.resigned:
+        if outcome.ending is Ending.RESIGNED and outcome.winner is loser.other:
+            return replace(match, resigned=loser)
+        if not agreed and match.length < MAX_ROUNDS:  # there was at least one more round to give up
+            return replace(match, length=match.length + 1, resigned=loser)
+    raise Illegal(
+        "wrong_result",
+        phrase("The match was already over, so %(player)s could not resign it.", player=seat_word(loser)),
+    )
+
+
+def _no_layout() -> Malformed:
+    return Malformed("incomplete_round", phrase("The round has no “Layout:” line to say where the tiles were."))
+
+
+def _not_a_player(entry: Entry) -> Malformed:
+    return Malformed(
+        "unclear_player",
+        phrase("“%(text)s” is not one of the players. Write “orange” or “pink”.", text=excerpt(entry.value)),
+    )

@@ -1,0 +1,65 @@
+"""Reading and writing one match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, bindparam, update
+from sqlalchemy import select as core_select
+from sqlmodel import Session, col, select
+
+from app.storage.tables import ActionRow, MatchRow, SeatRow, table_of
+
+_MATCH, _SEAT, _ACTION = table_of(MatchRow), table_of(SeatRow), table_of(ActionRow)
+_MATCH_BY_ID = core_select(_MATCH).where(_MATCH.c.id == bindparam("id"))
+_HOLDERS = core_select(_SEAT.c.player_id, _SEAT.c.seat).where(_SEAT.c.match_id == bindparam("id"))
+_ACTIONS_AFTER = (
+    core_select(_ACTION.c.type, _ACTION.c.seat, _ACTION.c.data, _ACTION.c.at_ms, _ACTION.c.clock_ms)
+    .where(_ACTION.c.match_id == bindparam("id"), _ACTION.c.seq > bindparam("seq"))
+    .order_by(_ACTION.c.seq)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    row: Row[*tuple[Any, ...]]
+    """The columns of `MatchRow`."""
+    holders: Sequence[Row[*tuple[Any, ...]]]
+    actions: Sequence[Row[*tuple[Any, ...]]]
+
+
+def load(session: Session, match_id: str, after_seq: int = 0) -> StoredMatch | None:
+    """A match, with the part of its log that follows `after_seq`."""
+    connection = session.connection()
+    row = connection.execute(_MATCH_BY_ID, {"id": match_id}).first()
+    if row is None:
+        return None
+    holders = connection.execute(_HOLDERS, {"id": match_id}).all()
+    actions = (
+        connection.execute(_ACTIONS_AFTER, {"id": match_id, "seq": after_seq}).all() if row.seq > after_seq else ()
+    )
+    return StoredMatch(row, holders, actions)
+
+
+def sequence_numbers(session: Session, match_ids: Sequence[str]) -> dict[str, int]:
+    return dict(session.exec(select(MatchRow.id, MatchRow.seq).where(col(MatchRow.id).in_(match_ids))).all())
+
+
+def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) -> tuple[list[str], dict[str, int]]:
+    """The matches where the computer is overdue, and the nearest deadlines, in game time."""
+    since, due = col(MatchRow.computer_since_ms), col(MatchRow.due_ms)
+    overdue = session.exec(select(MatchRow.id).where(since < computer_before_ms).order_by(since).limit(most))
+    deadlines = session.exec(select(MatchRow.id, due).where(due.is_not(None)).order_by(due).limit(most))
+    return list(overdue), {match_id: due_ms for match_id, due_ms in deadlines if due_ms is not None}
+
+
+def add(session: Session, row: MatchRow) -> None:
+    session.add(row)
+
+
+def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
+    session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us))
+
+
+def seat_pink(session: Session, match_id: str, player_id: str, name: str | None) -> None:
+    session.exec(update(MatchRow).where(col(MatchRow.id) == match_id).values(pink_id=player_id, pink_name=name))

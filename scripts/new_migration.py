@@ -1,0 +1,26 @@
+"""Draft a migration from the difference between `app/storage/tables.py` and the migrations so far.
+
+Usage: python -m scripts.new_migration 0002 "What it changes"
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alembic import command
+
+from app.storage.migrate import alembic_config
+from app.storage.sqlite import SQLite
+
+
+def main(revision: str, message: str) -> None:
+    with TemporaryDirectory() as folder:
+        database = SQLite(Path(folder) / "draft.db")
+        with database.writer.begin() as connection:
+            command.upgrade(alembic_config(connection), "head")
+            command.revision(alembic_config(connection), message, autogenerate=True, rev_id=revision)
+        database.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

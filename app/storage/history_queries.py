@@ -49,7 +49,9 @@ def _of(player_id: str) -> ColumnElement[bool]:
     return and_(col(SeatRow.player_id) == player_id, col(SeatRow.match_id) == col(MatchRow.id))
 
 
-def page(session: Session, player_id: str, filters: Filters, after: tuple[int, str] | None, size: int) -> list[Listed]:
+def page(
+    session: Session, player_id: str, filters: Filters, after: tuple[int, str] | None, size: int | None
+) -> list[Listed]:
     query = select(MatchRow, SeatRow).where(_of(player_id))
     if filters.hidden is not None:
         query = query.where(col(SeatRow.hidden) == filters.hidden)

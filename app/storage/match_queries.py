@@ -53,10 +53,6 @@ def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) 
     return list(overdue), {match_id: due_ms for match_id, due_ms in deadlines if due_ms is not None}
 
 
-def add(session: Session, row: MatchRow) -> None:
-    session.add(row)
-
-
 def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
     session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us))
 

@@ -1,0 +1,48 @@
+"""Game time runs only while some server is up and can write, so an outage is charged to nobody.
+
+While any clock is running, every server beats on one shared row. The first beat after a silence adds that silence
+to the row's downtime, and game time is wall time less the downtime.
+"""
+
+import asyncio
+import time
+
+from app.storage import heartbeat
+from app.storage.store import Store
+
+LONGEST_GAP_MS = 1000
+"""A longer silence is downtime. The timekeeper beats twice as often."""
+
+
+def wall_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class GameTime:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._beat_ms = self._downtime_ms = 0
+        self._beating = asyncio.Lock()
+
+    async def load(self) -> None:
+        self._beat_ms, self._downtime_ms = await self._store.read(heartbeat.latest)
+
+    async def beat(self) -> None:
+        self._beat_ms, self._downtime_ms = await self._store.write(heartbeat.beat, wall_ms, LONGEST_GAP_MS)
+
+    async def now(self) -> int:
+        """The game time, good enough to charge a clock by."""
+        if not self._fresh:
+            async with self._beating:
+                if not self._fresh:
+                    await self.beat()
+        return self.peek()
+
+    def peek(self) -> int:
+        """The game time, for showing. It stands still when beats have stopped."""
+        return (wall_ms() if self._fresh else self._beat_ms) - self._downtime_ms
+
+    @property
+    def _fresh(self) -> bool:
+        """No server can have counted new downtime so soon after our own beat."""
+        return abs(wall_ms() - self._beat_ms) <= LONGEST_GAP_MS

@@ -1,0 +1,55 @@
+"""The entries of a match's log. These names are stored, so they never change."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from app.rules import Seat
+
+
+class Kind(StrEnum):
+    # These change seats, position or score, and so the version.
+    JOIN = "join"
+    CANCEL = "cancel"
+    LAYOUT = "layout"
+    """Data: the layout. It has no seat when the server shuffled."""
+    PLAY = "play"
+    """Data: the square."""
+    RESIGN_ROUND = "resign_round"
+    TIMEOUT = "timeout"
+    RESIGN_MATCH = "resign_match"
+    RESIGN_BETWEEN_ROUNDS = "resign_between_rounds"
+    TAKEBACK = "takeback"
+    """Data: the index of the round and the number of its moves that stand, as `1:6`."""
+
+    # These take a sequence number and leave the version alone.
+    OFFER = "offer"
+    """Data: an `OfferType`."""
+    DECLINE = "decline"
+    REMATCH = "rematch"
+    """Data: the id of the new match."""
+    DRAFT = "draft"
+    """Data: the layout that the setter is working on."""
+    GO_ON = "go_on"
+    """Data: how many rounds' endings the seat has finished looking at."""
+    HINT = "hint"
+    """Data: the square."""
+    IDLE = "idle"
+    """The seat has left a timed match's laying or placing undone for too long."""
+    SEAT_LINK = "seat_link"
+    """The opponent made a link to this seat."""
+    SEAT_SHARED = "seat_shared"
+    """Someone used that link."""
+
+
+class OfferType(StrEnum):
+    TAKEBACK = "takeback"
+    REMATCH = "rematch"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: Kind
+    seat: Seat | None
+    data: str | None
+    at_ms: int
+    clock_ms: int | None = None

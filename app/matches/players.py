@@ -1,0 +1,33 @@
+"""A player's own affairs: their name, and being forgotten."""
+
+from app.matches.change import Change
+from app.matches.identity import Player
+from app.matches.log import Kind
+from app.matches.service import Service
+from app.matches.terms import Opponent
+from app.rules.names import clean_name
+from app.storage import history_queries, player_queries
+from app.storage.history_queries import Filters
+
+
+async def rename(service: Service, player: Player, typed: str | None) -> str | None:
+    name = clean_name(typed)
+    await service.store.write(player_queries.rename, player.id, name)
+    service.live.player_changed(player.id)
+    return name
+
+
+async def forget(service: Service, player: Player) -> None:
+    """Remove the player's name and tokens. Matches under way are resigned, so that no friend waits for ever."""
+
+    async def resign(change: Change) -> None:
+        seat = change.table.seat_of(player.id)
+        if seat and change.game.playing and list(change.table.holders.values()).count(seat) == 1:
+            change.add(Kind.RESIGN_MATCH, seat)
+
+    under_way = Filters(result="open", hidden=None)
+    for match, _ in await service.store.read(history_queries.page, player.id, under_way, None, None):
+        if match.opponent == Opponent.FRIEND:
+            await service.change(match.id, resign)
+    await service.store.write(player_queries.forget, player.id)
+    service.live.player_changed(player.id)

@@ -1,4 +1,14 @@
-"""The search, compiled by numba. Importing this module compiles it, or loads it from numba's cache."""
+"""The search, compiled by numba. Importing this module compiles it, or loads it from numba's cache.
+
+A set of squares is a *mask*, with one bit for each square. Two kinds of word hold two masks each:
+
+- A *board* has the tiles in its low half and the same tiles transposed in its high half, so that a
+  column is five bits side by side, like a row.
+- A *view* has the squares that a pawn can step to in its low half, and in its high half every square
+  that shares a colour with one of them. The other pawn loses at once if it stands on any of those.
+
+Everything compiled stays in this file, because numba checks its cache against this file alone.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
@@ -6,139 +16,196 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba import types
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from app.rules import SQUARES, Position, Square
+from app.rules.position import ALL_TILES
 from app.rules.squares import RAYS, SIDE, touching
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Array: TypeAlias = Any
+Array: TypeAlias = NDArray[np.int64]
+Pointer: TypeAlias = Any
+"""The address of an array. It crosses a recursive call in one register, where an array takes seven."""
 
 INT = types.int64
-POINTER = types.CPointer(INT)
 ARRAY = INT[::1]
+POINTER = cast(Any, types.CPointer)(INT)
 
-ALL = (1 << 25) - 1
 HIGH = 32
+"""Where the high half of a word starts."""
+PATTERNS = 1 << SIDE
+"""The ways that a row or a column can hold tiles."""
+NOWHERE = len(SQUARES)
+NO_MOVE = 1 << 62
+"""Sorts after every packed move."""
 
+
+def _nearest(square: Square) -> list[list[Square]]:
+    """The two steps along the square's row for each pattern of tiles in it, then the same for its column."""
+    up, left, right, down = RAYS[square]
+    return [
+        [next((step for step in ray if pattern >> step // stride % SIDE & 1), NOWHERE) for ray in rays]
+        for rays, stride in (((left, right), 1), ((up, down), SIDE))
+        for pattern in range(PATTERNS)
+    ]
+
+
+NEAREST = np.array([steps for square in SQUARES for steps in _nearest(square)], dtype=np.uint8)
 ROW_SHIFT = np.array([square // SIDE * SIDE for square in SQUARES])
 COLUMN_SHIFT = np.array([HIGH + square % SIDE * SIDE for square in SQUARES])
-TILE = np.array([1 << square | 1 << HIGH + square % SIDE * SIDE + square // SIDE for square in SQUARES])
-NEAR = np.array([sum(1 << other for other in SQUARES if touching(square, other)) for square in SQUARES])
+TILE = np.array([1 << square | 1 << int(COLUMN_SHIFT[square]) + square // SIDE for square in SQUARES])
+TOUCHING = np.array([sum(1 << other for other in SQUARES if touching(square, other)) for square in SQUARES])
 
 
-def _nearest(square: Square, pattern: int) -> list[int]:
-    up, left, right, down = RAYS[square]
-    if pattern < 32:
-        return [next((s for s in ray if pattern >> s % SIDE & 1), 25) for ray in (left, right)]
-    return [next((s for s in ray if pattern >> s // SIDE & 1), 25) for ray in (up, down)]
+def _compiled(signature: Any, *, entry: bool = False) -> Callable[[Function], Function]:
+    """Compile at import. Only the entry point can be called from Python, which shortens the compile."""
+    options = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": not entry}
+    njit: Any = numba.njit
 
-
-NEAREST = np.array([_nearest(square, pattern) for square in SQUARES for pattern in range(64)], dtype=np.uint8)
-
-
-def compiled(signature: Any, entry: bool = False) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        options = dict(nogil=True, _nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=not entry, error_model="numpy")
-        return cast(Function, numba.njit(signature, cache=entry, **options)(function))
+        try:
+            return cast(Function, njit(signature, cache=True, **options)(function))
+        except Exception:  # No folder is writable, the disk is full, or the cache is damaged. Other errors recur.
+            return cast(Function, njit(signature, **options)(function))
 
     return decorate
 
 
-@intrinsic
-def count(_context: Any, bits: Any) -> Any:
-    return INT(INT), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
+def _count(_context: Any, mask: Any) -> Any:
+    return INT(INT), lambda _context, builder, _signature, masks: builder.ctpop(masks[0])
 
 
-@compiled(INT(POINTER, INT, INT))
-def look(table: Array, board: int, square: int) -> int:
-    row = board >> ROW_SHIFT[np.uint64(square)] & 31
-    column = board >> COLUMN_SHIFT[np.uint64(square)] & 31
-    return table[square * 64 + row] | table[square * 64 + 32 + column]
+def _first(_context: Any, mask: Any) -> Any:
+    return INT(INT), lambda context, builder, _signature, masks: builder.cttz(
+        masks[0], context.get_constant(types.boolean, True)
+    )
 
 
-@compiled(types.boolean(POINTER, INT, INT, INT, INT, INT, INT))
-def reaches(table: Array, board: int, own: int, other: int, safe: int, tiles: int, target: int) -> bool:
+count = cast(Callable[[int], int], intrinsic(_count))
+"""How many squares a mask holds."""
+first = cast(Callable[[int], Square], intrinsic(_first))
+"""The first square of a mask that is not empty."""
+
+
+@_compiled(INT(POINTER, INT, INT))
+def look(views: Pointer, board: int, square: Square) -> int:
+    """The view from a square."""
+    index = np.uint64(square)  # Unsigned, or numba checks for an index from the end.
+    row = board >> ROW_SHIFT[index] & PATTERNS - 1
+    column = board >> COLUMN_SHIFT[index] & PATTERNS - 1
+    start = square * 2 * PATTERNS
+    return int(views[start + row] | views[start + PATTERNS + column])
+
+
+@_compiled(types.boolean(POINTER, INT, INT, INT, INT, INT, INT))
+def search(views: Pointer, board: int, own: Square, other: Square, safe: int, tiles: int, target: int) -> bool:
+    """Whether the pawn on `own`, which is to move, can get a value of `target` or more.
+
+    It has a step, and none that wins by capture or colour. `safe` holds those that do not lose that way at once.
+    """
     board ^= TILE[np.uint64(own)]
-    replies = look(table, board, other) & ALL
+    replies = look(views, board, other) & ALL_TILES  # The same whichever step is taken: only `own` is gone.
     if not replies:
         return tiles - 1 >= target
     if target > tiles - 3:
         return False
     if target <= 2 - tiles:
         return True
-    later = board ^ TILE[np.uint64(other)]
-    a = b = c = d = 1 << 62
+
+    after_reply = board ^ TILE[np.uint64(other)]
+    a = b = c = d = NO_MOVE  # At most four moves, kept sorted in registers.
     while safe:
-        step = trailing_zeros(safe)
+        step = first(safe)
         safe &= safe - 1
-        view = look(table, later, step)
-        if not view:
+        view = look(views, after_reply, step)
+        if not view:  # Any reply would leave this pawn blocked.
             continue
-        answers = replies & ~(view >> HIGH)
-        if not answers or target <= 4 - tiles:
+        safe_replies = replies & ~(view >> HIGH)
+        if not safe_replies or target <= 4 - tiles:
             return True
-        key = (count(answers) * 8 - count(view & ALL)) << 40 | answers << 8 | step
-        a, key = min(a, key), max(a, key)
-        b, key = min(b, key), max(b, key)
-        c, d = min(c, key), min(d, max(c, key))
-    while a != 1 << 62:
-        if not reaches(table, board, other, a & 31, a >> 8 & ALL, tiles - 1, 1 - target):
+        # First the moves that leave the fewest safe replies, and of those the ones with most room to go on.
+        move = (count(safe_replies) * 8 - count(view & ALL_TILES)) << 40 | safe_replies << 8 | step
+        a, move = min(a, move), max(a, move)
+        b, move = min(b, move), max(b, move)
+        c, d = min(c, move), min(d, max(c, move))
+
+    while a != NO_MOVE:
+        if not search(views, board, other, a & 0xFF, a >> 8 & ALL_TILES, tiles - 1, 1 - target):
             return True
-        a, b, c, d = b, c, d, 1 << 62
+        a, b, c, d = b, c, d, NO_MOVE
     return False
 
 
-@compiled(INT(POINTER, INT, INT, INT, INT))
-def value_up_to(table: Array, board: int, own: int, other: int, ceiling: int) -> int:
-    tiles = count(board & ALL)
-    view = look(table, board, own)
+@_compiled(types.boolean(POINTER, INT, INT, INT, INT))
+def reaches(views: Pointer, board: int, own: Square, other: Square, target: int) -> bool:
+    """As `search`, for any position."""
+    tiles = count(board & ALL_TILES)
+    view = look(views, board, own)
     if not view:
-        return min(-tiles, ceiling)
+        return -tiles >= target
     if view >> HIGH + other & 1:
-        return min(tiles - 1, ceiling)
-    safe = view & ALL & ~(look(table, board ^ TILE[own], other) >> HIGH)
-    while ceiling > 2 - tiles and not reaches(table, board, own, other, safe, tiles, ceiling):
-        ceiling -= 1
-    return ceiling
+        return tiles - 1 >= target
+    danger = look(views, board ^ TILE[own], other) >> HIGH
+    return search(views, board, own, other, view & ALL_TILES & ~danger, tiles, target)
 
 
-@compiled(types.void(ARRAY, INT, INT, INT, INT, ARRAY), entry=True)
-def solve(colours: Array, tiles: int, own: int, other: int, legal: int, work: Array) -> None:
-    for square in range(25):
-        same = 0
-        for tile in range(25):
-            same |= (colours[tile] == colours[square]) << tile
-        work[1600 + square] = same << HIGH | 1 << square
-    work[1625] = 0
-    for index in range(1600):
-        work[index] = work[1600 + NEAREST[index, 0]] | work[1600 + NEAREST[index, 1]]
-    board = 0
-    for square in range(25):
-        if tiles >> square & 1:
-            board |= TILE[square]
-    for square in range(25):
-        if not legal >> square & 1:
-            continue
-        if other < 0:
-            value = 24
-            for second in range(25):
-                if not (NEAR[square] | work[1600 + square] >> HIGH) >> second & 1:
-                    value = value_up_to(work.ctypes, board, square, second, value)
-        elif own < 0:
-            value = -value_up_to(work.ctypes, board, other, square, 24)
+@_compiled(INT(POINTER, INT, INT, INT))
+def lowest_value(views: Pointer, board: int, own: Square, others: int) -> int:
+    """The value for the pawn on `own`, which is to move, when the other pawn has its pick of the mask `others`.
+
+    It looks one move further each time, because short rounds are common and far cheaper to prove.
+    """
+    points = count(board & ALL_TILES)
+    while True:
+        untried = others
+        while untried:
+            other = first(untried)
+            untried &= untried - 1
+            if not reaches(views, board, own, other, 1 - points):
+                return -points
+        untried = others
+        while untried:
+            other = first(untried)
+            untried &= untried - 1
+            if reaches(views, board, own, other, points - 1):
+                others ^= 1 << other
+        if not others:
+            return points - 1
+        points -= 2
+
+
+@_compiled(types.void(ARRAY, INT, INT, INT, ARRAY, ARRAY), entry=True)
+def solve(colours: Array, tiles: int, own: Square, other: Square, squares: Array, scratch: Array) -> None:
+    """Replace each of the legal `squares` with its value. A pawn that is yet to be placed is `NOWHERE`."""
+    steps, views = scratch[: NOWHERE + 1], scratch[NOWHERE + 1 :]
+    board = steps[NOWHERE] = 0
+    for square in range(NOWHERE):
+        board |= TILE[square] * (tiles >> square & 1)
+        steps[square] = 1 << square
+        for tile in range(NOWHERE):
+            steps[square] |= (colours[tile] == colours[square]) << HIGH + tile
+    for index in range(len(NEAREST)):
+        views[index] = steps[NEAREST[index, 0]] | steps[NEAREST[index, 1]]
+
+    if own != NOWHERE:
+        board ^= TILE[own]
+    for index in range(len(squares)):
+        square = squares[index]
+        if other == NOWHERE:
+            placements = ALL_TILES & ~(TOUCHING[square] | steps[square] >> HIGH)
+            squares[index] = lowest_value(views.ctypes, board, square, placements)
         elif colours[square] == colours[other]:
-            value = count(tiles) - 1
+            squares[index] = count(tiles) - 1
         else:
-            value = -value_up_to(work.ctypes, board ^ TILE[own], other, square, 24)
-        colours[25 + square] = value
+            squares[index] = -lowest_value(views.ctypes, board, other, 1 << square)
 
 
 def square_values(position: Position) -> dict[Square, int]:
+    """The exact value of each legal square. Calls share nothing, so any number of threads may make them."""
     legal = position.legal
-    own, other = (-1, -1, *position.moves)[-2:]
-    colours = np.array([ord(c) for c in position.layout.tiles] + [0] * 25)
-    solve(colours, position.tiles, own, other, sum(1 << s for s in legal), np.empty(1626, np.int64))
-    values = colours[25:].tolist()
-    return {square: values[square] for square in legal}
+    own, other = (NOWHERE, NOWHERE, *position.moves)[-2:]
+    colours = np.array([ord(colour) for colour in position.layout.tiles], dtype=np.int64)
+    values = np.array(legal, dtype=np.int64)
+    solve(colours, position.tiles, own, other, values, np.empty(NOWHERE + 1 + len(NEAREST), dtype=np.int64))
+    return dict(zip(legal, values.tolist(), strict=True))

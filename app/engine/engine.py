@@ -44,7 +44,7 @@ class Engine:
         self._worker.start()
 
     def stop(self) -> None:
-        """Calls that are waiting, and any that follow, raise `Busy`."""
+        """Calls that are waiting, and later ones that need the solver, raise `Busy`."""
         self._worker.stop()
 
     @property

@@ -86,7 +86,8 @@ class Worker:
             loading.load()
             self.ready = True
         except Exception:
-            log.exception("The solver did not load. Each job tries again, and fails if it cannot.")
+            if not self.stopped:
+                log.exception("The solver did not load. Each job tries again, and fails if it cannot.")
         while taken := self._take():
             future, job = taken
             if future.set_running_or_notify_cancel():

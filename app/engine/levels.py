@@ -10,6 +10,7 @@ from app.engine.analysis import Analysis, plies_to_end
 from app.rules import SQUARES, Phrase, Position, Square, phrase
 from app.rules.position import PLACEMENTS
 
+NOTHING = 0
 WIN_AT_ONCE = 1
 THE_REPLY = 2
 """The furthest sight that the rules alone provide, with no solver."""
@@ -37,8 +38,9 @@ class Level:
 
 def _glance(position: Position, sight: int) -> tuple[Square, ...]:
     """The squares that look best to a player who sees no further than the reply."""
-    risky = position.risky if sight == THE_REPLY else ()
-    return position.winning_now or tuple(s for s in position.legal if s not in risky) or position.legal
+    wins = position.winning_now if sight >= WIN_AT_ONCE else ()
+    risky = position.risky if sight >= THE_REPLY else ()
+    return wins or tuple(s for s in position.legal if s not in risky) or position.legal
 
 
 def _search(position: Position, sight: int) -> tuple[Square, ...]:
@@ -54,10 +56,10 @@ LEVELS: Mapping[int, Level] = MappingProxyType(
     {
         level.number: level
         for level in (
-            Level(1, phrase("Chick"), phrase("Just learning"), sights=(WIN_AT_ONCE, WIN_AT_ONCE, THE_REPLY)),
+            Level(1, phrase("Chick"), phrase("Just learning"), sights=(NOTHING, WIN_AT_ONCE, WIN_AT_ONCE, THE_REPLY)),
             Level(2, phrase("Rabbit"), phrase("Watches your next move"), sights=(THE_REPLY,)),
-            Level(3, phrase("Fox"), phrase("Sets little traps"), sights=(4, 5, 6), shuffles=2),
-            Level(4, phrase("Owl"), phrase("Sees far ahead"), sights=(8, 9, 10), shuffles=4),
+            Level(3, phrase("Fox"), phrase("Sets little traps"), sights=(3, 4, 5), shuffles=2),
+            Level(4, phrase("Owl"), phrase("Sees far ahead"), sights=(7, 8, 9), shuffles=4),
             Level(5, phrase("Dragon"), phrase("Never makes a mistake"), sights=(THE_END,), shuffles=12),
         )
     }

@@ -53,7 +53,8 @@ def _verdict(position: Position, values: Mapping[Square, int]) -> Iterator[str]:
     if position.ending:
         yield f"The round is over: the {PLAYERS[(ply - 1) % 2]} wins {position.points} ({position.ending})."
         return
-    yield f"The {PLAYERS[ply % 2]} is to {'place' if position.placing else 'move'}, and {_worded(max(values.values()))}."
+    action = "place" if position.placing else "move"
+    yield f"The {PLAYERS[ply % 2]} is to {action}, and {_worded(max(values.values()))}."
     for square in sorted(values, key=lambda square: (-values[square], square_name(square))):
         yield f"  {square_name(square)}  {_worded(values[square])}"
 

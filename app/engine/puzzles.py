@@ -16,6 +16,8 @@ DEEPEST = 5
 """The longest win that a new puzzle asks a person to find."""
 FEWEST_SQUARES = 3
 """The fewest legal squares in a new puzzle, so that a guess is usually wrong."""
+OPENING = 4
+"""The plies played before a new puzzle: both pawns are placed, and both have moved."""
 PLAYER = LEVELS[2]
 
 
@@ -60,8 +62,8 @@ def prove(position: Position) -> Puzzle | None:
 def generate(grade: Grade, chance: Random) -> Puzzle:
     while True:
         for position in _play_round(chance):
-            puzzle = prove(position) if len(position.legal) >= FEWEST_SQUARES else None
-            if puzzle and puzzle.grade == grade and puzzle.depth <= DEEPEST and _has_decoy(position):
+            puzzle = prove(position)
+            if puzzle and puzzle.grade == grade and _is_worth_setting(puzzle):
                 return puzzle
 
 
@@ -70,15 +72,19 @@ def daily(day: date) -> Puzzle:
     return generate(GRADE_BY_WEEKDAY[day.weekday()], Random(day.toordinal()))
 
 
+def _is_worth_setting(puzzle: Puzzle) -> bool:
+    return puzzle.depth <= DEEPEST and len(puzzle.position.legal) >= FEWEST_SQUARES and _has_decoy(puzzle.position)
+
+
 def _has_decoy(position: Position) -> bool:
     """Whether a second square also survives the reply, so that one look does not give the answer away."""
     return len(position.legal) - len(position.risky) > 1
 
 
 def _play_round(chance: Random) -> Iterator[Position]:
-    """The positions of a round between two careful beginners, from when a tile is gone from under each."""
+    """The positions of a round between two careful beginners, after the opening."""
     position = Position(Layout.shuffled(chance))
     while not position.ending:
-        if len(position.moves) >= 4:
+        if len(position.moves) >= OPENING:
             yield position
         position = position.play(PLAYER.choose(position, chance))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import TypeAlias
 
 from app.records.folding import any_of, fold, listed
@@ -45,7 +46,8 @@ _VOCABULARY: dict[_Word | Ending, str] = {
         runs, goes, went, left, against, vs, scores, scored, score, result, round, game, this, pawn, player, same,
         opponent, puntos, punto, ptos, piezas, con, para, el, la, y, de, del, es, ha, se, le, queda, quedo, contra,
         resultado, ronda, esta, ficha, jugador, jugadora, mismo, rival""",
-    Ending.CAPTURE: "capture, captures, captured, capturing, captura, capturo, capturada, capturado",
+    Ending.CAPTURE: """capture, captures, captured, capturing, caught, catches, captura, capturo, capturada,
+        capturado, come, comio""",
     Ending.COLOUR: "colour, color, colours, colors, colour match, color match, matching colour, matching color",
     Ending.BLOCKED: """blocked, block, blocks, blocking, stuck, trapped, no moves, bloqueo, bloquea, bloqueado,
         bloqueada, sin movimientos, sin jugadas""",
@@ -54,6 +56,10 @@ _VOCABULARY: dict[_Word | Ending, str] = {
 }
 _MEANINGS = {words.replace(" ", ""): meaning for meaning, text in _VOCABULARY.items() for words in listed(text)}
 _KNOWN = re.compile(any_of(words for text in _VOCABULARY.values() for words in listed(text)))
+_WHEN = re.compile(
+    r"(?:(?:in|on|at|en) (?:la )?)?(?:round|ronda|move|jugada) [0-9]{1,2}\b"
+    r"|(?:in|after|en|tras) [0-9]{1,2} (?:moves|jugadas|movimientos)\b"
+)
 _OTHER = re.compile(r"(?P<number>[0-9]{1,3}(?![0-9]))|(?P<pause>[(\[,;.])|[\W_]")
 _ENDING_VERBS = {_Word.GIVES_UP: Ending.RESIGNED, _Word.RUNS_OUT: Ending.TIMEOUT}
 _EVERYDAY = frozenset(listed("time, tiempo, first, primero, primera, start, sale, victoria, colour, color, tie, block"))
@@ -77,10 +83,12 @@ class Claim:
     winner: Who | None = None
     ending: Ending | None = None
     points: tuple[int, ...] = ()
-    """The numbers in it, highest first, without zeros."""
+    """The numbers in it, highest first, without a loser's zero."""
     drawn: bool = False
     unfinished: bool = False
     about_match: bool = False
+    tally: int | None = None
+    """The number in a bare "Ben 21". In a score it is that player's points, even if they are behind."""
 
 
 def speaks_of_play(text: str) -> bool:
@@ -120,13 +128,16 @@ def read_claim(text: str, players: Players) -> Claim | None:
     winner = _winner(tokens, ending)
     if len(endings) > 1 or winner == frozenset():
         return None
+    numbers = [token for token in tokens if isinstance(token, int)]
+    bare = len([token for token in tokens if token not in (_Word.PAUSE, _Word.MATCH)]) == 2
     return Claim(
         winner,
         ending,
-        tuple(sorted({token for token in tokens if isinstance(token, int) and token}, reverse=True)),
+        tuple(sorted({number for number in numbers if number or len(numbers) == 1}, reverse=True)),
         drawn=_Word.DRAW in tokens,
         unfinished=_Word.UNFINISHED in tokens,
         about_match=_Word.MATCH in tokens,
+        tally=numbers[0] if bare and winner and numbers else None,
     )
 
 
@@ -134,6 +145,7 @@ def _meaning(words: str) -> _Word | Ending:
     return _MEANINGS[re.sub("[ _-]", "", words)]
 
 
+@lru_cache(maxsize=8)  # a loose line is asked several questions in a row
 def _tokens(text: str, players: Players) -> list[_Token] | None:
     folded = " ".join(fold(text).split())
     if len(folded) > _LONGEST_SENTENCE:
@@ -144,7 +156,9 @@ def _tokens(text: str, players: Players) -> list[_Token] | None:
     tokens: list[_Token] = []
     index = 0
     while index < len(folded):
-        if mention := players.at(folded, index):
+        if folded[index] == " ":
+            index += 1
+        elif mention := players.at(folded, index):
             who, index = mention
             # "Ben (pink)" is one mention.
             before = next((token for token in reversed(tokens) if token is not _Word.PAUSE), None)
@@ -152,6 +166,8 @@ def _tokens(text: str, players: Players) -> list[_Token] | None:
                 del tokens[len(tokens) - 1 - tokens[::-1].index(before) :]
                 who &= before
             tokens.append(who)
+        elif found := _WHEN.match(folded, index):
+            index = found.end()
         elif found := _KNOWN.match(folded, index):
             meaning, index = _meaning(found[0]), found.end()
             if meaning is not _Word.FILLER:

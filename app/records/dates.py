@@ -60,6 +60,7 @@ def read_date(text: str) -> date | None:
 def date_readings(text: str) -> set[date]:
     """Every day that the text could mean."""
     folded = _TIME.sub(" ", _REMARK.sub(" ", fold(text))).replace("primero", "1")
+    folded = re.sub(r"\b([12])\.([0-9]{3})\b", r"\1\2", folded)  # the year 2.026
     numbers = re.findall(r"[0-9]+", folded)
     words = [word for word in re.findall(r"[^\W0-9_]+", folded) if word not in _FILLERS]
     if words[:1] == ["mar"] and len(words) + len(numbers) > 3:  # martes, not March

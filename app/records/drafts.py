@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from app.records.claims import names_a_forfeit
 from app.records.entries import Entry
-from app.records.folding import says_nothing
+from app.records.folding import left_blank, says_nothing
 from app.records.labels import NAMES, Field
 from app.records.places import Place, second_match
 from app.rules import MAX_ROUNDS, Malformed, phrase
@@ -48,20 +48,30 @@ def sort_into_rounds(entries: list[Entry]) -> Draft:
     return _Sorter(entries).sorted()
 
 
+def _line_of_last_round(entries: list[Entry]) -> int:
+    """The line of the last layout, or of the heading of a later round that was given up without one."""
+    line = heading = 0
+    for entry in entries:
+        if entry.field is Field.HEADING:
+            heading = entry.line
+        elif entry.field is Field.LAYOUT and not says_nothing(entry.value):
+            line = entry.line
+        elif entry.field is Field.RESULT and not says_nothing(entry.value):
+            line = max(line, heading)
+    return line
+
+
 class _Sorter:
     def __init__(self, entries: list[Entry]) -> None:
         self._entries = entries
         self._draft = Draft()
         self._rounds = self._draft.rounds
         self._late_header: Entry | None = None
-        self._last_play = max(
-            (entry.line for entry in entries if entry.field is Field.LAYOUT and not says_nothing(entry.value)),
-            default=0,
-        )
+        self._last_start = _line_of_last_round(entries)
 
     def sorted(self) -> Draft:
         for index, entry in enumerate(self._entries):
-            begun = bool(self._rounds) and not (len(self._rounds) == 1 and self._rounds[0].blank)
+            begun = self._begun
             match entry.field:
                 case Field.LOOSE:
                     raise self._unreadable(entry)
@@ -71,19 +81,26 @@ class _Sorter:
                     self._heading(entry, self._entries[index + 1 : index + 2])
                 case Field.LAYOUT | Field.MOVES:
                     self._play(entry)
-                case Field.STARTER | Field.SETTER if not says_nothing(entry.value) or entry.value.strip(" -?_."):
+                case Field.STARTER | Field.SETTER if not left_blank(entry.value):
                     self._start(entry, self._entries[index + 1 : index + 2])
                 case Field.RESIGNED if (
-                    begun and entry.line < self._last_play
+                    begun and entry.line < self._last_start
                 ):  # play goes on: only a round was given up
                     self._result(replace(entry, field=Field.RESULT, value=f"{entry.value} resigned"))
                 case Field.RESIGNED:
                     self._draft.resigned.append(entry)
                 case Field.RESULT | Field.WINNER | Field.ENDING | Field.SCORE if not says_nothing(entry.value):
                     self._result(entry)
-                case _ if begun and entry.sure and entry.field in (*NAMES, Field.DATE, Field.ROUNDS):
+                case _ if begun and entry.sure and entry.field in (*NAMES, Field.PLAYERS, Field.DATE, Field.ROUNDS):
                     self._late_header = self._late_header or entry
         return self._draft
+
+    @property
+    def _begun(self) -> bool:
+        """Whether the header is over. A result above the first round does not end it."""
+        return len(self._rounds) > 1 or any(
+            not first.blank and (first.headed or first.layout or first.moves) for first in self._rounds
+        )
 
     def _open(self, entry: Entry, *, headed: bool = False) -> RoundDraft:
         if self._late_header and not (headed and entry.value):
@@ -135,17 +152,18 @@ class _Sorter:
 
     def _play(self, entry: Entry) -> None:
         current = self._current(entry)
-        if entry.text:
-            repeated = current.layout if entry.field is Field.LAYOUT else current.moves
-            if entry.field is Field.MOVES and repeated and not self._moves_come_first(current):
-                pass  # a second line of moves carries on the first
-            elif repeated or (current.result and not current.headed and not current.layout and not current.moves):
-                current = self._open(entry)
+        if entry.text and self._belongs_to_next(current, entry):
+            current = self._open(entry)
         (current.layout if entry.field is Field.LAYOUT else current.moves).append(entry)
 
     @staticmethod
-    def _moves_come_first(current: RoundDraft) -> bool:
-        return bool(current.layout) and current.moves[0].line < current.layout[0].line
+    def _belongs_to_next(current: RoundDraft, entry: Entry) -> bool:
+        if not (current.headed or current.layout or current.moves):
+            return any(names_a_forfeit(said.value) for said in current.result)
+        if entry.field is Field.LAYOUT:
+            return bool(current.layout)
+        # A second line of moves carries on the first, unless this record puts moves above layouts.
+        return bool(current.moves and current.layout) and current.moves[0].line < current.layout[0].line
 
     def _start(self, entry: Entry, following: list[Entry]) -> None:
         current = self._current(entry)

@@ -1,22 +1,25 @@
 """Splitting text into entries: a field, its value, and the line it is on."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from app.records.folding import Folded, says_nothing
-from app.records.labels import INNER_LABEL, LABEL, NAMES, Field, field_called, field_mistyped
+from app.records.folding import Folded, fold, says_nothing
+from app.records.labels import INNER_LABEL, LABEL, NAMES, Field, field_called, field_described
 from app.records.layouts import is_tiles, repeats_a_layout, resembles_tiles
 from app.records.moves import opens_with_square
 from app.records.numbers import CARDINAL, ORDINAL, ROMAN, value_of
+from app.records.places import Place
+from app.rules import Malformed, phrase
 
 _LINE_BREAK = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069\x1a]")  # and the end-of-file mark of old editors
 _LEAD = re.compile(r"[\W_]*+(?:[0-9]{1,2}[.)] [\W_]*+)?")
 _VERSION = re.compile(
     r"(?:watch[ _-]?record|(?:registro|acta) (?:de )?watch|watch registro)[ :=,(#-]*+(?:(?:version|v)[ .]*+)?"
-    rf"(?P<version>[0-9]{{1,3}}(?:\.[0-9]{{1,3}})?)?(?=[\W_]*+$| {INNER_LABEL} ?:)"
+    rf"(?P<version>[0-9]{{1,3}}(?:\.[0-9]{{1,3}})?)?(?=[\W_]*+$|(?<=[0-9])(?: [^\w ]|,)| {INNER_LABEL} ?:)"
 )
 _ROUND = r"(?:round|ronda|rnd|rd|manga)"
 _HEADING = re.compile(
@@ -25,13 +28,18 @@ _HEADING = re.compile(
     rf"(?: ?\(?(?:of|de|/) ?(?P<length>{CARDINAL}))?(?=$|[^\w ]|_| [\W_]| {INNER_LABEL})"
 )
 _LABEL = re.compile(LABEL)
-_WORD = re.compile(r"[a-z]{4,12}")
+_BEFORE_COLON = re.compile(r"[a-z0-9 '()]{4,40}+(?=[*_]{0,3}[:=])")
 _COLON = re.compile(r"[ *_`\"'\].]{0,40}+[:=][:=>-]*+")
 _SPACER = re.compile(r"[ *_`\].,;|>-]*+")
 _INNER = re.compile(rf"(?<![^\W_])(?:(?P<label>{INNER_LABEL}) ?[:=]|{_ROUND} ?[0-9]{{1,2}}(?=\W{{1,4}}{INNER_LABEL}))")
 _COMMENT = re.compile(r"[> ]*+(?:#(?![0-9])|//|(?:sent from|get outlook|enviado desde|obtener outlook)\b)")
 _JOINER = re.compile(r"(?: (?:vs\.?|and|y|contra))?[ ,;|/-]{0,5}$", re.IGNORECASE)
 _HEADER = (Field.VERSION, *NAMES, Field.DATE, Field.ROUNDS)
+_FREE_TEXT = (Field.LOOSE, Field.NOTE, Field.MAIL, Field.PLAYERS, Field.SCORE)
+_MOST_ENTRIES = 1500  # twenty rounds with each row and each move on its own line take about 750
+_WRAPPED_WIDTH = 50  # longer than any line that holds one name
+_WRAPPED_FIELDS = 3
+_SHORTEST_DATE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,40 +59,70 @@ class Entry:
 
 def read_entries(text: str) -> list[Entry]:
     lines = [" ".join(line.split()) for line in _LINE_BREAK.split(_DIRECTION_MARKS.sub("", text))]
-    firsts = {line: next(_entries(line)) for line in set(lines) if not says_nothing(line)}
-    named = {entry.field for entry in firsts.values() if entry.sure}
+    written = [number for number, line in enumerate(lines, 1) if not says_nothing(line)]
+    if len(written) > _MOST_ENTRIES:
+        raise _too_long(written[_MOST_ENTRIES])
+    firsts = (next(_entries(line)) for line in {lines[number - 1] for number in written})
+    named = {entry.field for entry in firsts if entry.sure}
     entries = []
     after_gap = True
-    for number, line in enumerate(lines, 1):
-        if line in firsts:
-            for part in _parts(line, firsts[line], named):
-                for entry in _entries(part):
-                    entries.append(replace(entry, line=number, after_gap=after_gap))
-                    after_gap = False
-        else:
+    for number, passage in _passages(lines):
+        line = " ".join(passage)
+        if says_nothing(line):
             if line.lstrip("> ") == "--":
                 entries.append(Entry(Field.SIGNATURE, "", line, number, after_gap))
             after_gap = True
+            continue
+        line_ends = list(accumulate(len(typed) + 1 for typed in passage))
+        for offset, part in _parts(line, named):
+            for entry in _entries(part):
+                entries.append(replace(entry, line=number + bisect(line_ends, offset + 1), after_gap=after_gap))
+                after_gap = False
+            if len(entries) > _MOST_ENTRIES:
+                raise _too_long(entries[-1].line)
     return entries
 
 
-def _parts(line: str, first: Entry, named: set[Field]) -> list[str]:
-    """A line that holds several fields, cut before each label."""
-    if first.field in (Field.LOOSE, Field.NOTE, Field.MAIL, Field.PLAYERS, Field.SCORE) or not first.sure:
-        return [line]
+def _too_long(line: int) -> Malformed:
+    return Place(line).malformed("bad_record", phrase("The text is too long to be one match. Keep only the record."))
+
+
+def _passages(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each line by itself, but a paragraph whole when a mail program has run its fields together and wrapped it."""
+    index = 0
+    while index < len(lines):
+        end = index + 1
+        if len(lines[index]) >= _WRAPPED_WIDTH and len(_INNER.findall(fold(lines[index]))) >= _WRAPPED_FIELDS:
+            while end < len(lines) and not says_nothing(lines[end]):
+                end += 1
+        yield index + 1, [lines[index], *(line.lstrip("> ") for line in lines[index + 1 : end])]
+        index = end
+
+
+def _parts(line: str, named: set[Field]) -> Iterator[tuple[int, str]]:
+    """A line that holds several fields, cut before each label. Each part comes with its offset."""
     source = Folded(line)
-    own_label = _LABEL.match(source.text, _end(_LEAD, source.text, 0))
-    cuts, fields = [0], [first.field]
-    for found in _INNER.finditer(source.text, own_label.end() if own_label else _end(_LEAD, source.text, 0) + 1):
-        field = field_called(found["label"]) if found["label"] else Field.HEADING
-        if field not in NAMES or fields[-1] in _HEADER:
-            cuts.append(found.start())
+    cuts = [0, *_cuts(source.text, next(_entries(line)), named)]
+    for start, end in pairwise(cuts):
+        yield source.offset(start), _JOINER.sub("", source.typed(start, end))
+    yield source.offset(cuts[-1]), source.typed(cuts[-1])
+
+
+def _cuts(folded: str, first: Entry, named: set[Field]) -> list[int]:
+    start = _end(_LEAD, folded, 0)
+    found = list(_INNER.finditer(folded, max(_end(_LABEL, folded, start), start + 1)))
+    if len(found) < _WRAPPED_FIELDS and (first.field in _FREE_TEXT or not first.sure):
+        return []
+    cuts, fields = [], [first.field]
+    for label in found:
+        field = field_called(label["label"]) if label["label"] else Field.HEADING
+        if field not in NAMES or fields[-1] in (*_HEADER, Field.LOOSE):
+            cuts.append(label.start())
             fields.append(field)
     # A name may hold anything, so its line is cut only to find the other player, who has no line of their own.
     if first.field in NAMES and not any(field in NAMES and field not in named for field in fields):
-        return [line]
-    parts = [_JOINER.sub("", source.typed(start, end)) for start, end in pairwise(cuts)]
-    return [*parts, source.typed(cuts[-1])]
+        return []
+    return cuts
 
 
 def _entries(text: str) -> Iterator[Entry]:
@@ -119,17 +157,18 @@ def _entry(text: str) -> Entry:
 
 
 def _label(folded: str, start: int) -> tuple[Field | None, int]:
-    if label := _LABEL.match(folded, start):
-        return field_called(label[0]), label.end()
-    if (word := _WORD.match(folded, start)) and _COLON.match(folded, word.end()):
-        return field_mistyped(word[0]), word.end()
-    return None, start
+    label = _LABEL.match(folded, start)
+    if not (label and _COLON.match(folded, label.end())):
+        wordy = _BEFORE_COLON.match(folded, start)
+        if wordy and (field := field_described(wordy[0].strip())):
+            return field, wordy.end()
+    return (field_called(label[0]), label.end()) if label else (None, start)
 
 
 def _fits(field: Field, value: str, text: str) -> bool:
     """Whether a line with no colon is this field, and not a title such as "Board game night"."""
     if field in NAMES:
-        return not says_nothing(value) and not is_tiles(text)
+        return not says_nothing(value) and not is_tiles(text) and ":" not in value
     if says_nothing(value):
         return field in (Field.LAYOUT, Field.MOVES, Field.STARTER, Field.RESULT, Field.DATE, Field.ROUNDS)
     match field:
@@ -138,7 +177,7 @@ def _fits(field: Field, value: str, text: str) -> bool:
         case Field.MOVES:
             return opens_with_square(value)
         case Field.DATE:
-            return len(re.findall("[0-9]", value)) >= len("1126")
+            return len(re.findall("[0-9]", value)) >= _SHORTEST_DATE
         case Field.ROUNDS:
             return re.fullmatch(rf"\W*+{CARDINAL}\W*+", value.lower()) is not None
     return False

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 _LOOKALIKES = {"→": "->", "⇒": "->", "−": "-", "×": "x", "⁄": "/", "∕": "/", "’": "'", "‘": "'", "“": '"', "”": '"'}
@@ -31,7 +31,15 @@ class Folded:
     def __init__(self, typed: str) -> None:
         self._typed = typed
         self.text = fold(typed)
-        self._ends = [0, *(index + 1 for index, char in enumerate(typed) for _ in _fold_char(char))]
+        self._ends: Sequence[int] = (
+            range(len(typed) + 1)
+            if typed.isascii()
+            else [0, *(index + 1 for index, char in enumerate(typed) for _ in _fold_char(char))]
+        )
+
+    def offset(self, index: int) -> int:
+        """Where this index of `text` falls in what was typed."""
+        return self._ends[index]
 
     def typed(self, start: int = 0, end: int | None = None) -> str:
         """What was typed for `text[start:end]`."""
@@ -41,6 +49,11 @@ class Folded:
 def says_nothing(text: str) -> bool:
     """Whether there is only spacing and punctuation."""
     return not any(char.isalnum() for char in text)
+
+
+def left_blank(text: str) -> bool:
+    """Whether a field is empty or holds a mere placeholder. Unlike `says_nothing`, it spares a name such as "🙂"."""
+    return not fold(text).strip(" -?_.")
 
 
 def any_of(phrases: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
 
-from app.records.claims import read_claim, read_start
+from app.records.claims import read_claim, read_start, speaks_of_play
 from app.records.dates import date_readings, read_date
 from app.records.entries import Entry
 from app.records.folding import fold, says_nothing
@@ -14,7 +14,7 @@ from app.records.layouts import resembles_tiles
 from app.records.moves import is_moves
 from app.records.numbers import CARDINAL, value_of
 from app.records.places import Place, second_match
-from app.records.players import NAMELESS, SEAT_WORDS
+from app.records.players import NAMELESS, names_with_colours
 from app.records.record import FORMAT_VERSION
 from app.rules import MAX_ROUNDS, Seat, phrase
 from app.rules.names import clean_name
@@ -23,14 +23,9 @@ from app.rules.phrases import excerpt
 _SEATS = {Field.ORANGE: Seat.ORANGE, Field.PINK: Seat.PINK}
 _FIELDS = (*NAMES, Field.DATE, Field.ROUNDS)
 _PLAY = (Field.LAYOUT, Field.MOVES)
-_COUNT = re.compile(rf"[\W_]*+({CARDINAL})(?:[.,]0+)?(?: ?(?:rounds?|rondas?))?[\W_]*+")
-_COLOURS = "|".join(SEAT_WORDS)
-_NAME_THEN_COLOUR = re.compile(
-    rf"(?P<name>[^\W\d_][^:(),;]{{0,40}}?)(?: ?\(| ?[:=] ?| [-–—] | (?:is|was|plays|played|es|juega con) )"
-    rf"(?P<colour>{_COLOURS})\b\)?(?:[ ,;./-]*+(?:(?:vs?|versus|against|and|y|contra)\b\.? )?)",
-    re.IGNORECASE,
-)
-_LONGEST_PLAYERS_LINE = 120
+_COUNT = re.compile(rf"[\W_]*+({CARDINAL})(?:[.,]0+)?(?: ?(?:rounds?|rondas?))?(?: \([^0-9()]*+\))?[\W_]*+")
+_NAME_LEAD = re.compile(r"\A(?:is|was|es|era|played by) ", re.IGNORECASE)
+_LONGEST_IMPLIED = 120
 
 
 @dataclass(slots=True)
@@ -48,23 +43,12 @@ def read_header(entries: list[Entry]) -> tuple[Header, list[Entry]]:
     above, below = _settled(_with_values(entries[:start])), [_late(entry) for entry in entries[start:]]
     header = Header()
     given: dict[Field, Entry] = {}
-    late = None
-    for index, entry in enumerate(above + below):
-        if entry.field in _FIELDS:
-            first = given.setdefault(entry.field, entry)
-            if index >= start and entry.sure:
-                late = late or entry
-                if first is not entry:
-                    raise second_match(late.line)
-            if fold(first.value) != fold(entry.value) and not _same_length(first, entry):
-                raise Place(entry.line).malformed(
-                    "bad_record",
-                    phrase(
-                        "“%(text)s” disagrees with line %(other)s. Keep only one of them.",
-                        text=excerpt(entry.text),
-                        other=first.line,
-                    ),
-                )
+    late = [entry for entry in below if entry.field in _FIELDS and entry.sure]
+    for entry in above + below:
+        if entry.field in _FIELDS and (first := given.setdefault(entry.field, entry)) is not entry:
+            if entry in late:
+                raise second_match(late[0].line)
+            _require_agreement(first, entry)
     for entry in given.values():
         _fill(header, entry)
     unsure = next((entry for entry in above if entry.field is Field.PLAYERS and entry.value), None)
@@ -158,31 +142,37 @@ def _implied(entry: Entry) -> list[Entry]:
     if entry.field in NAMES and not entry.sure:
         if read_start(entry.text, NAMELESS) or read_claim(entry.text, NAMELESS):
             return [entry.loosened()]
-        return [replace(entry, value=entry.value.strip('()",;'))]
-    if entry.field not in (Field.LOOSE, Field.PLAYERS) or len(entry.value) > _LONGEST_PLAYERS_LINE:
+        return [replace(entry, value=_NAME_LEAD.sub("", entry.value).strip('()",;'))]
+    if entry.field not in (Field.LOOSE, Field.PLAYERS) or len(entry.value) > _LONGEST_IMPLIED:
         return [entry]
     folded = fold(entry.value)
     if _COUNT.fullmatch(folded) and re.search("round|ronda", folded):
         return [replace(entry, field=Field.ROUNDS, sure=False)]
     if date_readings(entry.value):
         return [replace(entry, field=Field.DATE, sure=False)]
-    if says_nothing(_NAME_THEN_COLOUR.sub("", entry.value)):
-        return [
-            replace(entry, field=Field[SEAT_WORDS[fold(found["colour"])].name], value=found["name"], sure=False)
-            for found in _NAME_THEN_COLOUR.finditer(entry.value)
-        ]
-    return [entry]
+    names = names_with_colours(entry.value)
+    return [replace(entry, field=Field[seat.name], value=name, sure=False) for seat, name in names] or [entry]
 
 
 def _late(entry: Entry) -> Entry:
     """Among the rounds, "Pink: c3" is a move, "Pink: 21" a score and "Pink wins" a result."""
-    if entry.field in NAMES and (not entry.sure or is_moves(entry.value, NAMELESS) or entry.value[:1].isdigit()):
-        return entry.loosened()
+    if entry.field in NAMES:
+        about_play = is_moves(entry.value, NAMELESS) or speaks_of_play(entry.value) or entry.value[:1].isdigit()
+        return entry.loosened() if about_play or not entry.sure else entry
     return entry.loosened() if entry.field is Field.DATE and not entry.sure else entry
 
 
-def _same_length(one: Entry, other: Entry) -> bool:
-    return one.field is Field.ROUNDS and _length(one) == _length(other)
+def _require_agreement(first: Entry, again: Entry) -> None:
+    agree = _length(first) == _length(again) if first.field is Field.ROUNDS else fold(first.value) == fold(again.value)
+    if not agree:
+        raise Place(again.line).malformed(
+            "bad_record",
+            phrase(
+                "“%(text)s” disagrees with line %(other)s. Keep only one of them.",
+                text=excerpt(again.text),
+                other=first.line,
+            ),
+        )
 
 
 def _fill(header: Header, entry: Entry) -> None:

@@ -1,5 +1,6 @@
 """The fields of a record, and what people call them."""
 
+import re
 from enum import Enum, auto
 
 from app.records.folding import any_of, listed
@@ -38,15 +39,15 @@ _LABELS = {
     Field.PINK: "pink, pink player, pink pawn, rosa, jugador rosa, jugadora rosa, ficha rosa",
     Field.PLAYERS: """players, player 1, player 2, names, jugadores, jugadoras, jugador 1, jugador 2, jugadora 1,
         jugadora 2, nombres""",
-    Field.DATE: "date, day, played, played on, date played, fecha, dia",
+    Field.DATE: "date, dated, day, when, played, played on, date played, fecha, dia",
     Field.ROUNDS: """rounds, number of rounds, no of rounds, no. of rounds, total rounds, rondas, numero de rondas,
         no de rondas, n.o de rondas, n° de rondas, total de rondas""",
     Field.RESIGNED: """resigned, resigns, resignation, gave up, abandono, abandona, rendicion, rendido, rendida,
-        se rinde, se rindio, se retira, retirada, retirado""",
+        se rinde, se rindio, se retira, retirada, retirado, renuncia""",
     Field.LAYOUT: "layout, lay out, board, tiles, tablero, disposicion, distribucion, piezas",
     Field.STARTER: """starter, starts, started, start, started by, first, first player, starting player, who starts,
         goes first, empieza, empezo, comienza, comenzo, sale, inicia, inicio, primero, quien empieza, primer jugador,
-        jugador inicial""",
+        jugador inicial, first move, primer turno, salida, abre, opens, inicial""",
     Field.SETTER: "setter, laid by, set by, coloca",
     Field.MOVES: "moves, move, plays, move list, jugadas, jugada, movimientos, movidas",
     Field.RESULT: "result, results, outcome, resultado, resultados",
@@ -63,6 +64,12 @@ _OFTEN_MISTYPED = listed(
     "orange, naranja, fecha, rounds, rondas, layout, tablero, starter, empieza, moves, jugadas, movimientos, result,"
     "resultado, resigned"
 )
+_PADDING = frozenset(
+    listed(
+        """s, name, player, pawn, colour, color, the, of, to, who, went, match, game, play, played, agreed, 1, 2,
+        nombre, jugador, jugadora, ficha, el, la, las, de, del, quien, partida, juego, acordadas, inicial"""
+    )
+)
 _OTHER_WORDS = frozenset(listed("round, ronda, range, movies, loves, hecha"))
 
 LABEL = any_of(label for text in _LABELS.values() for label in listed(text))
@@ -77,7 +84,18 @@ def field_called(label: str) -> Field:
     return _FIELDS[label.replace(" ", "").replace("-", "").replace("_", "")]
 
 
-def field_mistyped(word: str) -> Field | None:
+def field_described(label: str) -> Field | None:
+    """The field in a wordier label, such as "Fecha de la partida" or "Player 1 (orange)"."""
+    words = [word for word in re.findall(r"\w+", label) if word not in _PADDING]
+    if len(words) != 1:
+        return None
+    field = _FIELDS.get(words[0]) or _field_mistyped(words[0])
+    return (
+        None if field in (Field.MAIL, Field.NOTE, Field.SCORE, Field.RESULT, Field.WINNER) and " " in label else field
+    )
+
+
+def _field_mistyped(word: str) -> Field | None:
     """The one field whose label is a single slip of the finger away."""
     fields = {_FIELDS[label] for label in _OFTEN_MISTYPED if _one_slip(word, label)}
     return fields.pop() if len(fields) == 1 and word not in _OTHER_WORDS else None

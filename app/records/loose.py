@@ -4,17 +4,18 @@ import re
 from dataclasses import replace
 
 from app.records.claims import FORFEITS, read_claim, read_start, speaks_of_play
+from app.records.dates import date_readings
 from app.records.entries import Entry
 from app.records.folding import fold, says_nothing
 from app.records.labels import Field
 from app.records.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
 from app.records.moves import count_squares, is_moves, opens_with_square
 from app.records.numbers import CARDINAL, ORDINAL
-from app.records.players import Players
-from app.rules import SQUARES, Ending
+from app.records.players import SEAT_WORDS, Players, names_with_colours
+from app.rules import SQUARES, Ending, Seat
 from app.rules.squares import SIDE
 
-_IGNORED = (Field.NOTE, Field.MAIL, Field.PLAYERS)
+_IGNORED = (Field.NOTE, Field.MAIL)
 _ONE_VALUE = (Field.STARTER, Field.SETTER, Field.RESULT, Field.WINNER, Field.ENDING, Field.SCORE, Field.RESIGNED)
 _MATCH = r"(?:match|game|partida|partido|juego)"
 _ANOTHER_MATCH = re.compile(
@@ -24,6 +25,12 @@ _ANOTHER_MATCH = re.compile(
 _ROUND_NUMBER = re.compile(rf"\b(?:round|ronda) ?{CARDINAL}")
 _MOVE_NUMBER = re.compile(r"[\W_]*+[0-9]{1,2}[.)][\W_]*+")
 _SHORT_NUMBER = re.compile(r"(?<![0-9:/.-])[0-9]{1,2}(?![0-9:/])")
+_COLOUR_LABEL = re.compile(rf"\b(?:{'|'.join(SEAT_WORDS)})\)? ?[:=] ?\w")
+_LENGTH = re.compile(
+    rf"\b(?:{CARDINAL} (?:rounds|rondas)|(?:best of|mejor de) {CARDINAL}|(?:rounds|rondas)\b[^:]{{0,30}}:)"
+)
+_CLOCK = re.compile(r"\W*+(?:time|clock|reloj)\b")
+_SCRAP = re.compile(r"[a-e] ?[0-9]|\A\W*+[a-e]\W*+\Z")
 _FEWEST_TILES = 15
 
 
@@ -48,6 +55,8 @@ class LooseLines:
                 self._in_signature = True
             elif entry.field is Field.LOOSE:
                 self._resolve(entry, index)
+            elif entry.field is Field.NOTE and _CLOCK.match(fold(entry.text)) and self._is_unknown_field(entry.text):
+                self._resolve(entry.loosened(), index)  # "Time: pink ran out"
             elif entry.field not in _IGNORED:
                 self._keep(entry)
         return self._kept
@@ -74,6 +83,8 @@ class LooseLines:
             self._kept[-1] = replace(last, value=f"{last.value} {text.lstrip('> ')}".strip())
         elif self._in_play and _ANOTHER_MATCH.match(fold(text)):
             self._keep(replace(entry, field=Field.VERSION))
+        elif self._in_play and (date_readings(text) or len(names_with_colours(text)) == len(Seat)):
+            self._keep(replace(entry, field=Field.PLAYERS, sure=True))  # a header, if another round follows
         elif field := self._sentence_field(entry):
             self._keep(replace(entry, field=field))
         elif self._may_matter(entry):
@@ -137,11 +148,15 @@ class LooseLines:
 
     def _may_matter(self, entry: Entry) -> bool:
         text, folded = entry.text, fold(entry.text)
-        if count_squares(text) >= 2 or resembles_tiles(text):
+        if count_squares(text) >= 2 or resembles_tiles(text) or is_moves(text, self._players):
+            return True
+        if not self._players.named and _COLOUR_LABEL.search(folded):
             return True
         if self._is_aside(entry):
             return False
-        if speaks_of_play(text):
+        if speaks_of_play(text) or _LENGTH.search(folded) or self._is_unknown_field(text):
+            return True
+        if self._kept[-1].field is Field.MOVES and not entry.after_gap and self._may_be_a_move(folded):
             return True
         return self._in_play and bool(
             count_squares(text)
@@ -149,3 +164,11 @@ class LooseLines:
             or (is_tiles(text) and text.isupper() and count_tiles(text) >= SIDE)
             or (self._players.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
         )
+
+    def _is_unknown_field(self, text: str) -> bool:
+        """Whether a label that is not known introduces a player, as in "Opener: pink"."""
+        value = fold(text).partition(":")[2].strip()
+        return self._players.at(value, 0) is not None and "@" not in value
+
+    def _may_be_a_move(self, folded: str) -> bool:
+        return _SCRAP.search(folded) is not None or self._players.mentioned_in(folded)

@@ -36,7 +36,8 @@ class Move:
 @dataclass(slots=True)
 class MoveLine:
     moves: list[Move] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
+    numbers: list[tuple[int, int]] = field(default_factory=list)
+    """Each move number, with how many moves stand before it on the line."""
     result: str = ""
     """Words after the last move that say how the round ended."""
 
@@ -74,7 +75,7 @@ def read_moves(typed: str, players: Players) -> MoveLine:
             index = after_move = found.end()
             by = bare_number = None
         elif found := _NUMBER.match(text, index):
-            line.numbers.append(int(found["number"]))
+            line.numbers.append((int(found["number"]), len(line.moves)))
             bare_number = None if found["mark"] else index
             index = found.end()
         elif mention := players.at(text, index):
@@ -85,7 +86,7 @@ def read_moves(typed: str, players: Players) -> MoveLine:
             rest = source.typed(after_move)
             if count_squares(rest) or not speaks_of_play(rest):
                 raise _not_a_square(source, index)
-            line.numbers = read_moves(source.typed(0, after_move), players).numbers
+            line.numbers = [(number, before) for number, before in line.numbers if before < len(line.moves)]
             line.result = rest
             return line
     if bare_number is not None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from app.records.folding import fold
+from app.records.folding import fold, says_nothing
 from app.rules import Malformed, Phrase, Seat, phrase
 
 Who: TypeAlias = frozenset[Seat]
@@ -13,10 +13,17 @@ Who: TypeAlias = frozenset[Seat]
 
 SEAT_WORDS = {"orange": Seat.ORANGE, "naranja": Seat.ORANGE, "pink": Seat.PINK, "rosa": Seat.PINK}
 _SHORTEST_FIRST_NAME = 3
+_NAME_THEN_COLOUR = re.compile(
+    r"(?P<name>[^\W\d_][^:(),;]{0,40}?)(?: ?\(| ?[:=] ?| [-–—] | (?:is|was|plays|played|es|juega con) )"
+    rf"(?P<colour>(?a:{'|'.join(SEAT_WORDS)}))\b\)?[ ,;./-]*+(?:(?:vs?|versus|against|and|y|contra)\b\.? )?",
+    re.IGNORECASE,
+)
+_LONGEST_PLAYERS_LINE = 120
 
 
 class Players:
     def __init__(self, names: Mapping[Seat, str | None]) -> None:
+        self.named = any(names.values())
         meanings: dict[str, set[Seat]] = defaultdict(set)
         for word, seat in SEAT_WORDS.items():
             meanings[word].add(seat)
@@ -46,6 +53,13 @@ def _ways_to_say(name: str) -> set[str]:
 
 
 NAMELESS = Players({})
+
+
+def names_with_colours(text: str) -> list[tuple[Seat, str]]:
+    """The players in a line such as "Ana (orange) vs Ben (pink)", if it holds nothing else."""
+    if len(text) > _LONGEST_PLAYERS_LINE or not says_nothing(_NAME_THEN_COLOUR.sub("", text)):
+        return []
+    return [(SEAT_WORDS[found["colour"].lower()], found["name"]) for found in _NAME_THEN_COLOUR.finditer(text)]
 
 
 def only(who: Who) -> Seat:

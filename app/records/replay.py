@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.records.claims import Claim, read_claim, read_player
 from app.records.drafts import Draft, RoundDraft
 from app.records.entries import Entry
-from app.records.folding import fold, says_nothing
+from app.records.folding import fold, left_blank, says_nothing
 from app.records.header import Header
 from app.records.labels import Field
 from app.records.layouts import read_layout
@@ -118,8 +118,9 @@ def _play_moves(match: Match, round_: RoundDraft, players: Players) -> tuple[Mat
     for entry in round_.moves:
         with round_.place(entry).blamed():
             line = read_moves(entry.value, players)
-            for following in line.numbers:
-                if following > number + 1:
+            played = len(match.rounds[round_.number - 1].moves)
+            for following, moves_before in line.numbers:
+                if following > (number or played + moves_before) + 1:
                     raise Malformed(
                         "bad_square",
                         phrase("The number %(number)s is out of order. Is a move missing?", number=following),
@@ -179,7 +180,7 @@ def _check_scores(scores: list[tuple[Place, Entry]], match: Match, players: Play
 
 def _resigned(match: Match, draft: Draft, players: Players, *, agreed: bool) -> Match:
     for entry in draft.resigned:
-        if not entry.value.strip(" -?_.") or (fold(entry.value) in _NOBODY and not read_player(entry.value, players)):
+        if left_blank(entry.value) or (fold(entry.value) in _NOBODY and not read_player(entry.value, players)):
             continue
         with Place(entry.line).blamed():
             loser = _who_resigned(entry, players)

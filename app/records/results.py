@@ -55,6 +55,8 @@ def check_result(claim: Claim, played: Round) -> None:
 
 def check_score(claim: Claim, match: Match, played: Round | None) -> None:
     """A score may be that of the round it stands under, or that of the match so far."""
+    if _fits_tally(claim, match, played):
+        return
     if _fits_match(claim, match) or (played and not claim.about_match and _fits_round(claim, played.outcome)):
         return
     if played and claim.ending:
@@ -66,6 +68,14 @@ def check_score(claim: Claim, match: Match, played: Round | None) -> None:
             orange=match.total(Seat.ORANGE),
             pink=match.total(Seat.PINK),
         ),
+    )
+
+
+def _fits_tally(claim: Claim, match: Match, played: Round | None) -> bool:
+    outcome = played.outcome if played else None
+    return any(
+        claim.tally == match.total(seat) or (claim.tally == 0 and outcome is not None and outcome.winner is not seat)
+        for seat in claim.winner or ()
     )
 
 

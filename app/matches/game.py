@@ -92,6 +92,12 @@ class Game:
         return position.legal if position and self.playing else ()
 
     @property
+    def warnings(self) -> tuple[Square, ...]:
+        """With beginner's help, the squares that would let the opponent win at once."""
+        position = self.match.current.position
+        return position.risky if position and self.terms.beginner_help and self.playing else ()
+
+    @property
     def ply(self) -> Ply:
         return Ply(len(self.match.rounds) - 1, len(self.match.current.moves))
 

@@ -14,10 +14,10 @@ from app.matches.table import Table, moment, rebuild, shown_name
 from app.matches.terms import Opponent, Origin
 from app.rules import Malformed, Phrase, Seat, phrase
 from app.storage import history_queries
-from app.storage.history_queries import Filters
+from app.storage.history_queries import Filters, Result
 from app.storage.tables import MatchRow, SeatRow
 
-__all__ = ["Filters"]
+__all__ = ["Filters", "Result"]
 
 PAGE_SIZE = 20
 _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")

@@ -18,6 +18,7 @@ from app.storage.store import Store
 CHECK_SECONDS = 5
 """How often watched matches are compared with the database, which heals a lost notice."""
 REMARK_SECONDS = 5
+_ANSWER_SECONDS = 0.1
 _CHECK_BATCH = 500
 
 
@@ -42,6 +43,8 @@ class Live:
     @asynccontextmanager
     async def watching(self, match_id: str, player_id: str | None) -> AsyncIterator[tuple[Room, Watcher]]:
         with self._rooms.enter(match_id) as room:
+            if not room.watchers:
+                room.elsewhere.clear()  # what was heard while nobody was here has not been kept up
             watcher = Watcher(player_id)
             room.watchers.add(watcher)  # before reading, so that no change can fall in between
             self.watchers += 1
@@ -54,10 +57,20 @@ class Live:
             finally:
                 self.watchers -= 1
                 room.watchers.discard(watcher)
-                if not room.watchers:
-                    room.elsewhere.clear()
                 room.touch()
                 self._tell_presence(room)
+
+    @asynccontextmanager
+    async def looking_in(self, match_id: str) -> AsyncIterator[Room]:
+        """The room, up to date with who is at the table on any server, without being counted among them."""
+        with self._rooms.enter(match_id) as room:
+            async with room.lock:
+                await self._rooms.reload(room)
+            if not room.watchers and not self._notices.alone:
+                room.elsewhere.clear()
+                self._tell_presence(room, ask=True)
+                await asyncio.sleep(_ANSWER_SECONDS)
+            yield room
 
     def committed(self, room: Room, table: Table) -> None:
         room.table = table
@@ -85,9 +98,9 @@ class Live:
                 self._show_remark(match_id, Remark(remark_id, Seat(seat), name))
             case ["presence", match_id, orange, pink, watching, ask]:
                 room = self._rooms.find(match_id)
-                if room and room.watchers:
+                if room and room.users:
                     room.hear_from(server, Presence(orange, pink, watching))
-                    if ask:
+                    if ask and room.watchers:
                         self._tell_presence(room)
 
     def _tell_presence(self, room: Room, ask: bool = False) -> None:

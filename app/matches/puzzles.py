@@ -42,8 +42,7 @@ async def standing(service: Service, player: Player | None, puzzle: Puzzle) -> S
 
 
 async def attempt(service: Service, player: Player, puzzle: Puzzle, square: Square) -> None:
-    """Count a try. An illegal square is refused, and costs nothing."""
-    puzzle.position.play(square)
+    """Count a try at a legal square, if it is the player's first at this puzzle."""
 
     def write(session: Session) -> None:
         player_queries.enrol(session, player.id, digest(player.token))

@@ -5,6 +5,7 @@ from datetime import date
 
 from app.engine import LEVELS, RoundReview, accuracy
 from app.matches import history, lobby
+from app.matches.errors import Conflict
 from app.matches.game import Game, Status
 from app.matches.identity import Player
 from app.matches.log import Kind
@@ -46,11 +47,12 @@ async def of(service: Service, table: Table) -> MatchReview:
     return MatchReview(reviews, {seat: accuracy([move for by, move in moves if by is seat]) for seat in Seat})
 
 
-async def is_playing(service: Service, player: Player, layout: Layout) -> bool:
-    """Whether this player has that layout in play against another person."""
+async def require_not_playing(service: Service, player: Player, layout: Layout) -> None:
+    """Refuse the solver's help with a layout that this player has in play against another person."""
     summaries = await history.open_matches(service, player, _OPEN_MATCHES_CHECKED)
     tables = await history.tables(service, [each.id for each in summaries if each.opponent is not Opponent.COMPUTER])
-    return any(layout_in_play(table.game) == layout for table in tables)
+    if any(layout_in_play(table.game) == layout for table in tables):
+        raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))
 
 
 async def practise(service: Service, player: Player, position: Position, today: date) -> Table:

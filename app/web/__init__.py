@@ -1,0 +1,1 @@
+"""Pages, partials, the JSON API and live streams: parse, call the service, render."""

@@ -1,0 +1,61 @@
+"""Turning templates into responses."""
+
+import gzip
+from typing import Any
+
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from app.matches.identity import new_secret
+from app.rules import Phrase
+from app.web import cookies
+from app.web.visit import Visit
+
+
+def page(visit: Visit, template: str, /, status: int = 200, note: Phrase | None = None, **context: Any) -> Response:
+    """A whole page. Each one renews the visitor's cookies."""
+    if visit.player:
+        visit.become(visit.player)
+    elif not visit.cookies.get(cookies.NEXT_PLAYER):
+        visit.cookies.set(cookies.NEXT_PLAYER, new_secret())
+    for name in cookies.RENEWED:
+        if value := visit.cookies.get(name):
+            visit.cookies.set(name, value)
+    return html(visit, visit.renderer.render(template, visit=visit, note=note, **context), status)
+
+
+def fragment(visit: Visit, body: str, status: int = 200, note: Phrase | None = None) -> Response:
+    """Markup for htmx to swap in, with a note for the page's note area."""
+    return html(visit, body + visit.renderer.render("parts/note.html", note=note) if note else body, status)
+
+
+def page_or_panel(
+    visit: Visit, folder: str, /, status: int = 200, note: Phrase | None = None, **context: Any
+) -> Response:
+    """A folder's `panel.html` for htmx, or else its `page.html`, which includes the panel."""
+    if visit.from_htmx:
+        return fragment(visit, visit.renderer.render(f"{folder}/panel.html", visit=visit, **context), status, note)
+    return page(visit, f"{folder}/page.html", status, note, **context)
+
+
+def html(visit: Visit, body: str, status: int = 200) -> Response:
+    content, headers = body.encode(), {"content-language": visit.renderer.language}
+    # Only answers to POST hold secrets, and compressing a secret beside a visitor's text can leak it.
+    if visit.request.scope["method"] == "GET" and "gzip" in visit.request.headers.get("accept-encoding", ""):
+        content, headers["content-encoding"] = gzip.compress(content, 5), "gzip"
+    response = HTMLResponse(content, status, headers)
+    visit.cookies.write_to(response)
+    return response
+
+
+def redirect(visit: Visit, path: str) -> Response:
+    """To a path within the site. The address is relative, so no proxy's inner host or port can show."""
+    url = visit.site.root + path
+    response = Response(headers={"hx-redirect": url}) if visit.from_htmx else RedirectResponse(url, 303)
+    visit.cookies.write_to(response)
+    return response
+
+
+def download(content: str | bytes, media_type: str, file_name: str) -> Response:
+    return Response(
+        content, media_type=media_type, headers={"content-disposition": f'attachment; filename="{file_name}"'}
+    )

@@ -1,0 +1,1 @@
+"""The public JSON API, described in docs/api.md."""

@@ -1,0 +1,44 @@
+"""A match as server-sent events."""
+
+from pydantic_core import to_json
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from app.web.api.states import presence_of, state_of
+from app.web.streams import stream
+from app.web.visit import Visit
+
+_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+
+
+class EventStream(Response):
+    """A refusal, such as an unknown match, is raised before anything has been sent."""
+
+    media_type = "text/event-stream"
+
+    def __init__(self, visit: Visit, match_id: str, with_presence: bool, status_code: int = 200) -> None:
+        super().__init__(status_code=status_code)
+        self._visit, self._match_id, self._with_presence = visit, match_id, with_presence
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        visit, service = self._visit, self._visit.service
+        last: object = None
+
+        def news() -> str | None:
+            nonlocal last
+            assert room.table
+            state: dict[str, object] = {**state_of(room.table, visit.base_url, service.time.peek())}
+            if self._with_presence:
+                state["presence"] = presence_of(room)
+            told, last = last, state | {"clocks": None}  # a running clock is not news
+            return None if told == last else f"data: {to_json(state).decode()}\n\n"
+
+        async def send_text(text: str) -> None:
+            await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+
+        with visit.site.limits.stream(visit.address):
+            async with service.live.watching(self._match_id, visit.player_id) as (room, watcher):
+                await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+                await stream(watcher, receive, send_text, news, heartbeat=":\n\n")
+        if watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
+            await send({"type": "http.response.body"})

@@ -1,0 +1,160 @@
+"""What programs get back. These types check the code that builds the answers, and describe them in OpenAPI."""
+
+from typing_extensions import TypedDict
+
+from app.matches.game import Status
+from app.matches.log import OfferType
+from app.matches.terms import Opponent, Origin
+from app.rules import Ending, Phase, Seat, Setup
+
+
+class TimeControl(TypedDict):
+    seconds: int
+    increment: int
+
+
+class MatchSettings(TypedDict):
+    rounds: int
+    setup: Setup
+    opponent: Opponent
+    level: int | None
+    clock: TimeControl | None
+
+
+class Clocks(TypedDict):
+    orange_ms: int
+    pink_ms: int
+    running: Seat | None
+
+
+class Offer(TypedDict):
+    type: OfferType
+    by: Seat
+
+
+class Sitter(TypedDict):
+    name: str
+
+
+class Players(TypedDict):
+    orange: Sitter
+    pink: Sitter | None
+
+
+class Totals(TypedDict):
+    orange: int
+    pink: int
+
+
+class Series(Totals):
+    draws: int
+
+
+class Round(TypedDict):
+    layout: str | None
+    starter: Seat
+    moves: list[str]
+    winner: Seat | None
+    ending: Ending | None
+    points: int | None
+
+
+class State(TypedDict):
+    id: str
+    url: str
+    version: int
+    created_at: str
+    settings: MatchSettings
+    clocks: Clocks | None
+    offer: Offer | None
+    status: Status
+    phase: Phase | None
+    to_act: Seat | None
+    legal: list[str]
+    players: Players
+    totals: Totals
+    winner: Seat | None
+    rounds: list[Round]
+    origin: Origin
+    resigned: Seat | None
+    beginner_help: bool
+    risky: list[str]
+    hint: str | None
+    claimable: bool
+    rematch: str | None
+    series: Series
+    seat_links: list[Seat]
+
+
+class Reaction(TypedDict):
+    id: str
+    by: Seat
+    reaction: str
+
+
+class Presence(TypedDict):
+    orange: bool
+    pink: bool
+    watching: int
+    reaction: Reaction | None
+
+
+class ListedState(State):
+    seat: Seat
+
+
+class MatchList(TypedDict):
+    matches: list[ListedState]
+    next: str | None
+
+
+class Imported(TypedDict):
+    token: str
+    match: State
+
+
+class Seated(Imported):
+    seat: Seat
+
+
+class Analysis(TypedDict):
+    value: int | None
+    moves: dict[str, int]
+
+
+class Me(TypedDict):
+    name: str | None
+
+
+class Tally(TypedDict):
+    won: int
+    lost: int
+    drawn: int
+    points_for: int
+    points_against: int
+
+
+class Rival(Tally):
+    opponent: str
+    name: str
+
+
+class Accuracy(TypedDict):
+    match: str
+    created_at: str
+    percent: float
+
+
+class Statistics(TypedDict):
+    matches: Tally
+    as_starter: Tally
+    as_setter: Tally
+    endings: dict[Ending, Tally]
+    opponents: list[Rival]
+    accuracy: list[Accuracy]
+    accuracy_pending: bool
+
+
+class Error(TypedDict):
+    error: str
+    message: str

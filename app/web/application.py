@@ -1,0 +1,93 @@
+"""Putting the site together."""
+
+import gc
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.engine import Engine
+from app.matches.running import running
+from app.settings import Settings
+from app.storage.opening import open_database
+from app.web import errors
+from app.web.api import routes as api
+from app.web.guards import Guards
+from app.web.monitoring import Metrics, Monitoring
+from app.web.pages import (
+    account,
+    analysis,
+    history,
+    home,
+    learn,
+    links,
+    live,
+    match,
+    plumbing,
+    puzzles,
+    records,
+    replay,
+    table,
+)
+from app.web.site import Site
+
+# Routes are tried in order, so those of moves come first.
+_PAGES = (table, live, match, replay, home, history, records, analysis, puzzles, learn, account, links, plumbing)
+
+
+class Application:
+    """The ASGI application. The database must already be migrated.
+
+    Tests pass an `engine` that is already running, and that outlives the application.
+    """
+
+    def __init__(self, settings: Settings, engine: Engine | None = None) -> None:
+        self.site, self._engine = Site(settings), engine
+        self.api = FastAPI(
+            title="Watch",
+            version=version("watch-game"),
+            summary="Play and analyse Watch, Claude Soucie's board game.",
+            lifespan=self._lifespan,
+            docs_url=None,  # these two load scripts from another host
+            redoc_url=None,
+            redirect_slashes=False,
+            strict_content_type=False,
+            telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        )
+        errors.install(self.api)
+        self.api.openapi = partial(_with_bearer_scheme, self.api.openapi)  # type: ignore[method-assign]
+        self.api.include_router(api.router)
+        for module in _PAGES:
+            self.api.include_router(module.router, include_in_schema=False)
+        metrics = Metrics(self.site) if settings.metrics else None
+        if metrics:
+            self.api.add_api_route("/metrics", metrics.report, include_in_schema=False)
+        self._app: ASGIApp = Guards(self.api, self.site)
+        if metrics or settings.access_log:
+            self._app = Monitoring(self._app, settings.access_log, metrics)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app(scope, receive, send)
+
+    @asynccontextmanager
+    async def _lifespan(self, _: FastAPI) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            engine = self._engine or Engine()
+            if self._engine is None:
+                engine.start()
+                stack.callback(engine.stop)
+                gc.freeze()  # what is loaded by now stays, so the collector need not pause to walk it
+            database = open_database(self.site.settings.database_url)
+            self.site.service = await stack.enter_async_context(running(database, engine))
+            yield
+
+
+def _with_bearer_scheme(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """Declared here because FastAPI's own way, a security dependency, would run on every move."""
+    document = generate()
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return document

@@ -1,0 +1,90 @@
+"""The first thing that a request meets: the sub-path, other sites' pages, body size, and protective headers."""
+
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.matches.errors import Forbidden
+from app.rules import phrase
+from app.web.errors import refuse
+from app.web.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
+from app.web.site import Site
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+_NOT_STORED = [*_HEADERS, (b"cache-control", b"no-store")]
+
+
+class Guards:
+    """Pure ASGI: `BaseHTTPMiddleware` would cost more than the move does."""
+
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+        self._public_host = urlsplit(site.settings.public_url or "").netloc.lower()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        path = self._place(scope)
+        added = _HEADERS if path.startswith("/static/") else _NOT_STORED
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *added]
+            await send(message)
+
+        app, method = self._app, scope.get("method")
+        if method == "HEAD" and not path.endswith("/events"):
+            scope = {**scope, "method": "GET"}  # the server leaves the body out
+        elif method not in ("GET", "HEAD"):
+            headers, most = Headers(scope=scope), BODY_BYTES_BY_PATH.get(path, BODY_BYTES)
+            if self._from_another_site(headers):
+                foreign = Forbidden("cross_site", phrase("That was sent from another site's page, so it was refused."))
+                app = refuse(HTTPConnection(scope), foreign)
+            elif method and int(headers.get("content-length") or 0) > most:
+                app = refuse(HTTPConnection(scope), TooLarge(most))
+            elif method and "content-length" not in headers:
+                receive = _limited(receive, most)
+        await app(scope, receive, send_with_headers)
+
+    def _place(self, scope: Scope) -> str:
+        """Accept the path with or without the site's sub-path, since a proxy may or may not strip it."""
+        root, path = self._site.root, str(scope["path"])
+        scope["watch.site"] = self._site
+        if root:
+            if path == root or path.startswith(root + "/"):
+                path = path.removeprefix(root) or "/"
+            scope["root_path"], scope["path"] = root, root + path
+        return path
+
+    def _from_another_site(self, headers: Headers) -> bool:
+        """Browsers say where a request comes from. Programs say nothing, and carry no one else's cookie."""
+        if fetch_site := headers.get("sec-fetch-site"):
+            return fetch_site not in ("same-origin", "none")
+        origin = headers.get("origin")
+        if origin is None:
+            return False
+        host = origin.lower().partition("://")[2]
+        return not host or host not in (headers.get("host", "").lower(), self._public_host)
+
+
+def _limited(receive: Receive, most: int) -> Receive:
+    """For a body of unstated length. Starlette's own limit answers in plain text, which the API may not."""
+    size = 0
+
+    async def limited() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > most:
+            raise TooLarge(most)
+        return message
+
+    return limited

@@ -1,0 +1,41 @@
+"""Links that must work on someone else's device."""
+
+from ipaddress import ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import segno
+from markupsafe import Markup
+
+from app.web.visit import Visit
+
+
+class Invite(NamedTuple):
+    url: str
+    on_localhost: bool
+    """Whether the host is browsing an address that means nothing to another device."""
+    reachable: bool
+
+
+def invite_for(visit: Visit, match_id: str) -> Invite:
+    return link_to(visit, f"/m/{match_id}")
+
+
+def link_to(visit: Visit, path: str) -> Invite:
+    """From `localhost`, the link uses the address on the local network, if the server listens there."""
+    local, lan_url = _is_local(urlsplit(visit.base_url).hostname or ""), visit.site.settings.lan_url
+    return Invite((lan_url if local and lan_url else visit.base_url) + path, local, not local or lan_url is not None)
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def qr_code(url: str) -> Markup:
+    """An SVG element that is also a whole SVG file."""
+    svg = segno.make(url, error="m").svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None)
+    return Markup(svg.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1))

@@ -1,0 +1,84 @@
+"""The stated limits. Those by address leave room for a class of thirty behind one. Moves have none."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv6Address, ip_network
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from app.records import MAX_RECORD_BYTES
+from app.rules import Refusal, counted, phrase
+
+BODY_BYTES = 16_384
+BODY_BYTES_BY_PATH = {"/api/v1/records": MAX_RECORD_BYTES, "/import": 4 * MAX_RECORD_BYTES}
+STREAMS_PER_ADDRESS = 600
+STREAMS = 20_000
+
+NEW_MATCHES = RateLimitItemPerMinute(300, namespace="matches")
+IMPORTS = RateLimitItemPerMinute(120, namespace="imports")
+ANALYSIS = RateLimitItemPerMinute(3000, namespace="analysis")
+NEW_PUZZLES = RateLimitItemPerMinute(600, namespace="puzzles")
+SEAT_REQUESTS = RateLimitItemPerMinute(60, namespace="seats")
+# These are counted for each player.
+TABLE_TALK = RateLimitItemPerMinute(300, namespace="talk")
+REACTIONS = RateLimitItemPerMinute(12, namespace="reactions")
+CHORES = RateLimitItemPerMinute(20, namespace="chores")
+
+
+class TooMany(Refusal):
+    def __init__(self, code: str, retry_seconds: int) -> None:
+        reason = counted(
+            "That is too many at once. Try again in %(num)s second.",
+            "That is too many at once. Try again in %(num)s seconds.",
+            retry_seconds,
+        )
+        super().__init__(code, reason)
+        self.retry_seconds = retry_seconds
+
+
+class TooLarge(Refusal):
+    def __init__(self, most_bytes: int) -> None:
+        super().__init__("too_large", phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024))
+
+
+def network_of(address: str) -> str:
+    """What counts as one address: an IPv6 subscriber has a whole /64."""
+    try:
+        parsed = IPv6Address(address) if ":" in address else None
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ip_network((int(parsed), 64), strict=False)) if parsed else address
+
+
+class Limits:
+    """Counted in each server process."""
+
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._streams = Counter[str]()
+        self._all_streams = 0
+
+    def spend(self, rate: RateLimitItem, who: str) -> None:
+        if self._enabled and not self._limiter.hit(rate, who):
+            wait = self._limiter.get_window_stats(rate, who).reset_time - time.time()
+            raise TooMany("rate_limited", max(1, math.ceil(wait)))
+
+    @contextmanager
+    def stream(self, address: str) -> Iterator[None]:
+        if self._enabled and (self._streams[address] >= STREAMS_PER_ADDRESS or self._all_streams >= STREAMS):
+            raise TooMany("too_many_streams", 10)
+        self._streams[address] += 1
+        self._all_streams += 1
+        try:
+            yield
+        finally:
+            self._all_streams -= 1
+            self._streams[address] -= 1
+            if not self._streams[address]:
+                del self._streams[address]

@@ -1,0 +1,48 @@
+"""A player's matches and statistics."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form
+from starlette.responses import Response
+
+from app.matches import history, statistics
+from app.matches.history import Filters, Result
+from app.web import answers, limits
+from app.web.views.charts import line_chart
+from app.web.visit import Visitor
+
+router = APIRouter()
+
+
+@router.get("/matches")
+async def matches(
+    visit: Visitor, after: str = "", opponent: str = "", result: Result | Literal["", "hidden"] = ""
+) -> Response:
+    filters = Filters(opponent or None, None if result in ("", "hidden") else result, hidden=result == "hidden")
+    player = visit.player
+    summaries, cursor = await history.page(visit.service, player, filters, after) if player else ([], None)
+    return answers.page(
+        visit,
+        "history.html",
+        summaries=summaries,
+        after=after,
+        cursor=cursor,
+        opponent=opponent,
+        result=result,
+        opponents=await history.opponents(visit.service, player) if player else {},
+    )
+
+
+@router.post("/m/{match_id}/hide")
+async def hide(visit: Visitor, match_id: str, hidden: Annotated[bool, Form()]) -> Response:
+    visit.limit_player(limits.TABLE_TALK)
+    await history.hide(visit.service, match_id, visit.known_player(), hidden)
+    return answers.redirect(visit, "/matches")
+
+
+@router.get("/statistics")
+async def show_statistics(visit: Visitor) -> Response:
+    visit.limit(limits.ANALYSIS)
+    stats = await statistics.of(visit.service, visit.player) if visit.player else statistics.Statistics()
+    chart = line_chart([each.percent for each in stats.accuracy], 0, 100, 320, 120) if stats.accuracy else None
+    return answers.page(visit, "statistics.html", stats=stats, chart=chart)

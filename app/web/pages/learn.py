@@ -1,0 +1,83 @@
+"""The tutorial and the rules page."""
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from app.rules import Illegal, Round, parse_square, phrase
+from app.web import answers
+from app.web.errors import no_such_page
+from app.web.views.board import Board, Sign, board_of
+from app.web.views.lessons import BY_KEY, LESSONS, SCORING
+from app.web.views.showcase import pawn_names
+from app.web.visit import Visit, Visitor
+
+router = APIRouter()
+
+STEPS = len(LESSONS) + 1
+
+
+@router.get("/learn")
+async def begin(visit: Visitor) -> Response:
+    return await step(visit, 1)
+
+
+@router.get("/learn/{number}")
+async def step(visit: Visitor, number: int, square: str = "", points: int | None = None) -> Response:
+    if number == STEPS:
+        return _scoring(visit, points)
+    if not 1 <= number < STEPS:
+        raise no_such_page()
+    lesson = LESSONS[number - 1]
+    round_, note, done = lesson.round, None, False
+    if square:
+        try:
+            played = round_.play(parse_square(square))
+        except Illegal as refusal:
+            note = refusal.reason
+        else:
+            done = played.moves[-1] in lesson.answers
+            round_, note = (played, None) if done else (round_, lesson.nudge)
+    return answers.page_or_panel(
+        visit,
+        "learn",
+        note=note,
+        number=number,
+        steps=STEPS,
+        title=lesson.title,
+        text=lesson.done if done else lesson.task,
+        done=done,
+        choices=[],
+        board=_board(visit, round_, ringed=not done),
+    )
+
+
+def _scoring(visit: Visit, points: int | None) -> Response:
+    assert SCORING.outcome
+    right = SCORING.outcome.points
+    done = points == right
+    task = phrase("The winner scores one point for each tile still on the board. How many points did you just win?")
+    praise = phrase("Yes! So win early if you can. After the last round, the higher total wins the match.")
+    return answers.page_or_panel(
+        visit,
+        "learn",
+        note=None if done or points is None else phrase("Count again: the tiles under the pawns count too."),
+        number=STEPS,
+        steps=STEPS,
+        title=phrase("Scoring"),
+        text=praise if done else task,
+        done=done,
+        choices=[right - 2, right, right + 2],
+        board=_board(visit, SCORING),
+    )
+
+
+@router.get("/rules")
+async def rules(visit: Visitor) -> Response:
+    diagrams = {key: _board(visit, BY_KEY[key].round, ringed=True) for key in ("second", "gap")}
+    diagrams |= {key: _board(visit, BY_KEY[key].solved) for key in ("colour", "capture", "blocked")}
+    return answers.page(visit, "rules.html", diagrams=diagrams)
+
+
+def _board(visit: Visit, round_: Round, ringed: bool = False) -> Board:
+    legal = round_.position.legal if ringed and round_.position else ()
+    return board_of(round_, pawn_names(visit.renderer.say), {Sign.LEGAL: legal})

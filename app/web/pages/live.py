@@ -1,0 +1,51 @@
+"""The socket that pushes the table to an open page."""
+
+from contextlib import suppress
+
+from fastapi import APIRouter
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from app.matches.errors import NotFound
+from app.rules import Refusal
+from app.web.drawing import draw_table
+from app.web.streams import stream
+from app.web.visit import Visit
+
+router = APIRouter()
+
+_GONE, _TRY_AGAIN = 4404, 1013
+
+
+async def follow(socket: WebSocket) -> None:
+    visit = Visit(socket)
+    last = 0
+
+    def news() -> str | None:
+        nonlocal last
+        assert room.table
+        markup = draw_table(visit, room.table)
+        told, last = last, hash(markup)
+        return None if told == last else markup
+
+    async def send(text: str) -> None:
+        await socket.send_text(text)
+
+    await socket.accept()
+    with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
+        try:
+            with visit.site.limits.stream(visit.address):
+                await visit.identify()
+                async with visit.service.live.watching(socket.path_params["match_id"], visit.player_id) as (
+                    room,
+                    watcher,
+                ):
+                    await stream(watcher, socket.receive, send, news, heartbeat="{}")
+        except Refusal as refusal:
+            await socket.close(_GONE if isinstance(refusal, NotFound) else _TRY_AGAIN)
+        else:
+            if watcher.closed:
+                await socket.close(_TRY_AGAIN)
+
+
+# A plain Starlette route: FastAPI's own would hold its dependency machinery for as long as the page is open.
+router.add_websocket_route("/m/{match_id}/live", follow)

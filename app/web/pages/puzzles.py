@@ -1,0 +1,92 @@
+"""Puzzles: today's, an endless run, and each one's own address."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form
+from starlette.responses import Response
+
+from app.engine import Grade, Puzzle
+from app.matches import puzzles
+from app.rules import Illegal, Phrase, Seat, Square, parse_square, phrase
+from app.web import answers, limits
+from app.web.views.board import Sign, board_of, round_at
+from app.web.views.showcase import pawn_names
+from app.web.views.words import last_move, what_it_scored, why_it_ended
+from app.web.visit import Visit, Visitor
+
+router = APIRouter(prefix="/puzzles")
+
+GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
+
+
+@router.get("")
+async def daily(visit: Visitor) -> Response:
+    visit.limit(limits.ANALYSIS)
+    return await _show(visit, await visit.service.engine.daily_puzzle(visit.today), daily=True)
+
+
+@router.get("/next")
+async def next_puzzle(visit: Visitor, grade: Grade = Grade.EASY) -> Response:
+    visit.limit(limits.NEW_PUZZLES)
+    return answers.redirect(visit, f"/puzzles/{(await visit.service.engine.new_puzzle(grade)).id}")
+
+
+@router.get("/{puzzle_id}")
+async def show(visit: Visitor, puzzle_id: str, tried: str = "", step: int = 1) -> Response:
+    """With `tried`, what follows that square under perfect play, `step` moves in."""
+    visit.limit(limits.ANALYSIS)
+    puzzle = await puzzles.find(visit.service, puzzle_id)
+    if not tried:
+        return await _show(visit, puzzle)
+    return await _try(visit, puzzle, parse_square(tried), step)
+
+
+@router.post("/{puzzle_id}")
+async def attempt(visit: Visitor, puzzle_id: str, square: Annotated[str, Form()]) -> Response:
+    visit.limit(limits.ANALYSIS)
+    return await _try(visit, await puzzles.find(visit.service, puzzle_id), parse_square(square), 1)
+
+
+async def _try(visit: Visit, puzzle: Puzzle, square: Square, step: int) -> Response:
+    """Only a POST counts, so that following a friend's link cannot break a streak."""
+    try:
+        puzzle.position.play(square)
+    except Illegal as refusal:
+        return await _show(visit, puzzle, note=refusal.reason)
+    if visit.request.scope["method"] == "POST":
+        player = await visit.player_or_newcomer()
+        await puzzles.attempt(visit.service, player, puzzle, square)
+        visit.become(player)
+    return await _show(visit, puzzle, tried=square, step=step)
+
+
+async def _show(
+    visit: Visit,
+    puzzle: Puzzle,
+    tried: Square | None = None,
+    step: int = 0,
+    daily: bool = False,
+    note: Phrase | None = None,
+) -> Response:
+    start = len(puzzle.position.moves)
+    line = puzzle.position if tried is None else await puzzles.played_out(visit.service, puzzle, tried)
+    step = 0 if tried is None else max(1, min(step, len(line.moves) - start))
+    starter, names = Seat.PINK if start % 2 else Seat.ORANGE, pawn_names(visit.renderer.say)  # the solver is orange
+    shown, end = round_at(line.rewound(start + step), starter), round_at(line, starter)
+    told = [why_it_ended(shown, names), what_it_scored(shown, names)] if shown.outcome else [last_move(shown, names)]
+    return answers.page_or_panel(
+        visit,
+        "puzzles",
+        422 if note else 200,
+        note,
+        puzzle=puzzle,
+        daily=daily,
+        grades=GRADES,
+        tried=tried,
+        step=step,
+        line=line.moves[start:],
+        outcome=end.outcome,
+        told=told,
+        standing=await puzzles.standing(visit.service, visit.player, puzzle),
+        board=board_of(shown, names, {Sign.LEGAL: puzzle.position.legal} if tried is None else None),
+    )

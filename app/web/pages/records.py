@@ -1,0 +1,69 @@
+"""Records in and out, and a position as a picture."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+from starlette.responses import Response
+
+from app.matches import archive
+from app.records import MAX_RECORD_BYTES, decode
+from app.rules import Illegal, Layout, Malformed, Position, Round, Seat, parse_squares, phrase
+from app.storage.errors import Unavailable
+from app.web import answers, limits
+from app.web.errors import status_of
+from app.web.limits import TooLarge, TooMany
+from app.web.views.board import board_of, round_at
+from app.web.views.showcase import pawn_names
+from app.web.views.table import round_on_show
+from app.web.visit import Visit, Visitor
+
+router = APIRouter()
+
+
+@router.get("/import")
+async def import_form(visit: Visitor) -> Response:
+    return answers.page(visit, "import.html", text="")
+
+
+@router.post("/import")
+async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file: UploadFile | None = None) -> Response:
+    """A chosen file is what gets read. After a refusal its text is in the form, ready to correct."""
+    try:
+        visit.limit(limits.IMPORTS)
+        upload = await file.read() if file else b""
+        if len(upload or text.encode(errors="replace")) > MAX_RECORD_BYTES:
+            raise TooLarge(MAX_RECORD_BYTES)
+        text = decode(upload) if upload else text
+        if not text.strip():
+            raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
+        player = await visit.player_or_newcomer()
+        table = await archive.import_record(visit.service, player, text)
+    except (Malformed, Illegal, TooLarge, TooMany, Unavailable) as refusal:
+        kept = text.encode(errors="replace").decode()
+        return answers.page(visit, "import.html", status_of(refusal), refusal.reason, text=kept)
+    visit.become(player)
+    return answers.redirect(visit, f"/m/{table.id}/replay")
+
+
+@router.get("/matches.zip")
+async def export_all(visit: Visitor) -> Response:
+    visit.limit_player(limits.CHORES)
+    return answers.download(
+        await archive.zip_of(visit.service, visit.known_player()), "application/zip", "watch-matches.zip"
+    )
+
+
+@router.get("/picture.svg")
+async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = Seat.ORANGE) -> Response:
+    return _picture(visit, round_at(Position(Layout.parse(layout)).after(parse_squares(moves)), starter))
+
+
+@router.get("/m/{match_id}/picture")
+async def picture_of_table(visit: Visitor, match_id: str) -> Response:
+    table = await visit.service.table(match_id)
+    return _picture(visit, table.game.match.rounds[round_on_show(table.game, table.seat_of(visit.player_id))])
+
+
+def _picture(visit: Visit, round_: Round) -> Response:
+    svg = visit.renderer.render("board/picture.svg", board=board_of(round_, pawn_names(visit.renderer.say)))
+    return answers.download(svg, "image/svg+xml", "watch-position.svg")

@@ -1,0 +1,60 @@
+"""Stepping through a match, with the solver's review of the rounds that may have one."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Form
+from starlette.responses import Response
+
+from app.engine import Busy
+from app.matches import review
+from app.rules import Layout, Position, parse_squares
+from app.web import answers, limits
+from app.web.errors import no_such_page
+from app.web.limits import TooMany
+from app.web.views.replay import view_of
+from app.web.views.words import what_it_scored, why_it_ended
+from app.web.visit import Visitor
+
+router = APIRouter()
+
+
+@router.get("/m/{match_id}/replay")
+async def from_the_start(visit: Visitor, match_id: str) -> Response:
+    return await position(visit, match_id, 1, 0)
+
+
+@router.get("/m/{match_id}/replay/{number}/{ply}")
+async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Response:
+    """The position after `ply` moves of a round. One that a takeback has undone shows the nearest that stands."""
+    table = await visit.service.table(match_id)
+    game = table.game
+    if not 1 <= number <= game.terms.rounds or ply < 0:
+        raise no_such_page()
+    index = min(number, len(game.match.rounds)) - 1
+    verdict = None
+    if visit.service.engine.ready:  # the replay never waits for the solver
+        with suppress(Busy, TooMany):
+            visit.limit(limits.ANALYSIS)
+            verdict = await review.of(visit.service, table)
+    view = view_of(table, index, min(ply, len(game.match.rounds[index].moves)), verdict, visit.renderer.say)
+    ended = [why_it_ended(view.shown, view.names), what_it_scored(view.shown, view.names)] if view.shown.outcome else []
+    return answers.page_or_panel(
+        visit,
+        "replay",
+        view=view,
+        ended=ended,
+        reviewable=review.reviewable(game, index),
+        accuracy=verdict.accuracy if verdict else {},
+        seat=table.seat_of(visit.player_id),
+    )
+
+
+@router.post("/practise")
+async def practise(visit: Visitor, layout: Annotated[str, Form()], moves: Annotated[str, Form()] = "") -> Response:
+    visit.limit(limits.NEW_MATCHES)
+    start, player = Position(Layout.parse(layout)).after(parse_squares(moves)), await visit.player_or_newcomer()
+    await review.require_not_playing(visit.service, player, start.layout)
+    table = await review.practise(visit.service, player, start, visit.today)
+    visit.become(player)
+    return answers.redirect(visit, f"/m/{table.id}")

@@ -1,0 +1,24 @@
+"""What all requests share."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+
+from app.matches.service import Service
+from app.settings import Settings
+from app.web.assets import Assets
+from app.web.languages import LANGUAGES
+from app.web.limits import Limits
+from app.web.rendering import Renderer
+
+
+class Site:
+    service: Service
+    """Set when the server starts."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.root = settings.root
+        self.assets = Assets()
+        self.limits = Limits(settings.rate_limits)
+        self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
+        self.drawn_tables: OrderedDict[Hashable, str] = OrderedDict()

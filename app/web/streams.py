@@ -1,0 +1,48 @@
+"""What the page's socket and the API's event stream have in common."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from starlette.types import Receive
+
+from app.matches.room import Watcher
+
+HEARTBEAT_SECONDS = 5
+SEND_SECONDS = 15
+"""A client that takes nothing for this long, with the buffers full, is dropped."""
+
+
+async def stream(
+    watcher: Watcher,
+    receive: Receive,
+    send: Callable[[str], Awaitable[None]],
+    news: Callable[[], str | None],
+    heartbeat: str,
+) -> None:
+    """Send `news()` after each change, or the heartbeat, until either side leaves.
+
+    Nothing queues up for a slow client: it gets the latest state when it is ready for more.
+    """
+    loop = asyncio.get_running_loop()
+    listener = loop.create_task(_close_on_disconnect(watcher, receive))
+    sent_at = loop.time()
+    try:
+        with suppress(TimeoutError, OSError):
+            while not watcher.closed:
+                changed = await watcher.changed(sent_at + HEARTBEAT_SECONDS - loop.time())
+                if watcher.closed:
+                    break
+                text = news() if changed else heartbeat
+                if text:
+                    async with asyncio.timeout(SEND_SECONDS):
+                        await send(text)
+                    sent_at, text = loop.time(), None  # an idle page should not hold its last markup
+    finally:
+        listener.cancel()
+
+
+async def _close_on_disconnect(watcher: Watcher, receive: Receive) -> None:
+    while not (await receive())["type"].endswith(".disconnect"):
+        pass
+    watcher.close()

@@ -1,0 +1,1 @@
+"""What templates draw, worked out from the state so that templates hold no rules."""

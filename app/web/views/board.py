@@ -1,0 +1,106 @@
+"""A board ready to draw. It is handed its marks, and the template knows no rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+from app.rules import SQUARES, Colour, Ending, Layout, Position, Round, Seat, Square
+from app.rules.squares import SIDE, in_line
+
+Names: TypeAlias = Mapping[Seat, str]
+
+
+class Sign(StrEnum):
+    """A mark on a square. Each is a CSS class."""
+
+    LEGAL = "legal"
+    RISKY = "risky"
+    BEST = "best"
+    PICKED = "picked"
+    LEFT = "left"
+    LAST = "last"
+    WINNING = "winning"
+    BARE = "bare"
+    """In the empty row or column of a blocked pawn."""
+
+
+class Cell(NamedTuple):
+    square: Square
+    colour: Colour | None
+    present: bool
+    signs: tuple[Sign, ...]
+    pawns: tuple[str, ...]
+    """The names of those who stand here."""
+    value: int | None
+    """What choosing this square is worth, where the solver's values are shown."""
+
+
+class Pawn(NamedTuple):
+    seat: Seat
+    square: Square
+    caught: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    cells: list[Cell]
+    pawns: list[Pawn]
+
+    @property
+    def rows(self) -> list[list[Cell]]:
+        return [self.cells[start : start + SIDE] for start in SQUARES[::SIDE]]
+
+
+def pawn_squares(round_: Round) -> dict[Seat, Square]:
+    moves = round_.moves
+    return {round_.seat_at(ply): moves[ply] for ply in range(max(0, len(moves) - 2), len(moves))}
+
+
+def board_of(
+    round_: Round,
+    names: Names,
+    signs: Mapping[Sign, Iterable[Square]] | None = None,
+    values: Mapping[Square, int] | None = None,
+) -> Board:
+    """The round's position, with its last move and the reason for its ending marked, and any other `signs`."""
+    position = round_.position
+    if position is None:
+        return Board([Cell(square, None, False, (), (), None) for square in SQUARES], [])
+    marked: dict[Square, tuple[Sign, ...]] = {}
+    for sign, squares in (_story(position) | dict(signs or {})).items():
+        for square in squares:
+            marked[square] = (*marked.get(square, ()), sign)
+    standing, on = pawn_squares(round_), dict[Square, tuple[str, ...]]()
+    for seat, square in standing.items():
+        on[square] = (*on.get(square, ()), names[seat])
+    values, tiles = values or {}, position.tiles
+    cells = [
+        Cell(square, colour, tiles >> square & 1 == 1, marked.get(square, ()), on.get(square, ()), values.get(square))
+        for square, colour in enumerate(position.layout.tiles)
+    ]
+    caught = round_.seat_at(len(position.moves)) if position.ending is Ending.CAPTURE else None
+    return Board(cells, [Pawn(seat, standing[seat], seat is caught) for seat in Seat if seat in standing])
+
+
+def layout_board(layout: Layout, picked: Square | None = None) -> Board:
+    """Tiles being laid, with the first of two to swap picked up."""
+    return board_of(Round(Seat.ORANGE, Position(layout)), {}, {Sign.PICKED: [] if picked is None else [picked]})
+
+
+def round_at(position: Position, starter: Seat = Seat.ORANGE) -> Round:
+    """A position on its own, as a round with its outcome."""
+    round_ = Round(starter).lay(position.layout)
+    for square in position.moves:
+        round_ = round_.play(square)
+    return round_
+
+
+def _story(position: Position) -> dict[Sign, Iterable[Square]]:
+    moves, ending = position.moves, position.ending
+    signs: dict[Sign, Iterable[Square]] = {Sign.LAST: moves[-1:], Sign.LEFT: moves[-3:-2]}
+    if ending is Ending.BLOCKED:
+        signs[Sign.BARE] = [s for s in SQUARES if s != position.waiter and in_line(s, position.waiter)]
+    elif ending:
+        signs[Sign.WINNING] = set(moves[-2:])
+    return signs

@@ -1,0 +1,34 @@
+"""The geometry of the small SVG charts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class LineChart:
+    points: list[tuple[float, float]]
+    baseline: float
+    """The height at which the value is zero."""
+    width: int
+    height: int
+
+    @property
+    def line(self) -> str:
+        return " ".join(f"{x},{y}" for x, y in self.points)
+
+    @property
+    def area(self) -> str:
+        return f"{self.points[0][0]},{self.baseline} {self.line} {self.points[-1][0]},{self.baseline}"
+
+
+def line_chart(values: Sequence[float], low: float, high: float, width: int, height: int, margin: int = 8) -> LineChart:
+    """Evenly spaced values, with `high` at the top."""
+
+    def y_of(value: float) -> float:
+        return round(margin + (high - value) / (high - low) * (height - 2 * margin), 1)
+
+    def x_of(index: int) -> float:
+        share = index / (len(values) - 1) if len(values) > 1 else 0.5
+        return round(margin + share * (width - 2 * margin), 1)
+
+    return LineChart([(x_of(index), y_of(value)) for index, value in enumerate(values)], y_of(0), width, height)

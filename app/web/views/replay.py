@@ -1,0 +1,109 @@
+"""One position of a past round, with the solver's verdict on it where there is one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from app.engine import Mark, MoveReview, RoundReview, explain
+from app.matches.game import Ply
+from app.matches.review import MatchReview
+from app.matches.table import Table
+from app.rules import Colour, Phrase, Position, Round, Seat, Square
+from app.web.views import words
+from app.web.views.board import Board, Names, Sign, board_of
+from app.web.views.charts import LineChart, line_chart
+
+_MOST_POINTS = 24
+
+
+class Step(NamedTuple):
+    """A move in the list. Its position is the one after `number` moves."""
+
+    number: int
+    seat: Seat
+    square: Square
+    colour: Colour
+    review: MoveReview | None
+    decisive: bool
+    hinted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ReplayView:
+    table: Table
+    names: Names
+    number: int
+    ply: int
+    whole: Round
+    shown: Round
+    board: Board
+    steps: list[Step]
+    step: Step | None
+    sentence: Phrase | None
+    previous: tuple[int, int] | None
+    """The round's number and the ply of the position before, which may be in another round."""
+    following: tuple[int, int] | None
+    graph: LineChart | None
+    """Orange's value through the round."""
+    value: int
+    """Orange's value here."""
+    retry: Position | None
+
+
+def view_of(
+    table: Table, index: int, ply: int, review: MatchReview | None, say: Callable[[str | Phrase], str]
+) -> ReplayView:
+    rounds, names = table.game.match.rounds, {seat: say(table.name(seat)) for seat in Seat}
+    whole, verdict = rounds[index], review.rounds.get(index) if review else None
+    shown = whole if ply == len(whole.moves) else whole.rewound(ply)
+    steps = _steps(table, index, verdict)
+    step = steps[ply - 1] if ply else None
+    move = step.review if step else None
+
+    sentence = words.last_move(shown, names)
+    if step and move and whole.position:
+        sentence = explain(whole.position, move, names[step.seat.other])
+    graph, value, retry = None, 0, None
+    if verdict and whole.position:
+        sign = 1 if whole.starter is Seat.ORANGE else -1
+        graph = line_chart([sign * value for value in verdict.values], -_MOST_POINTS, _MOST_POINTS, 320, 96)
+        value = sign * verdict.values[ply]
+        again = move is not None and (move.mark is not Mark.BEST or whole.position.rewound(ply).ending is not None)
+        retry = whole.position.rewound(ply - again)
+
+    before = (index, len(rounds[index - 1].moves)) if index else None
+    after = (index + 2, 0) if index + 1 < len(rounds) else None
+    return ReplayView(
+        table,
+        names,
+        index + 1,
+        ply,
+        whole,
+        shown,
+        board_of(shown, names, {Sign.BEST: move.better if move else ()}),
+        steps,
+        step,
+        sentence,
+        previous=(index + 1, ply - 1) if ply else before,
+        following=(index + 1, ply + 1) if ply < len(whole.moves) else after,
+        graph=graph,
+        value=value,
+        retry=retry,
+    )
+
+
+def _steps(table: Table, index: int, verdict: RoundReview | None) -> list[Step]:
+    round_ = table.game.match.rounds[index]
+    return [
+        Step(
+            ply + 1,
+            round_.seat_at(ply),
+            square,
+            round_.position.layout[square],
+            verdict.moves[ply] if verdict else None,
+            decisive=verdict is not None and verdict.decisive == ply,
+            hinted=Ply(index, ply) in table.game.hinted,
+        )
+        for ply, square in enumerate(round_.moves)
+        if round_.position
+    ]

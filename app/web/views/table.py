@@ -1,0 +1,240 @@
+"""A match as one viewer sees it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from app.matches import review
+from app.matches.game import Game, Status
+from app.matches.play import can_rematch
+from app.matches.room import Presence, Remark
+from app.matches.table import Series, Table
+from app.matches.table_talk import LOST_SEAT, REACTIONS, draft_of
+from app.matches.terms import COMPUTER_SEAT, Opponent, Origin, Terms
+from app.rules import Colour, Outcome, Phase, Phrase, Round, Seat, Square, phrase
+from app.web.views import words
+from app.web.views.board import Board, Names, Sign, board_of, layout_board, pawn_squares
+from app.web.views.prompts import prompt_for
+
+
+class Card(NamedTuple):
+    seat: Seat
+    name: str
+    about: str
+    total: int
+    on: Colour | None
+    active: bool
+    here: bool | None
+    """`None` where presence means nothing: the computer, one device, or oneself."""
+    clock_ms: int | None
+    running: bool
+    says: str | None
+
+
+class Toolbar(NamedTuple):
+    match_id: str
+    opponent: Opponent
+    seated: bool
+    playing: bool
+    round_open: bool
+    takeback: bool
+    name: str | None
+    """On one device, who would be resigning."""
+    friend: str | None
+    """The opponent, if the viewer can help them back into their seat."""
+
+
+class ScoreSheet(NamedTuple):
+    terms: Terms
+    names: tuple[str, str]
+    outcomes: tuple[Outcome | None, ...]
+    current: int | None
+    totals: tuple[int, int] | None
+    resigned: str | None
+    series: Series | None
+
+
+@dataclass(frozen=True, slots=True)
+class TableView:
+    table: Table
+    game: Game
+    seat: Seat | None
+    """The viewer's. On one device, that of the player whose turn it is."""
+    names: Names
+    number: int
+    """Of the round on show, which is a finished one until the viewer goes on."""
+    shown: Round
+    board: Board
+    cards: tuple[Card, Card]
+    toolbar: Toolbar
+    sheet: ScoreSheet
+    heading: str
+    lines: list[str]
+    announcement: str
+    laying: bool
+    picked: Square | None
+    acting: bool
+    calling: bool
+    """Whether the match is waiting for this viewer, which the tab's title and icon say."""
+    sound: str
+    takeback_seat: Seat | None
+    reviewable: bool
+    can_rematch: bool
+    watching: int
+    remark: Remark | None
+    lost_seat: bool
+    """Whether a visitor has just said that the opponent's seat is theirs."""
+
+
+def view_of(
+    table: Table,
+    held: Seat | None,
+    say: Callable[[str | Phrase], str],
+    presence: Presence,
+    remark: Remark | None,
+    now_ms: int,
+    picked: Square | None = None,
+) -> TableView:
+    game = table.game
+    local = game.terms.opponent is Opponent.LOCAL
+    seat, you = ((game.to_act or held) if local and held else held), (None if local else held)
+    names = {each: say(table.name(each)) for each in Seat}
+    if not game.joined:
+        names[Seat.PINK] = say(phrase("Your friend"))
+    index = round_on_show(game, held)
+    shown = game.match.rounds[index]
+    current = shown is game.match.current
+    laying = current and seat is not None and game.layer is seat
+    acting = laying or (current and seat is not None and game.to_act is seat)
+
+    if laying:
+        board = layout_board(draft_of(table), picked)
+    else:
+        hint = [] if game.hint is None else [game.hint]
+        signs = {Sign.LEGAL: game.legal, Sign.RISKY: game.warnings, Sign.BEST: hint} if acting else None
+        board = board_of(shown, names, signs)
+
+    prompt = prompt_for(game, shown, names, you, acting)
+    heading, lines = say(prompt.heading), [say(line) for line in prompt.lines]
+    news = _news(game, shown, names)
+    told = lines if shown.outcome else []
+    announcement = " ".join(
+        [*([say(news)] if news else []), heading if heading.endswith("!") else heading + ".", *told]
+    )
+
+    def card(each: Seat) -> Card:
+        square = pawn_squares(shown).get(each)
+        on = shown.position.layout[square] if shown.position and square is not None else None
+        clocks = game.clocks if current else game.past_clocks
+        apart = game.terms.opponent is Opponent.FRIEND and game.joined and each is not held
+        return Card(
+            each,
+            names[each],
+            say(_about(game, shown, each, you, on)),
+            game.match.total(each),
+            on,
+            active=current and game.to_act is each,
+            here=presence.here(each) if apart else None,
+            clock_ms=clocks.left(each, now_ms) if clocks else None,
+            running=clocks is not None and clocks.running is each,
+            says=say(REACTIONS[remark.name]) if remark and remark.seat is each and remark.name in REACTIONS else None,
+        )
+
+    near, takeback_seat = you or Seat.ORANGE, _takeback_seat(game, held)
+    toolbar = Toolbar(
+        table.id,
+        game.terms.opponent,
+        seated=held is not None and game.terms.origin is not Origin.IMPORTED,
+        playing=game.playing,
+        round_open=current,
+        takeback=takeback_seat is not None,
+        name=names[seat] if local and seat else None,
+        friend=names[you.other] if you and game.terms.opponent is Opponent.FRIEND else None,
+    )
+    return TableView(
+        table,
+        game,
+        seat,
+        names,
+        index + 1,
+        shown,
+        board,
+        (card(near.other), card(near)),
+        toolbar,
+        _score_sheet(table, names),
+        heading,
+        lines,
+        announcement,
+        laying,
+        picked,
+        acting,
+        calling=you is not None and game.to_act is you,
+        sound=_sound(shown, you),
+        takeback_seat=takeback_seat,
+        reviewable=review.reviewable(game, index),
+        can_rematch=held is not None and can_rematch(table),
+        watching=presence.watching,
+        remark=remark,
+        lost_seat=bool(remark and remark.name == LOST_SEAT and you is remark.seat.other),
+    )
+
+
+def _score_sheet(table: Table, names: Names) -> ScoreSheet:
+    match, playing = table.game.match, table.game.playing
+    to_come = (None,) * (match.length - len(match.rounds) if playing else 0)
+    return ScoreSheet(
+        table.game.terms,
+        (names[Seat.ORANGE], names[Seat.PINK]),
+        (*(round_.outcome for round_ in match.rounds), *to_come),
+        current=len(match.rounds) if playing else None,
+        totals=None if playing else (match.total(Seat.ORANGE), match.total(Seat.PINK)),
+        resigned=names[match.resigned] if match.resigned else None,
+        series=table.series if any(table.earlier) else None,
+    )
+
+
+def round_on_show(game: Game, held: Seat | None) -> int:
+    """A round's final position stays until the player goes on. Spectators go on with the first player who does."""
+    last = len(game.match.rounds) - 1
+    if game.status is not Status.PLAYING:
+        return last
+    if held:
+        return min(game.seen_by(held), last)
+    followed = game.seen_by(Seat.ORANGE) if game.terms.opponent is Opponent.COMPUTER else max(game.seen)
+    return max(min(followed, last), last - 1)
+
+
+def _about(game: Game, shown: Round, seat: Seat, you: Seat | None, on: Colour | None) -> Phrase:
+    if on:
+        doing = phrase("on %(colour)s", colour=on.word)
+    else:
+        doing = phrase("moves first") if shown.starter is seat else phrase("moves second")
+    if seat is you:
+        return phrase("you, %(doing)s", doing=doing)
+    if game.terms.level and seat is COMPUTER_SEAT:
+        return phrase("level %(level)s, %(doing)s", level=game.terms.level, doing=doing)
+    return doing
+
+
+def _news(game: Game, shown: Round, names: Names) -> Phrase | None:
+    if game.took_back:
+        return phrase("%(name)s took a move back.", name=names[game.took_back])
+    if shown.phase is Phase.PLACE and not shown.moves:
+        return phrase("The tiles are laid.")
+    played_out = shown.outcome is None or (shown.position is not None and shown.position.ending is not None)
+    return words.last_move(shown, names) if played_out else None
+
+
+def _sound(shown: Round, you: Seat | None) -> str:
+    if shown.outcome:
+        return "lose" if you is shown.outcome.winner.other else "win"
+    return "move" if shown.moves else "lay"
+
+
+def _takeback_seat(game: Game, held: Seat | None) -> Seat | None:
+    """Whose move the viewer's "Take back" undoes. On one device it is the very last move."""
+    if held is None:
+        return None
+    seats = Seat if game.terms.opponent is Opponent.LOCAL else (held,)
+    points = {seat: point for seat in seats if (point := game.takeback_point(seat))}
+    return max(points, key=points.__getitem__, default=None)

@@ -1,0 +1,13 @@
+// The pages work without any of this. No rule of the game is written in JavaScript.
+import "./preferences.js";
+import "./requests.js";
+import "./keyboard.js";
+import "./pointer.js";
+import "./scenes.js";
+import "./sharing.js";
+import "./dates.js";
+import "./live.js";
+import "./clocks.js";
+import "./attention.js";
+
+document.documentElement.toggleAttribute("data-js-on", true);

@@ -1,0 +1,46 @@
+// What the other modules share.
+export const $ = (selector) => document.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
+
+/** Handle an event on whatever matches `selector`, now or after any redraw. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+/** Run now, and after every redraw. */
+export function whenDrawn(run) {
+  run();
+  document.addEventListener("htmx:after:settle", run);
+}
+
+/** The part of the page that the server redraws. */
+export const stage = () => $("#table, #panel");
+
+export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+let fading;
+
+/** Float the note area, whose text has just been set, and clear it once it has had time to be read. */
+export function floatNote() {
+  const note = $("#note");
+  note.toggleAttribute("data-js-floating", true);
+  clearTimeout(fading);
+  fading = setTimeout(clearNote, 4000 + note.textContent.length * 40);
+}
+
+export function showNote(text) {
+  $("#note").replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));
+  floatNote();
+}
+
+export function clearNote() {
+  $("#note").replaceChildren();
+}
+
+/** Say something once to a screen reader. */
+export function announce(text) {
+  $("#announcer").replaceChildren(text);
+}

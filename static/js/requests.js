@@ -1,0 +1,85 @@
+// Keeping requests honest: a failure shows, an old answer never replaces a newer one, and a double click is one click.
+import { $, $$, clearNote, floatNote, on, showNote, stage } from "./page.js";
+
+const failed = () => showNote($("#note").dataset.failed);
+
+document.addEventListener("htmx:before:request", ({ detail }) => {
+  if (detail.ctx.sourceEvent?.isTrusted || detail.ctx.request.method === "POST") clearNote();
+});
+
+document.addEventListener("htmx:error", ({ detail }) => {
+  if (detail.ctx) failed();
+});
+
+// An error page from a proxy is not ours to draw. All of ours name their language.
+document.addEventListener("htmx:before:response", (event) => {
+  const { status, headers } = event.detail.ctx.response;
+  if (status >= 400 && !headers.has("content-language")) {
+    event.preventDefault();
+    failed();
+  }
+});
+
+// The answer to a move and the push that follows the opponent's reply can arrive in either order.
+document.addEventListener("htmx:before:swap", ({ detail }) => {
+  const older = detail.tasks.findIndex((task) => {
+    const table = task.fragment.querySelector("#table");
+    return table && Number(table.dataset.seq) < Number($("#table").dataset.seq);
+  });
+  if (older >= 0) detail.tasks.splice(older, 1);
+});
+
+document.addEventListener("htmx:after:settle", (event) => {
+  if (event.target.id === "note") floatNote();
+});
+
+// The second click of a double click must not land on whatever the first one brought.
+let clickedScene;
+document.addEventListener(
+  "click",
+  (event) => {
+    const scene = $("#table")?.dataset.scene;
+    if (event.detail <= 1) {
+      if (event.isTrusted) clickedScene = scene;
+    } else if (scene !== clickedScene) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+on("submit", "form[method=post]:not([hx-post])", (form, event) => {
+  if (event.timeStamp - form.sentAt < 2000) event.preventDefault();
+  else form.sentAt = event.timeStamp;
+});
+
+on("click", "[aria-disabled=true]", (_, event) => event.preventDefault());
+on("submit", "form:has([data-here])", (form) => {
+  const root = document.documentElement.dataset.root;
+  form.querySelector("[data-here]").value = location.pathname.slice(root.length) + location.search;
+});
+
+// Menus close when something in them is chosen, on a press elsewhere, and on Escape.
+function closeMenus(except) {
+  for (const menu of $$(".menu[open]")) {
+    if (menu === except) continue;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus({ preventScroll: true });
+    menu.open = false;
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const chose = target.closest(".menu-panel :is(a, button)");
+  if (chose) setTimeout(closeMenus);
+  else closeMenus(target.closest(".menu"));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeMenus();
+});
+
+// A page that Back restores from memory may be out of date, or no longer ours.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && stage()?.id === "table") location.reload();
+});

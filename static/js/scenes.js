@@ -1,0 +1,53 @@
+// When the position changes: say it once, sound it, and count a win up into the score.
+import { $, $$, announce, calm, stage, whenDrawn } from "./page.js";
+import { prefers } from "./preferences.js";
+import { play } from "./sounds.js";
+
+const COUNT_MS = 45;
+const totals = new Map();
+let scene = stage()?.dataset.scene;
+let told = new Set(asides().keys());
+let counting = [];
+
+/** Offers, reactions and the like, each under a key that tells it from the last. */
+function asides() {
+  const remarks = prefers("reactions") ? $$("[data-remark]") : [];
+  return new Map([
+    ...$$("[data-tell]").map((each) => [each.textContent, each.textContent]),
+    ...remarks.map((each) => [each.dataset.remark, `${each.dataset.by}: ${each.textContent}`]),
+  ]);
+}
+
+function countUp(total, from, to) {
+  const card = total.closest(".card").id;
+  const show = (value) => ($(`#${card} [data-total]`).textContent = value);
+  const tiles = $$(".square:not(.gone) > .tile");
+  show(from);
+  for (let point = 1; point <= to - from; point++) {
+    const tick = () => {
+      show(from + point);
+      tiles[point - 1]?.animate({ scale: [1, 1.14, 1], filter: ["none", "brightness(1.4)", "none"] }, 260);
+    };
+    counting.push(setTimeout(tick, 450 + point * COUNT_MS));
+  }
+}
+
+whenDrawn(() => {
+  const now = stage();
+  const moved = now?.dataset.scene !== scene;
+  const current = asides();
+  const news = [...current].filter(([key]) => !told.has(key)).map(([, text]) => text);
+  scene = now?.dataset.scene;
+  told = new Set(current.keys());
+  if (moved && now.dataset.say) news.unshift(now.dataset.say);
+  if (news.length) announce(news.join(" "));
+  if (moved || news.length) play(moved ? now.dataset.sound : "ask");
+
+  if (moved) counting.splice(0).forEach(clearTimeout);
+  for (const total of $$("[data-total]")) {
+    const card = total.closest(".card").id;
+    const [from, to] = [totals.get(card), Number(total.dataset.total)];
+    if (to > from && !calm() && !document.hidden) countUp(total, from, to);
+    totals.set(card, to);
+  }
+});

@@ -1,0 +1,52 @@
+import pytest
+
+from app.engine import Engine
+from tests.support.postgres import Postgres
+from tests.support.server import until
+from tests.support.site import site
+
+
+@pytest.fixture(scope="session")
+def ready_engine():
+    engine = Engine()
+    engine.start()
+    until(lambda: engine.ready, 120)
+    yield engine
+    engine.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def new_database(request, tmp_path_factory):
+    """Makes the URL of an empty database. Whatever uses this runs on both kinds."""
+    if request.param == "postgresql":
+        return request.getfixturevalue("postgres").new_database
+    return lambda: f"sqlite:///{tmp_path_factory.mktemp('database')}/watch.db"
+
+
+@pytest.fixture
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/watch.db"
+
+
+@pytest.fixture(scope="module")
+def running_site(new_database, ready_engine):
+    with site(new_database(), ready_engine, rate_limits=False) as client:
+        yield client
+
+
+@pytest.fixture
+def client(running_site):
+    """The tests of one module share a site, and each begins with no cookies."""
+    running_site.cookies.clear()
+    return running_site

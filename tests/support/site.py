@@ -1,0 +1,33 @@
+"""The whole application inside the test's own process."""
+
+import warnings
+from contextlib import contextmanager
+
+with warnings.catch_warnings(action="ignore"):  # Starlette prefers httpx2; this project uses httpx
+    from starlette.testclient import TestClient
+
+from app.settings import Settings
+from app.storage.migrate import migrate
+from app.storage.opening import open_database
+from app.web.application import Application
+
+
+def migrated(database_url):
+    database = open_database(database_url)
+    migrate(database)
+    database.close()
+    return database_url
+
+
+@contextmanager
+def site(database_url, engine, **settings):
+    application = Application(Settings(database_url=migrated(database_url), access_log=False, **settings), engine)
+    with TestClient(application) as client:
+        yield client
+
+
+def another_browser(client, **options):
+    """A client with cookies of its own, on the same running application."""
+    other = TestClient(client.app, **options)
+    other.portal = client.portal
+    return other

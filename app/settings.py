@@ -1,20 +1,35 @@
 """Every setting, typed, read once from the environment."""
 
+import re
+from ipaddress import ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+_WEB_ADDRESS = re.compile(
+    r"(?P<scheme>https?)://(?P<host>[\w.-]+|\[[0-9a-f:.]+])(:(?P<port>[0-9]{1,5}))?(?P<path>(/[a-z0-9._~-]+)*)/*",
+    re.IGNORECASE,
+)
+_USUAL_PORTS = {"http": "80", "https": "443"}
+
+
+def data_folder() -> Path:
+    return user_data_path("watch-game", appauthor=False)
+
 
 def _default_database() -> str:
-    return f"sqlite:///{user_data_path('watch-game', appauthor=False) / 'watch.db'}"
+    return f"sqlite:///{data_folder() / 'watch.db'}"
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WATCH_", env_ignore_empty=True, frozen=True)
 
     database_url: str = Field(default_factory=_default_database)
+    backup_folder: Path | None = None
+    """Where the backup before a migration goes: by default beside a SQLite file, or in the data folder."""
     public_url: str | None = None
     rate_limits: bool = True
     trusted_proxies: str = "127.0.0.1,::1"
@@ -28,11 +43,24 @@ class Settings(BaseSettings):
     def _web_address(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        found = _WEB_ADDRESS.fullmatch(url)
+        if not found or int(found["port"] or 0) > 65535:
             raise ValueError("must look like https://example.org or https://example.org/watch")
-        _ = parts.port  # raises ValueError if it is not a port
-        return url.rstrip("/")
+        # Spelt as a browser spells its Origin header.
+        scheme, port = found["scheme"].lower(), found["port"]
+        shown_port = "" if port in (None, _USUAL_PORTS[scheme]) else f":{port}"
+        return f"{scheme}://{found['host'].lower()}{shown_port}{found['path']}"
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _addresses(cls, proxies: str) -> str:
+        if proxies not in ("*", "none"):
+            try:
+                for proxy in proxies.split(","):
+                    ip_network(proxy.strip())
+            except ValueError:
+                raise ValueError("must be addresses or networks with commas between, * or none") from None
+        return proxies
 
     @property
     def root(self) -> str:

@@ -1,9 +1,11 @@
 """The `watch-game` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from app.cli.database import backup, check, copy, restore
 from app.cli.review import review
 from app.cli.serve import serve
 from app.cli.solve import solve
@@ -16,8 +18,25 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, solve, review):
+for command in (serve, solve, review, backup, restore, check, copy):
     cli.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"watch-game {version('watch-game')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -16,9 +16,9 @@ async def running(database: Database, engine: Engine) -> AsyncIterator[Service]:
     async with AsyncExitStack() as stack:
         service.store.start()
         stack.push_async_callback(service.store.stop)
-        await service.time.load()
-        await service.live.start()
+        await service.live.start()  # before the first read: from here on, a restore is refused
         stack.push_async_callback(service.live.stop)
         stack.push_async_callback(service.tasks.stop)
+        await service.time.load()
         Timekeeper(service).start()
         yield service

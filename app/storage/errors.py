@@ -20,6 +20,18 @@ class DatabaseProblem(Exception):
     """Something that the operator must fix, said in one line."""
 
 
+class InUse(DatabaseProblem):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} is in use. Stop every server and program that has it open, then try again.")
+
+
+class NotEmpty(DatabaseProblem):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} already exists. Add --force to replace it.")
+
+
 def cause_of(error: Exception) -> str:
     """The driver's own first line, without SQL or parameters."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror} ({error.filename})" if error.filename else error.strerror
     return str(getattr(error, "orig", None) or error).strip().partition("\n")[0]

@@ -1,38 +1,38 @@
 """Bring a database up to this release's schema."""
 
-import sqlite3
+import re
+from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
-
-from app.resources import MIGRATIONS
+from app.settings import data_folder
+from app.storage import schema
+from app.storage.backups import save
 from app.storage.database import Database
-from app.storage.errors import DatabaseProblem, cause_of
+from app.storage.files import timestamped
+from app.storage.problems import explained
+from app.storage.schema import alembic_config
 from app.storage.sqlite import SQLite
 
-
-def alembic_config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    return config
+__all__ = ["alembic_config", "migrate"]
 
 
-def migrate(database: Database) -> None:
-    scripts = ScriptDirectory.from_config(alembic_config())
-    try:
-        with database.write_lock():
-            with database.writer.begin() as connection:
-                database.lock_schema(connection)
-                revision = MigrationContext.configure(connection).get_current_revision()
-                if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
-                    raise DatabaseProblem(f"{database.name} was made by a newer release of Watch. Upgrade watch-game.")
-                if revision != scripts.get_current_head():
-                    command.upgrade(alembic_config(connection), "head")
-            if isinstance(database, SQLite):
-                database.use_wal()
-    except (DBAPIError, sqlite3.Error, OSError) as error:
-        raise DatabaseProblem(f"Cannot open the database {database.name}: {cause_of(error)}") from None
+def migrate(database: Database, backup_folder: Path | None = None) -> Path | None:
+    """If an older release's database had to be changed, returns the backup that was made first."""
+    latest, backup = schema.revisions()[0], None
+    with explained(f"Cannot open the database {database.name}"):
+        database.revision()  # refuses what is not ours before anything is touched
+        with database.changing_schema() as connection:
+            revision = schema.revision_of(connection, database.name)
+            if revision != latest:
+                backup = _back_up(database, backup_folder, latest) if revision else None
+                schema.upgrade(connection, latest)
+    return backup
+
+
+def _back_up(database: Database, folder: Path | None, coming: str) -> Path:
+    folder = folder or (database.path.parent if isinstance(database, SQLite) else data_folder())
+    name = re.sub(r"[^\w.-]", "_", Path(database.name).name)
+    file = timestamped(folder / f"{name}.before-{coming}")
+    with explained(f"The database is not upgraded, because its backup {file} cannot be written"):
+        folder.mkdir(parents=True, exist_ok=True)
+        save(database, file, overwrite=False)
+    return file

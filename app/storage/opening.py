@@ -20,11 +20,20 @@ def open_database(url: str) -> Database:
         raise DatabaseProblem(f"The database URL cannot be read. {_FORMS}") from None
     kind = parts.get_backend_name()
     if kind in ("postgresql", "postgres"):
+        if parts.password is not None and url.partition("://")[2].partition(":")[2].count("@") > 1:
+            # The rest of the password would be read as the host, and shown in messages.
+            raise DatabaseProblem("The database URL has more than one @. Inside a password, write it as %40.")
         from app.storage.postgres import PostgreSQL  # psycopg is slow to import
 
-        return PostgreSQL(parts)
+        try:
+            return PostgreSQL(parts)
+        except ArgumentError:
+            raise DatabaseProblem(f"The database URL's hosts or ports cannot be read. {_FORMS}") from None
     if kind != "sqlite":
         raise DatabaseProblem(f"The database URL names “{kind}”, which is not supported. {_FORMS}")
     if parts.host or parts.database in (None, "", ":memory:"):
         raise DatabaseProblem(f"The database URL names no file. {_FORMS}")
-    return SQLite(Path(str(parts.database)).expanduser().resolve())
+    try:
+        return SQLite(Path(str(parts.database)).expanduser().resolve())
+    except (RuntimeError, ValueError):  # an unknown ~user, a loop of links, or the root folder
+        raise DatabaseProblem(f"The database URL names no usable file. {_FORMS}") from None

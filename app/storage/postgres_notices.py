@@ -15,8 +15,11 @@ from app.storage.notices import Notice, Notices
 
 log = logging.getLogger("watch")
 
+IN_USE_LOCK = 0x5741544349
+"""Every listener holds this advisory lock shared, so whoever takes it alone knows that no server is running."""
 _CHANNEL = "watch"
 _RETRY_SECONDS = 0.5
+_MOST_WAITING = 1000
 
 
 class ListenNotify(Notices):
@@ -48,20 +51,26 @@ class ListenNotify(Notices):
         self._packets.put(packet)
 
     def _speak(self) -> None:
-        while not self._stopping.is_set():
+        packet = self._packets.get()
+        while packet is not None:
+            connected = False
             try:
                 with self._connect() as connection:
-                    while (packet := self._packets.get()) is not None:
+                    while packet is not None:
                         connection.execute("SELECT pg_notify(%s, %s)", (_CHANNEL, packet))
+                        connected, packet = True, self._packets.get()
             except psycopg.Error:
-                self._stopping.wait(_RETRY_SECONDS)
-                while self._packets.qsize() > 1000:
-                    self._packets.get()
+                # A connection that died while idle is found out by a packet, which goes again at once.
+                if not connected and self._stopping.wait(_RETRY_SECONDS):
+                    return
+                while self._packets.qsize() > _MOST_WAITING:
+                    packet = self._packets.get()
 
     def _listen(self) -> None:
         while not self._stopping.is_set():
             try:
                 with self._connect() as connection:
+                    connection.execute(f"SELECT pg_advisory_lock_shared({IN_USE_LOCK})")
                     connection.execute(f"LISTEN {_CHANNEL}")
                     self._listening.set()
                     self._on_loop(self._reconnected)  # PostgreSQL keeps nothing for a listener that was away

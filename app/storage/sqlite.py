@@ -1,18 +1,21 @@
 """SQLite: WAL, durable commits, and one writer at a time across all processes."""
 
+import math
+import shutil
 import sqlite3
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
-from filelock import FileLock
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 
+from app.storage import schema, sqlite_files
 from app.storage.database import LOCK_WAIT_SECONDS, READERS, Database
+from app.storage.errors import DatabaseProblem, InUse, NotEmpty
+from app.storage.files import draft_of, publish
 from app.storage.notices import Notice, Notices
-from app.storage.sqlite_notices import LoopbackNotices
+from app.storage.sqlite_lock import WriteLock
+from app.storage.sqlite_notices import LoopbackNotices, roll_call, running_servers
 
 
 class SQLite(Database):
@@ -21,7 +24,7 @@ class SQLite(Database):
         self.name = str(path)
         self.locks = path.with_name(path.name + "-locks")
         """A folder for the write lock, and for a file that each running server keeps locked."""
-        self._lock_file: IO[bytes] | None = None
+        self._lock = WriteLock(self.locks / "write")
         self.reader = self._engine("BEGIN", READERS, "query_only=ON")
         # A transaction that reads and then writes fails at once if another has written, unless it is IMMEDIATE.
         self.writer = self._engine("BEGIN IMMEDIATE", 1, "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST")
@@ -41,46 +44,83 @@ class SQLite(Database):
         event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
         return engine
 
-    @contextmanager
-    def write_lock(self) -> Iterator[None]:
-        """SQLite before 3.51.3 can corrupt a WAL database when one connection writes while another checkpoints.
+    def write_lock(self) -> AbstractContextManager[object]:
+        return self._lock.held(2 * LOCK_WAIT_SECONDS)  # its holder may itself be waiting for another program
 
-        Checkpoints happen inside commits, so a lock of our own around each transaction keeps the two apart.
-        """
-        if self._lock_file is None:
-            self.locks.mkdir(parents=True, exist_ok=True)
-            self._lock_file = (self.locks / "write").open("ab")
-        if sys.platform == "win32":
-            with FileLock(self.locks / "write.lock", poll_interval=0.002):
-                yield
-        else:
-            import fcntl  # `filelock` reopens its file each time, which costs more than the commit
-
-            fcntl.flock(self._lock_file, fcntl.LOCK_EX)
+    def revision(self) -> str | None:
+        if not self._lock.path.exists():  # no server has been here, and a refusal must leave no lock behind
             try:
-                yield
+                return self._revision()
+            except Exception:
+                if not self._lock.path.exists():  # or else one has just begun to write
+                    raise
+        with self._lock.held(math.inf):
+            return self._revision()
+
+    def _revision(self) -> str | None:
+        if not self.path.exists():
+            return None
+        with sqlite_files.untouched(self.path) as connection:
+            return schema.revision_of(connection, self.name)
+
+    @contextmanager
+    def changing_schema(self) -> Iterator[Connection]:
+        """Foreign keys are off meanwhile: SQLite alters a table by dropping it, which would cascade to the log."""
+        engine = self._engine("BEGIN IMMEDIATE", 1, "journal_mode=WAL", "synchronous=FULL", "foreign_keys=OFF")
+        with self._lock.held(math.inf):
+            try:
+                with engine.begin() as connection:
+                    yield connection
+                    changed = connection.exec_driver_sql("SELECT total_changes()").scalar()
+                    if changed and (orphans := list(sqlite_files.orphans(connection))):
+                        raise DatabaseProblem(f"{self.name} is not upgraded, because {orphans[0]}.")
             finally:
-                fcntl.flock(self._lock_file, fcntl.LOCK_UN)
-
-    def lock_schema(self, connection: Connection) -> None:
-        """The write lock already does."""
-
-    def use_wal(self) -> None:
-        """The mode is kept in the file, and cannot be set inside a transaction."""
-        connection = self.writer.raw_connection()
-        try:
-            connection.cursor().execute("PRAGMA journal_mode=WAL")
-        finally:
-            connection.close()
+                engine.dispose()
 
     def notices(self, deliver: Callable[[str, Notice], None], reconnected: Callable[[], None]) -> Notices:
         return LoopbackNotices(self.locks, deliver, reconnected)
 
+    def in_use(self) -> bool:
+        if not self.locks.exists():
+            return False
+        with roll_call(self.locks):
+            return bool(running_servers(self.locks))
+
+    def save_to(self, file: Path) -> None:
+        with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as connection:
+            connection.execute("VACUUM INTO ?", [str(file)])
+
+    def replace_with(self, file: Path, overwrite: bool) -> Path | None:
+        self._require_free(overwrite)
+        self.locks.mkdir(parents=True, exist_ok=True)
+        with draft_of(self.path) as draft:
+            with sqlite_files.untouched(file) as source:
+                source.exec_driver_sql("VACUUM INTO ?", (str(draft),))
+            with roll_call(self.locks), self.write_lock():
+                if running_servers(self.locks):
+                    raise InUse(self.name)
+                self._require_vacant(overwrite)
+                if self.path.exists():
+                    shutil.copymode(self.path, draft)
+                kept = sqlite_files.set_aside(self.path)
+                publish(draft, self.path, overwrite=False)
+        return kept
+
+    def _require_free(self, overwrite: bool) -> None:
+        if self.in_use():
+            raise InUse(self.name)
+        self._require_vacant(overwrite)
+
+    def _require_vacant(self, overwrite: bool) -> None:
+        if self.path.is_dir():
+            raise DatabaseProblem(f"{self.name} is not a file.")
+        if self.path.exists() and not overwrite:
+            raise NotEmpty(self.name)
+
     def close(self) -> None:
-        if self._lock_file is None:
+        if self._lock.used:
+            with suppress(TimeoutError), self._lock.held(1):  # the last connection to close checkpoints
+                super().close()
+            self._lock.close()
+        else:
             super().close()
-            return
-        with self.write_lock():  # the last connection to close checkpoints
-            super().close()
-        self._lock_file.close()
-        self._lock_file = None

@@ -8,7 +8,7 @@ import asyncio
 import secrets
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -19,8 +19,13 @@ _LOOPBACK = "127.0.0.1"
 _ROLL_CALL = ""  # the packet that says that a server has come or gone
 
 
+def roll_call(folder: Path) -> AbstractContextManager[object]:
+    """While this is held, no server can join."""
+    return FileLock(folder / "roll-call")
+
+
 def running_servers(folder: Path) -> list[Path]:
-    """The files of the servers that are alive. Those that dead servers left are removed."""
+    """The files of the servers that are alive. Those that dead servers left are removed. Hold the `roll_call`."""
     alive = []
     for path in folder.glob("server-*"):
         try:
@@ -47,7 +52,7 @@ class LoopbackNotices(Notices, asyncio.DatagramProtocol):
         self._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
         self._file = self._folder / f"server-{self._transport.get_extra_info('sockname')[1]}-{self._key}"
         self._alive = FileLock(self._file, thread_local=False)
-        with FileLock(self._folder / "roll-call"):  # or a server that starts with us could sweep our file away
+        with roll_call(self._folder):  # or a server that starts with us could sweep our file away
             self._alive.acquire()
             running_servers(self._folder)
         self._find_peers()

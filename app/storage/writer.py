@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from sqlmodel import Session
 
 from app.storage.appends import Append, write_appends
@@ -20,6 +20,11 @@ from app.storage.errors import Collision, Unavailable, cause_of
 
 log = logging.getLogger("watch")
 T = TypeVar("T")
+
+_DATABASE_FAULTS = (DBAPIError, sqlite3.Error, OSError)
+_OWN_FAULTS = (IntegrityError, DataError)
+"""What one job has done wrong, for which the others in its commit must not fail."""
+_DEADLOCK = "40P01"
 
 
 @dataclass(slots=True)
@@ -88,7 +93,7 @@ class Writer:
             with self._database.write_lock():
                 self._transact(group)
         except Exception as error:
-            if isinstance(error, DBAPIError | sqlite3.Error | OSError) and not isinstance(error, IntegrityError):
+            if isinstance(error, _DATABASE_FAULTS) and not isinstance(error, _OWN_FAULTS):
                 if not self.failing:
                     log.error("Cannot write to the database: %s", cause_of(error))
                 self.failing = True
@@ -115,16 +120,18 @@ class Writer:
                 else:
                     write_appends(connection, [append for job in group for append in job.appends])
                 committing = True
-        except IntegrityError:
+        except _OWN_FAULTS:
             raise
         except DBAPIError as error:
             # Start afresh next time: a connection may stay read-only after the cause has gone.
             connection.invalidate()
             connection.close()
             self._connection = None
-            if committing or not (retry and error.connection_invalidated):
+            # The connection had died while idle, or PostgreSQL chose this side of a deadlock to give way.
+            passing = error.connection_invalidated or getattr(error.orig, "sqlstate", None) == _DEADLOCK
+            if committing or not (retry and passing):
                 raise
-            self._transact(group, retry=False)  # the connection had died while idle
+            self._transact(group, retry=False)
 
 
 def _fail(group: list[_Job], error: Exception) -> None:

@@ -1,0 +1,88 @@
+"""The operator's commands: `backup`, `restore`, `check` and `copy`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from app.storage.database import Database
+
+Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], force: Force = False) -> None:
+    """Save the whole database in one file. Servers may keep running."""
+    from app.storage import backups
+
+    with _opened() as database:
+        backups.back_up(database, file, force)
+    print(f"{database.name} is backed up in {file}")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup, of either kind of database.", readable=False)],
+    force: Force = False,
+) -> None:
+    """Make the database what a backup holds. Stop every server first."""
+    from app.storage import backups
+
+    with _opened() as database:
+        kept = backups.restore(database, file, force)
+    _done(f"{database.name} is restored from {file}", kept)
+
+
+def copy(
+    url: Annotated[str, typer.Argument(help="The database to fill, such as postgresql://watch@localhost/watch.")],
+    force: Force = False,
+) -> None:
+    """Copy the database into another, such as from SQLite to PostgreSQL. Stop every server first."""
+    from app.storage import backups
+
+    with _opened() as source, _opened(url) as target:
+        kept = backups.copy(source, target, force)
+    _done(f"{source.name} is copied to {target.name}. Set WATCH_DATABASE_URL to use the copy.", kept)
+
+
+def check(
+    file: Annotated[
+        Path | None, typer.Argument(help="A backup to check, in place of the database.", readable=False)
+    ] = None,
+) -> None:
+    """Replay every match, and compare the stored scores and summaries. Servers may keep running."""
+    from app.matches.audit import faults_of
+    from app.storage import audit_queries
+    from app.storage.problems import explained
+    from app.storage.sqlite import SQLite
+
+    matches = faults = 0
+    opened = closing(SQLite(file.resolve())) if file else _opened()
+    with opened as database, explained(f"Cannot read {database.name}"):
+        audit_queries.require_current(database)
+        for damage in audit_queries.damage(database):
+            faults += 1
+            print(f"The file is damaged: {damage}")
+        for match in audit_queries.every_match(database):
+            matches += 1
+            for fault in faults_of(match):
+                faults += 1
+                print(f"Match {match.stored.row.id}: {fault}")
+    verdict = f"Matches replayed: {matches}. Faults found: {faults}."
+    if faults:
+        sys.exit(f"watch-game: {verdict}")
+    print(verdict)
+
+
+def _opened(url: str | None = None) -> "closing[Database]":
+    from app.cli.environment import read_settings
+    from app.storage.opening import open_database
+
+    return closing(open_database(read_settings().database_url if url is None else url))
+
+
+def _done(message: str, kept: Path | None) -> None:
+    print(message)
+    if kept:
+        print(f"The file that was there is now {kept}")

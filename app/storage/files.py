@@ -1,0 +1,48 @@
+"""Files that appear whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+
+@contextmanager
+def draft_of(file: Path) -> Iterator[Path]:
+    """A place to write on the same disk, in a private folder that goes afterwards."""
+    try:
+        folder = TemporaryDirectory(prefix=".watch-draft-", dir=file.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file.parent)) from None
+    with folder:
+        yield Path(folder.name) / "draft"
+
+
+def publish(draft: Path, file: Path, overwrite: bool) -> None:
+    """Give a draft its name, durably. Raises `FileExistsError` unless it may overwrite."""
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())
+    if overwrite:
+        draft.replace(file)
+    else:
+        try:
+            file.hardlink_to(draft)  # unlike a rename, this fails if the name has just been taken
+        except OSError:  # or else the disk has no hard links
+            file.touch(exist_ok=False)
+            draft.replace(file)
+    if sys.platform != "win32":
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def timestamped(file: Path) -> Path:
+    """That name with the time after it, which no file has yet."""
+    name = f"{file.name}-{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
+    names = (file.with_name(f"{name}-{tries}" if tries else name) for tries in count())
+    return next(each for each in names if not each.exists())

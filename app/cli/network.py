@@ -2,12 +2,15 @@
 
 import socket
 import sys
+from contextlib import suppress
 from ipaddress import IPv4Address, ip_address
 
 import ifaddr
 
+from app.web.streams import SEND_SECONDS
+
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "wg", "hyper-v", "virtualbox", "vmware")
-_STALLED_MS = 30_000
+_OPEN_FILES = 65_536
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -18,10 +21,22 @@ def listen(host: str, port: int) -> socket.socket:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         sys.exit(f"watch-game: Cannot listen on {host} port {port}: {cause}.")
     if sys.platform == "linux":  # the kernel drops a peer that has stopped taking data, which a close would wait for
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_MS)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SEND_SECONDS * 1000)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.set_inheritable(True)
     return listener
+
+
+def allow_many_connections() -> None:
+    """The usual limit of 1,024 open files would be met long before the limit on streams."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def url_of(host: str, port: int) -> str:

@@ -11,14 +11,16 @@ from types import FrameType
 from typing import Any
 
 import uvicorn
-from uvicorn.supervisors import Multiprocess
 
 from app.cli.environment import read_settings
-from app.cli.network import lan_address, listen, url_of
+from app.cli.network import allow_many_connections, lan_address, listen, url_of
+from app.cli.protocol import BoundedHttp
+from app.cli.workers import stop_with_supervisor, supervise
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
 from app.web.application import Application
 
+_KEEP_ALIVE_SECONDS = 65  # longer than a proxy keeps an idle connection, so that no move is sent into a closing one
 _LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -34,26 +36,30 @@ def run(host: str, port: int, workers: int) -> None:
     database = open_database(settings.database_url)
     listener = listen(host, port)
     try:
-        migrate(database)
+        if kept := migrate(database, settings.backup_folder):
+            print(f"The database has been upgraded. A backup from before is in {kept}")
     finally:
         database.close()
+    allow_many_connections()
     _announce(listener, settings.public_url, database.name)
     config = uvicorn.Config(
         f"{__name__}:application",
         factory=True,
         workers=workers,
+        http=BoundedHttp,
         lifespan="on",
         log_config=_LOGGING,
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=1,
         timeout_worker_healthcheck=30,
         ws_per_message_deflate=False,  # deflate more than doubles the memory of an idle page
         ws_max_size=1024,  # pages send nothing
     )
     if workers > 1:
-        Multiprocess(config, sockets=[listener]).run()
+        supervise(config, listener, settings.metrics)
     else:
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
@@ -96,4 +102,5 @@ def application() -> Application:
 
     chain(signal.SIGINT)
     chain(signal.SIGTERM)
+    stop_with_supervisor()
     return app

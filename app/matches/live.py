@@ -26,6 +26,7 @@ class Live:
     def __init__(self, store: Store, rooms: Rooms, identities: Identities, tasks: Tasks) -> None:
         self._store, self._rooms, self._identities, self._tasks = store, rooms, identities, tasks
         self._notices = store.database.notices(self._heard, self._resync)
+        self._closing = False
         self.watchers = 0
 
     async def start(self) -> None:
@@ -36,6 +37,8 @@ class Live:
         await self._notices.stop()
 
     def close_watchers(self) -> None:
+        """End every stream, and any that opens from now on: the server is stopping."""
+        self._closing = True
         for room in self._rooms.watched():
             for watcher in room.watchers:
                 watcher.close()
@@ -46,6 +49,7 @@ class Live:
             if not room.watchers:
                 room.elsewhere.clear()  # what was heard while nobody was here has not been kept up
             watcher = Watcher(player_id)
+            watcher.closed = self._closing
             room.watchers.add(watcher)  # before reading, so that no change can fall in between
             self.watchers += 1
             try:

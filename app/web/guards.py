@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.matches.errors import Forbidden
 from app.rules import phrase
+from app.web.bodies import UnboundedBody
 from app.web.errors import refuse
 from app.web.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
 from app.web.site import Site
@@ -40,19 +41,21 @@ class Guards:
                 message["headers"] = [*message["headers"], *added]
             await send(message)
 
-        app, method = self._app, scope.get("method")
-        if method == "HEAD" and not path.endswith("/events"):
+        app, method, headers = self._app, scope.get("method"), Headers(scope=scope)
+        most = BODY_BYTES_BY_PATH.get(path, BODY_BYTES)
+        too_large = bool(method) and int(headers.get("content-length") or 0) > most
+        if method not in ("GET", "HEAD") and self._from_another_site(headers):
+            foreign = Forbidden("cross_site", phrase("That was sent from another site's page, so it was refused."))
+            app = refuse(HTTPConnection(scope), foreign)
+        elif too_large:
+            app = refuse(HTTPConnection(scope), TooLarge(most))
+        elif method == "HEAD" and not path.endswith("/events"):
             scope = {**scope, "method": "GET"}  # the server leaves the body out
-        elif method not in ("GET", "HEAD"):
-            headers, most = Headers(scope=scope), BODY_BYTES_BY_PATH.get(path, BODY_BYTES)
-            if self._from_another_site(headers):
-                foreign = Forbidden("cross_site", phrase("That was sent from another site's page, so it was refused."))
-                app = refuse(HTTPConnection(scope), foreign)
-            elif method and int(headers.get("content-length") or 0) > most:
-                app = refuse(HTTPConnection(scope), TooLarge(most))
-            elif method and "content-length" not in headers:
-                receive = _limited(receive, most)
-        await app(scope, receive, send_with_headers)
+        if too_large or (method and "transfer-encoding" in headers):
+            body = UnboundedBody(receive, send_with_headers, most)
+            await app(scope, body.receive, body.send)
+        else:
+            await app(scope, receive, send_with_headers)
 
     def _place(self, scope: Scope) -> str:
         """Accept the path with or without the site's sub-path, since a proxy may or may not strip it."""
@@ -73,18 +76,3 @@ class Guards:
             return False
         host = origin.lower().partition("://")[2]
         return not host or host not in (headers.get("host", "").lower(), self._public_host)
-
-
-def _limited(receive: Receive, most: int) -> Receive:
-    """For a body of unstated length. Starlette's own limit answers in plain text, which the API may not."""
-    size = 0
-
-    async def limited() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > most:
-            raise TooLarge(most)
-        return message
-
-    return limited

@@ -14,6 +14,7 @@ from limits.strategies import FixedWindowRateLimiter
 from app.records import MAX_RECORD_BYTES
 from app.rules import Refusal, counted, phrase
 
+HEAD_BYTES = 65_536
 BODY_BYTES = 16_384
 BODY_BYTES_BY_PATH = {"/api/v1/records": MAX_RECORD_BYTES, "/import": 4 * MAX_RECORD_BYTES}
 STREAMS_PER_ADDRESS = 600

@@ -1,7 +1,9 @@
 """One log line for each request, and Prometheus metrics if they are on."""
 
 import logging
+import os
 import time
+from functools import partial
 from urllib.parse import quote
 
 from prometheus_client import (
@@ -13,6 +15,7 @@ from prometheus_client import (
     ProcessCollector,
     generate_latest,
 )
+from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -20,20 +23,41 @@ from app.web.site import Site
 
 log = logging.getLogger("watch.requests")
 
+SHARED_METRICS = "PROMETHEUS_MULTIPROC_DIR"
+"""The variable that names the folder in which several workers add up their figures."""
+_SAMPLE_SECONDS = 1
+
 
 class Metrics:
     def __init__(self, site: Site) -> None:
-        self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        self.requests = Counter("watch_requests", "Requests answered.", ["route", "status"], registry=registry)
-        self.seconds = Histogram("watch_request_seconds", "Time until the answer began.", ["route"], registry=registry)
-        streams = Gauge("watch_open_streams", "Open pages and event streams.", registry=registry)
-        streams.set_function(lambda: site.service.live.watchers)
-        queue = Gauge("watch_solver_queue", "Jobs waiting for the solver.", registry=registry)
-        queue.set_function(lambda: site.service.engine.queued)
+        self._site, self._sampling = site, False
+        self._registry = CollectorRegistry()
+        own: CollectorRegistry | None = None
+        if SHARED_METRICS in os.environ:
+            MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
+        else:
+            own = self._registry
+            ProcessCollector(registry=own)
+        self._requests = Counter("watch_requests", "Requests answered.", ["route", "status"], registry=own)
+        self._seconds = Histogram("watch_request_seconds", "Time until the answer began.", ["route"], registry=own)
+        gauge = partial(Gauge, registry=own, multiprocess_mode="livesum")
+        self._streams = gauge("watch_open_streams", "Open pages and event streams.")
+        self._queue = gauge("watch_solver_queue", "Jobs waiting for the solver.")
+
+    def count(self, route: str, status: int, seconds: float) -> None:
+        self._requests.labels(route, status).inc()
+        self._seconds.labels(route).observe(seconds)
+        if not self._sampling:  # the worker that is asked cannot look into the others
+            self._sampling = True
+            self._site.service.tasks.every(_SAMPLE_SECONDS, self._sample)
 
     async def report(self) -> Response:
+        await self._sample()
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)
+
+    async def _sample(self) -> None:
+        self._streams.set(self._site.service.live.watchers)
+        self._queue.set(self._site.service.engine.queued)
 
 
 class Monitoring:
@@ -56,6 +80,4 @@ class Monitoring:
             client, path = (scope.get("client") or "-")[0], quote(scope["path"][:200], errors="replace")
             log.info("%s %s %s %d %.1fms", quote(client, ":"), scope.get("method", "WS"), path, status, seconds * 1000)
         if self._metrics:
-            route = getattr(scope.get("route"), "path", "other")
-            self._metrics.requests.labels(route, status).inc()
-            self._metrics.seconds.labels(route).observe(seconds)
+            self._metrics.count(getattr(scope.get("route"), "path", "other"), status, seconds)

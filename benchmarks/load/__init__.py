@@ -1,0 +1,1 @@
+"""What the server benchmarks share: the processes, the client, the matches to play, and the report."""

@@ -1,0 +1,163 @@
+"""A player's end of a match: through the API, through the pages, or at the floor."""
+
+import json
+import re
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias
+
+from websockets.asyncio.client import ClientConnection
+
+from benchmarks.load.games import ROUNDS, Move, new_name
+from benchmarks.load.wire import JSON, Failed, Headers, Http, open_socket
+
+_IN_STATE = re.compile(rb'"version":(\d+)')
+_IN_MARKUP = re.compile(rb'data-version="(\d+)"')
+_BROWSER = {
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36",
+    "Accept": "*/*",
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+    "Accept-Language": "en-GB,en;q=0.9",
+    "Sec-Fetch-Site": "same-origin",
+}
+_HTMX_FORM = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+
+
+class Seat(Protocol):
+    async def send(self, move: Move, version: int) -> None:
+        """Make a move on the state with this version."""
+
+    async def accepted(self, version: int) -> None:
+        """Wait for the answer to the move, which must bring this version."""
+
+    async def sees(self, version: int) -> None:
+        """Wait until this version is pushed."""
+
+    async def close(self) -> None: ...
+
+
+@dataclass
+class Table:
+    seats: tuple[Seat, Seat]
+    version: int
+
+
+Opener: TypeAlias = Callable[[], Awaitable[Table]]
+
+
+def as_browser(token: str) -> Headers:
+    return {**_BROWSER, "Cookie": f"watch_player={token}"}
+
+
+def reached(found: int | None, wanted: int) -> bool:
+    """Whether a push is the awaited one. Earlier ones and heartbeats are passed over, and none may be skipped."""
+    if found is not None and found > wanted:
+        raise Failed(f"Version {found} came instead of {wanted}.")
+    return found == wanted
+
+
+def _version(pattern: re.Pattern[bytes], text: bytes) -> int | None:
+    found = pattern.search(text)
+    return int(found[1]) if found else None
+
+
+class _HttpSeat:
+    def __init__(self, port: int, match_id: str, token: str) -> None:
+        self._http, self._match_id = Http(port), match_id
+        self._as_program = {**JSON, "Authorization": f"Bearer {token}"}
+        self._answer_holds = _IN_STATE
+
+    async def send(self, move: Move, version: int) -> None:
+        action = {"version": version, "type": move.type, "square" if move.type == "play" else "layout": move.value}
+        self._answer_holds = _IN_STATE
+        await self._http.send("POST", f"/api/v1/matches/{self._match_id}/actions", self._as_program, json.dumps(action))
+
+    async def accepted(self, version: int) -> None:
+        if _version(self._answer_holds, await self._http.accepted()) != version:
+            raise Failed(f"The answer to a move did not bring version {version}.")
+
+    async def close(self) -> None:
+        self._http.close()
+
+
+class ApiSeat(_HttpSeat):
+    async def listen(self) -> None:
+        self._events = Http(self._http.port)
+        await self._events.get(f"/api/v1/matches/{self._match_id}/events", self._as_program)
+
+    async def sees(self, version: int) -> None:
+        while not reached(_version(_IN_STATE, await self._events.event()), version):
+            pass
+
+    async def close(self) -> None:
+        self._events.close()
+        await super().close()
+
+
+class PageSeat(_HttpSeat):
+    """Sends what htmx sends. Only a layout goes through the API, since a page cannot name one in one request."""
+
+    _socket: ClientConnection
+
+    def __init__(self, port: int, match_id: str, token: str) -> None:
+        super().__init__(port, match_id, token)
+        self._as_browser = as_browser(token)
+        self._as_htmx = {**self._as_browser, **_HTMX_FORM}
+
+    async def listen(self) -> None:
+        self._socket = await open_socket(self._http.port, f"/m/{self._match_id}/live", self._as_browser)
+
+    async def send(self, move: Move, version: int) -> None:
+        if move.type == "layout":
+            await super().send(move, version)
+        else:
+            self._answer_holds = _IN_MARKUP
+            form = f"version={version}&square={move.value}"
+            await self._http.send("POST", f"/m/{self._match_id}/act", self._as_htmx, form)
+
+    async def sees(self, version: int) -> None:
+        while not reached(await self.next_version(), version):
+            pass
+
+    async def next_version(self) -> int | None:
+        return _version(_IN_MARKUP, await self._socket.recv(decode=False))
+
+    def require_open(self) -> None:
+        if self._socket.close_code is not None:
+            raise Failed("The server closed a page's socket.")
+
+    async def close(self) -> None:
+        await self._socket.close()
+        await super().close()
+
+
+class FloorSeat(_HttpSeat):
+    async def sees(self, version: int) -> None:
+        """The floor pushes nothing."""
+
+
+def at_watch(kind: type[ApiSeat | PageSeat], orange_port: int, pink_port: int | None = None) -> Opener:
+    """New matches between two new players, who may be on different servers."""
+
+    async def open_table() -> Table:
+        with closing(Http(orange_port)) as first, closing(Http(pink_port or orange_port)) as second:
+            host = await first.post("/api/v1/matches", {"name": new_name(), "rounds": ROUNDS})
+            match_id = host["match"]["id"]
+            guest = await second.post(f"/api/v1/matches/{match_id}/join", {"name": new_name()})
+        seats = kind(first.port, match_id, host["token"]), kind(second.port, match_id, guest["token"])
+        for seat in seats:
+            await seat.listen()
+            await seat.sees(guest["match"]["version"])
+        return Table(seats, guest["match"]["version"])
+
+    return open_table
+
+
+def at_floor(port: int) -> Opener:
+    async def open_table() -> Table:
+        match_id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
+        return Table((FloorSeat(port, match_id, token), FloorSeat(port, match_id, token)), 1)
+
+    return open_table

@@ -1,0 +1,18 @@
+"""Every server benchmark in turn, printing the tables of docs/performance.md.
+
+Run `python -m benchmarks.server`. It fails if a target is missed.
+"""
+
+from benchmarks import busy_solver, idle_pages, latency, memory_growth, move_cost, postgres, stored_matches, throughput
+from benchmarks.load import report
+from benchmarks.load.report import Figure
+
+_WITH_TARGETS = (throughput, move_cost, latency, busy_solver, idle_pages, memory_growth, stored_matches)
+
+
+async def on_sqlite(quick: bool) -> list[Figure]:
+    return [figure for benchmark in _WITH_TARGETS for figure in await benchmark.measure(quick)]
+
+
+if __name__ == "__main__":
+    report.main(__doc__, on_sqlite, postgres.measure)

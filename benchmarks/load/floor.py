@@ -55,6 +55,7 @@ def main() -> None:
         http="httptools",
         access_log=False,
         server_header=False,
+        timeout_keep_alive=65,
         ws_per_message_deflate=False,
     )
 

@@ -11,6 +11,7 @@ from app.resources import STATIC
 
 _TYPES = {
     "css": "text/css; charset=utf-8",
+    "jpg": "image/jpeg",
     "js": "text/javascript; charset=utf-8",
     "png": "image/png",
     "svg": "image/svg+xml",
@@ -29,7 +30,7 @@ class Assets:
 
     @cached_property
     def _compressed(self) -> dict[str, bytes]:
-        return {name: gzip.compress(body, mtime=0) for name, body in self._files.items() if not name.endswith(".png")}
+        return {name: gzip.compress(body, mtime=0) for name, body in self._files.items() if name.endswith(("css", "js", "svg"))}
 
     def response(self, version: str, name: str, accept_encoding: str) -> Response:
         if name not in self._files:

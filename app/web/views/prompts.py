@@ -28,8 +28,11 @@ def prompt_for(game: Game, shown: Round, names: Names, you: Seat | None, acting:
         return Prompt(phrase("The record stops here"), (phrase("This match was imported before it was finished."),))
     if shown.outcome:
         lines = (why_it_ended(shown, names), what_it_scored(shown, names))
+        if game.match.resigned:
+            gave_up = phrase("%(name)s gave up the match.", name=names[game.match.resigned])
+            return Prompt(_match_result(game, names, you), (gave_up,))
         if game.status is Status.FINISHED:
-            return Prompt(_match_result(game, names, you), lines)
+            return Prompt(_match_result(game, names, you), (phrase("Last round:"), *lines))
         if shown.outcome.winner is you:
             return Prompt(phrase("You win the round!"), lines)
         return Prompt(phrase("%(name)s wins the round", name=names[shown.outcome.winner]), lines)
@@ -39,10 +42,15 @@ def prompt_for(game: Game, shown: Round, names: Names, you: Seat | None, acting:
 
 
 def _match_result(game: Game, names: Names, you: Seat | None) -> Phrase:
-    winner = game.match.winner
+    match, winner = game.match, game.match.winner
     if winner is None:
         return phrase("The match is a draw")
-    return phrase("You win the match!") if winner is you else phrase("%(name)s wins the match", name=names[winner])
+    if match.resigned:
+        return phrase("You win the match!") if winner is you else phrase("%(name)s wins the match", name=names[winner])
+    score = f"{match.total(winner)}–{match.total(winner.other)}"
+    if winner is you:
+        return phrase("You win the match, %(score)s!", score=score)
+    return phrase("%(name)s wins the match, %(score)s", name=names[winner], score=score)
 
 
 def _your_turn(round_: Round, name: str, as_you: bool) -> Prompt:

@@ -38,6 +38,7 @@ class Toolbar(NamedTuple):
     playing: bool
     round_open: bool
     takeback: bool
+    helped: bool
     name: str | None
     """On one device, who would be resigning."""
     friend: str | None
@@ -50,7 +51,6 @@ class ScoreSheet(NamedTuple):
     outcomes: tuple[Outcome | None, ...]
     current: int | None
     totals: tuple[int, int] | None
-    resigned: str | None
     series: Series | None
 
 
@@ -76,6 +76,8 @@ class TableView:
     acting: bool
     calling: bool
     """Whether the match is waiting for this viewer, which the tab's title and icon say."""
+    newcomer: bool
+    """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
     sound: str
     takeback_seat: Seat | None
     reviewable: bool
@@ -148,6 +150,7 @@ def view_of(
         playing=game.playing,
         round_open=current,
         takeback=takeback_seat is not None,
+        helped=game.terms.beginner_help and game.playing and held is not None and current,
         name=names[seat] if local and seat else None,
         friend=names[you.other] if you and game.terms.opponent is Opponent.FRIEND else None,
     )
@@ -169,6 +172,7 @@ def view_of(
         picked,
         acting,
         calling=you is not None and game.to_act is you,
+        newcomer=held is not Seat.ORANGE and index == 0 and game.playing and not any(table.earlier),
         sound=_sound(shown, you),
         takeback_seat=takeback_seat,
         reviewable=review.reviewable(game, index),
@@ -188,7 +192,6 @@ def _score_sheet(table: Table, names: Names) -> ScoreSheet:
         (*(round_.outcome for round_ in match.rounds), *to_come),
         current=len(match.rounds) if playing else None,
         totals=None if playing else (match.total(Seat.ORANGE), match.total(Seat.PINK)),
-        resigned=names[match.resigned] if match.resigned else None,
         series=table.series if any(table.earlier) else None,
     )
 
@@ -208,7 +211,7 @@ def _about(game: Game, shown: Round, seat: Seat, you: Seat | None, on: Colour | 
     if on:
         doing = phrase("on %(colour)s", colour=on.word)
     else:
-        doing = phrase("moves first") if shown.starter is seat else phrase("moves second")
+        doing = phrase("first to play") if shown.starter is seat else phrase("second to play")
     if seat is you:
         return phrase("you, %(doing)s", doing=doing)
     if game.terms.level and seat is COMPUTER_SEAT:

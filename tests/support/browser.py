@@ -1,0 +1,123 @@
+"""People at real Chromium windows."""
+
+import os
+import shutil
+
+import httpx
+from playwright.sync_api import Error, expect
+
+from tests.support.players import LAYOUT, Seated
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PLAIN_HOST = "watch.test"
+"""Resolves to the loopback address inside the browser. Unlike `localhost`, it is not a secure context."""
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
+]
+
+expect.set_options(timeout=15_000)
+
+
+def launch(playwright, *flags):
+    """The Chromium that CHROMIUM names, or one on the PATH, or else Playwright's own."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    try:
+        return playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or next(found, None), args=[*_FLAGS, *flags]
+        )
+    except Error as error:
+        raise RuntimeError(
+            "The browser tests need Chromium: install it, or run `playwright install chromium`."
+        ) from error
+
+
+class Person:
+    """One browser, with its own cookies. `problems` collects script errors, CSP violations and outside requests."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.touch, self.problems = url, options.get("has_touch", False), []
+        self.context = browser.new_context(base_url=url, **({"locale": "en-GB"} | options))
+        self.context.set_default_timeout(15_000)
+        self.context.on("weberror", lambda error: self.problems.append(error.error))
+        self.context.on("console", self._logged)
+        self.context.on("request", self._requested)
+        self.page = self.context.new_page()
+
+    def _logged(self, message):
+        if "Content Security Policy" in message.text:
+            self.problems.append(message.text)
+
+    def _requested(self, request):
+        if httpx.URL(request.url).host not in ("127.0.0.1", "localhost", PLAIN_HOST, ""):
+            self.problems.append(request.url)
+
+    def open(self, path):
+        self.page.goto(path)
+        return self
+
+    def sit(self, seated):
+        """Be the player that the API made, at their match."""
+        self.context.add_cookies([{"name": "watch_player", "value": seated.token, "url": self.url}])
+        return self.open(f"/m/{seated.id}")
+
+    def seated(self, client):
+        token = next(cookie["value"] for cookie in self.context.cookies() if cookie["name"] == "watch_player")
+        return Seated(client, token, self.page.url.split("/m/")[1][:16])
+
+    def control(self, name):
+        pressable = self.page.locator("button, a, summary").filter(visible=True)
+        return pressable.filter(has=self.page.locator(f'xpath=self::*[normalize-space()="{name}"]')).first
+
+    def hit(self, locator):
+        locator.tap() if self.touch else locator.click()
+
+    def press(self, *names):
+        for name in names:
+            self.hit(self.control(name))
+
+    def square(self, name):
+        return self.page.locator(f'[data-square="{name}"]')
+
+    def move(self, name):
+        """Wait until the square is ringed, choose it, and see the pawn there."""
+        self.hit(self.page.locator(f'.legal[data-square="{name}"]'))
+        self.sees_pawn(name)
+
+    def sees_pawn(self, name):
+        expect(self.page.locator(f'.pawn[data-on="{name}"]').first).to_be_attached()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def layout(self):
+        letters = self.page.locator("#squares .tile").evaluate_all("tiles => tiles.map(tile => tile.className.at(-1))")
+        return "/".join("".join(letters[start : start + 5]) for start in range(0, 25, 5))
+
+    def swaps_towards(self, wanted=LAYOUT):
+        """Pairs of squares that turn the draft into `wanted`."""
+        names = [file + rank for rank in "54321" for file in "abcde"]
+        tiles, wanted = list(self.layout().replace("/", "")), wanted.replace("/", "")
+        for index, letter in enumerate(wanted):
+            if tiles[index] != letter:
+                other = tiles.index(letter, index + 1)
+                tiles[index], tiles[other] = tiles[other], tiles[index]
+                yield names[index], names[other]
+
+    def drag(self, start, end):
+        one, other = (self.square(name).bounding_box() for name in (start, end))
+        self.page.mouse.move(one["x"] + 20, one["y"] + 20)
+        self.page.mouse.down()
+        self.page.mouse.move(other["x"] + 25, other["y"] + 25, steps=4)
+        self.page.mouse.up()
+
+    @property
+    def heading(self):
+        return self.page.locator("h1")
+
+    @property
+    def note(self):
+        return self.page.locator("#note")

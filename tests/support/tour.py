@@ -1,0 +1,147 @@
+"""Every page and phase of the site, for the accessibility test and the screenshots."""
+
+from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round
+
+BLOCKED = ("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", ["e4", "c1", "e5", "b1", "e3", "a1", "e2", "d1", "d2", "e1", "d3"])
+CLOCK = {"seconds": 600, "increment": 5}
+
+
+def tour(person, client):
+    """Take the person through it all, and yield the name of each stop when it is on the screen."""
+    yield from _before_playing(person)
+    yield from _inviting(person, client)
+    token = yield from _playing(person, client)
+    yield from _other_opponents(person, client, token)
+    yield from _afterwards(person)
+
+
+def _stop(person, name, path):
+    person.open(path)
+    yield name
+
+
+def _click(person, selector, then):
+    person.page.locator(selector).first.click()
+    person.page.locator(then).first.wait_for()
+
+
+def _before_playing(person):
+    yield from _stop(person, "home", "/")
+    _click(person, ".options summary", "[name=clock]")
+    person.page.select_option("[name=clock]", "custom")
+    yield "home-options"
+    _click(person, "#site-menu summary", "#site-menu[open]")
+    yield "menu"
+    for name, path in {
+        "one-device": "/one-device",
+        "rules": "/rules",
+        "lesson": "/learn/4",
+        "lesson-done": "/learn/5?square=d2",
+        "lesson-scoring": "/learn/8",
+        "lesson-end": "/learn/8?points=16",
+        "history-empty": "/matches",
+        "statistics-empty": "/statistics",
+        "not-found": "/m/nothing",
+        "private-link": "/link",
+        "analysis": f"/analysis?layout={LAYOUT}&moves=c3",
+        "analysis-edit": "/analysis?edit=1",
+        "puzzle": "/puzzles",
+    }.items():
+        yield from _stop(person, name, path)
+
+
+def _inviting(person, client):
+    host = Seated.create(client, name="Ana")
+    yield from _stop(person, "invitation", f"/m/{host.id}")
+    play_round(host, host.invite(), CAPTURE[:3])
+    yield from _stop(person, "watching", f"/m/{host.id}")
+    _click(person, "[name=seat]", ".prose")
+    yield "lost-seat"
+    waiting = Seated.create(client, name="Ana")
+    person.sit(waiting)
+    yield "invite"
+    waiting.lay()
+    person.sit(waiting)
+    yield "invite-laid"
+    waiting.act("cancel")
+    person.sit(waiting)
+    yield "cancelled"
+
+
+def _playing(person, client):
+    ana, ben = pair(client, rounds=3, clock=CLOCK, beginner_help=True)
+    person.sit(ben)
+    yield "waiting-for-tiles"
+    person.sit(ana)
+    yield "laying"
+    play_round(ana, ben, CAPTURE[:1])
+    person.sit(ana)
+    yield "placing"
+    play_round(ana, ben, CAPTURE[1:5])
+    person.sit(ana)
+    _click(person, '[data-square="e5"]', "#note p")
+    yield "moving"
+    for menu in ("react", "resign", "more"):
+        person.sit(ana)
+        _click(person, f"#{menu} summary", f"#{menu}[open]")
+        yield f"menu-{menu}"
+    ben.act("offer_takeback")
+    person.sit(ana)
+    client.post(f"{ben.path}/reactions", json={"reaction": "oops"}, headers=ben.headers)
+    person.page.locator(".says").wait_for()
+    yield "offer"
+    ana.play(CAPTURE[5])
+    person.sit(ana)
+    yield "round-capture"
+    ben.lay(BLOCKED[0])
+    play_round(ana, ben, BLOCKED[1])
+    person.sit(ana)
+    yield "round-blocked"
+    play_round(ana, ben, ["a1", "b3", "b1"])
+    person.sit(ana)
+    yield "match-over"
+    yield from _stop(person, "review", f"/m/{ana.id}/replay/2/6")
+    person.sit(ana)
+    _click(person, "#more summary", "#more[open]")
+    _click(person, "[action$=seat-link] button", "#link")
+    yield "seat-link"
+    person.open(person.page.input_value("#link"))
+    person.page.locator("[name=confirmed]").wait_for()
+    yield "link-confirm"
+    return ana.token
+
+
+def _other_opponents(person, client, token):
+    computer = Seated.create(client, token, opponent="computer", level=3, setup="random")
+    computer.act("hint")
+    person.sit(computer)
+    yield "computer-hint"
+    local = Seated.create(client, token, opponent="local", opponent_name="Leo", rounds=1)
+    play_round(local, local, CAPTURE[:4])
+    person.sit(local)
+    yield "one-device-match"
+    play_round(local, local, CAPTURE[4:])
+    record = f"Orange: Ana\nPink: Ben\nLayout: {LAYOUT}\nMoves: a1 c3 a2"
+    imported = ok(client.post("/api/v1/records", content=record, headers=local.headers), 201)
+    yield from _stop(person, "imported", f"/m/{imported['match']['id']}")
+
+
+def _afterwards(person):
+    person.open("/puzzles")
+    _click(person, ".legal", ".stepper")
+    yield "puzzle-tried"
+    person.open("/import")
+    person.page.fill("textarea", f"Layout: {LAYOUT}\nMoves: a1 c3 e5")
+    _click(person, "main .primary", "#note p")
+    yield "import"
+    for name, path in {
+        "home-returning": "/",
+        "history": "/matches",
+        "statistics": "/statistics",
+        "settings": "/settings",
+        "switch": "/switch",
+        "forget": "/forget",
+    }.items():
+        yield from _stop(person, name, path)
+    _click(person, "main button.danger", ".centred")
+    yield "forgotten"

@@ -1,0 +1,35 @@
+"""Jobs that share a commit do not share each other's faults."""
+
+import asyncio
+from contextlib import closing
+
+from app.storage.appends import Append
+from app.storage.errors import Collision, Unavailable
+from app.storage.opening import open_database
+from app.storage.store import Store
+from tests.hosting.operating import sql
+from tests.storage.samples import filled
+
+
+def entry(match_id, seq):
+    action = {"match_id": match_id, "seq": seq, "type": "hint", "at_ms": 0}
+    return Append(match_id, [action], {"seq": seq})
+
+
+def test_one_bad_append_fails_alone(database_url):
+    (first, seq), (second, _), (third, _) = sql(filled(database_url), "SELECT id, seq FROM match WHERE seq > 0 LIMIT 3")
+    appends = [entry(first, seq + 1), entry(second, 1), entry(third, 2**70)]
+
+    async def all_at_once(store):
+        store.start()
+        outcomes = await asyncio.gather(*map(store.append, appends), return_exceptions=True)
+        await store.stop()
+        return outcomes
+
+    with closing(open_database(database_url)) as database:
+        good, taken, overflowing = asyncio.run(all_at_once(Store(database)))
+    assert good is None
+    assert isinstance(taken, Collision)
+    assert isinstance(overflowing, Exception)
+    assert not isinstance(overflowing, Unavailable)
+    assert sql(database_url, f"SELECT seq FROM match WHERE id = '{first}'") == [(seq + 1,)]

@@ -5,6 +5,7 @@ import asyncio
 import gc
 import os
 import resource
+import signal
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -69,6 +70,7 @@ def main(description: str | None, *measures: Measure) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     gc.disable()  # a pause in the client would count as the server's latency
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are stopped
     missed = False
     for measure in measures:
         figures = uvloop.run(asyncio.wait_for(measure(quick), _BENCHMARK_SECONDS))

@@ -12,6 +12,12 @@ from tests.hosting.operating import complaint_of, contents, files_in, sql, succe
 from tests.storage.samples import SAMPLE, copy_of_sample, filled
 
 
+@pytest.fixture(scope="module")
+def database_url(new_database):
+    """One for all of these tests, which each begin by filling it afresh."""
+    return new_database()
+
+
 def test_a_backup_restores_every_row(new_database, tmp_path):
     source, target = filled(new_database()), new_database()
     succeeds(source, "backup", tmp_path / "backup")

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 import httpx
 
-from tests.support.players import LAYOUT, Seated, ok, states
+from tests.hosting.streams import Events
+from tests.support.players import LAYOUT, Seated, ok
 from tests.support.server import until
 
 _MOST_SECONDS = 60
@@ -53,13 +54,17 @@ class Load:
         with self._lock:
             return dict(self._seen)
 
+    @property
+    def _ended(self):
+        return self._stop.is_set() or time.monotonic() > self._deadline
+
     def _saw(self, state):
         with self._lock:
             self._seen[state["id"]] = max(state, self._seen.get(state["id"], state), key=lambda each: each["version"])
 
     def _play(self, chance):
         with self._server.client() as client, suppress(httpx.TransportError):
-            while not self._stop.is_set() and time.monotonic() < self._deadline:
+            while not self._ended:
                 player = Seated.create(client, opponent="local", rounds=2)
                 self._saw(state := player.state())
                 self._tasks.append(self._threads.submit(self._watch, player))
@@ -70,9 +75,10 @@ class Load:
     def _watch(self, player):
         url = f"{self._server.url}{player.path}/events"
         with suppress(httpx.TransportError), httpx.stream("GET", url, trust_env=False, verify=False) as response:
-            for state in states(response):
-                self._saw(state)
-                if state["status"] != "playing":
+            for state in Events(response).messages:
+                if state:
+                    self._saw(state)
+                if self._ended or (state and state["status"] != "playing"):
                     break
 
 

@@ -14,7 +14,7 @@ SAMPLE = Path(__file__).parent / "releases" / "1.0.0.sqlite3"
 
 def filled(database_url):
     with closing(open_database(database_url)) as database, TemporaryDirectory() as backups:
-        restore(database, SAMPLE)
+        restore(database, SAMPLE, overwrite=True)
         migrate(database, Path(backups))
     return database_url
 

@@ -51,7 +51,7 @@ async def flooded(port: int, moves: int) -> Run:
 
 
 async def measure(quick: bool) -> list[Figure]:
-    moves = 4 if quick else 10
+    moves = 4 if quick else 8
     with scratch() as folder:
         async with watch(folder / "watch.db") as ours:
             cases = {

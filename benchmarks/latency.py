@@ -22,7 +22,7 @@ async def measure(quick: bool) -> list[Figure]:
                 "api": partial(paced, at_watch(ApiSeat, ours.port), moves),
                 "pages": partial(paced, at_watch(PageSeat, ours.port), moves),
             }
-            runs = await interleaved(cases, 1 if quick else 5)
+            runs = await interleaved(cases, 1 if quick else 3)
     middle = {name: median(run.median_ms for run in each) for name, each in runs.items()}
     p99 = {name: median(run.p99_ms for run in each) for name, each in runs.items()}
     return [

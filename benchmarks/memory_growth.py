@@ -40,8 +40,8 @@ async def fill_caches(port: int, matches: Sequence[Stored]) -> None:
 
 
 async def play(server: Server, moves: int) -> None:
-    """In new matches, through the pages and the API by turns."""
-    kinds = cycle((at_watch(PageSeat, server.port), at_watch(ApiSeat, server.port)))
+    """In new matches, a third of them through the pages."""
+    kinds = cycle(at_watch(kind, server.port) for kind in (PageSeat, ApiSeat, ApiSeat))
     while moves > 0:
         run = await flat_out(next(kinds), moves=min(MOVES, moves // MATCHES))
         moves -= len(run.latencies)

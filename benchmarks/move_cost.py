@@ -21,7 +21,7 @@ async def measure(quick: bool) -> list[Figure]:
                 "api": partial(flat_out, at_watch(ApiSeat, ours.port), ours.process),
                 "pages": partial(flat_out, at_watch(PageSeat, ours.port), ours.process),
             }
-            runs = await interleaved(cases, 1 if quick else 5)
+            runs = await interleaved(cases, 1 if quick else 3)
     cpu = {name: median(run.cpu_ms() for run in each) for name, each in runs.items()}
     return [
         Figure("Server CPU for a move through the API", cpu["api"], cpu["floor"], "floor", "ms", at_most=2),

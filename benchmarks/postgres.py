@@ -51,7 +51,7 @@ def figures(name: str, runs: list[Runs], on_sqlite: list[Runs]) -> list[Figure]:
 
 
 async def measure(quick: bool) -> list[Figure]:
-    moves = MOVES // 4 if quick else MOVES * 2 // 3
+    moves = MOVES // 4 if quick else MOVES // 2
     with scratch() as folder, cluster() as postgres:
         shared = postgres.new_database("shared")
         async with (

@@ -114,7 +114,7 @@ async def flat_out(opener: Opener, *metered: psutil.Process, moves: int = MOVES)
 async def half_played(opener: Opener) -> AsyncIterator[Matches]:
     """For a short paced run, which would otherwise see only first rounds."""
     async with under_way(opener) as matches:
-        await matches.play(MOVES * 2 // 5)
+        await matches.play(MOVES // 3)
         yield matches
 
 

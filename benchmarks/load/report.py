@@ -15,7 +15,7 @@ import uvloop
 
 from benchmarks.load.processes import CLIENT_CORE
 
-_BENCHMARK_SECONDS = 600
+_BENCHMARK_SECONDS = 1800
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from app.web.monitoring import SHARED_METRICS
 class _Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
         before = {process.pid for process in self.processes}
+        for process in self.processes:
+            process.child_conn.close()  # while we hold its end, pinging a dying worker waits out the whole timeout
         super().keep_subprocess_alive()
         if SHARED_METRICS in os.environ:
             for pid in before - {process.pid for process in self.processes}:

@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, suppress
 import httpx
 import psutil
 import pytest
+from limits import RateLimitItemPerMinute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from app.web import limits
@@ -19,6 +20,7 @@ from tests.hosting.streams import events, page_socket, table_at
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
+from tests.support.site import site
 
 _ADDRESSES = (f"203.0.113.{last}" for last in itertools.count(1))
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's loopback range or TCP options")
@@ -187,9 +189,8 @@ def test_headers_without_end_are_refused(server):
     [
         (limits.NEW_MATCHES, lambda client: client.post("/api/v1/matches")),
         (limits.IMPORTS, lambda client: client.post("/api/v1/records", content="nonsense")),
-        (limits.ANALYSIS, lambda client: client.get("/api/v1/analysis?layout=nonsense")),
     ],
-    ids=["matches", "imports", "analysis"],
+    ids=["matches", "imports"],
 )
 def test_past_a_rate_the_refusal_is_clear_and_moves_go_on(server, client, rate, send):
     ana, ben = pair(client)
@@ -201,6 +202,15 @@ def test_past_a_rate_the_refusal_is_clear_and_moves_go_on(server, client, rate, 
     assert play_round(ana, ben)["rounds"][0]["winner"]
     client.headers["x-forwarded-for"] = next(_ADDRESSES)
     assert send(client).status_code != 429
+
+
+def test_analysis_is_limited_unless_limits_are_off(sqlite_url, ready_engine, monkeypatch):
+    """With a lower limit: a busy machine may not get through the real one in a minute."""
+    monkeypatch.setattr(limits, "ANALYSIS", RateLimitItemPerMinute(2))
+    for enabled, third in ((True, 429), (False, 200)):
+        with site(sqlite_url, ready_engine, rate_limits=enabled) as client:
+            answers = [client.get("/api/v1/analysis", params={"layout": LAYOUT, "moves": "a1,c3"}) for _ in range(3)]
+        assert [answer.status_code for answer in answers] == [200, 200, third]
 
 
 def test_open_streams_are_limited_and_given_back(server, client):

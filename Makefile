@@ -11,7 +11,7 @@ run: .venv/installed
 test: .venv/installed-dev
 	@test -n "$$CHROMIUM" || { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \
 		|| $(BIN)/playwright install chromium
-	$(BIN)/pytest -ra $(ARGS)
+	$(BIN)/pytest -ra -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -42,7 +42,7 @@ def main() -> None:
         subprocess.run([sys.executable, "-m", "build", "--outdir", folder, HOME], check=True, stdout=subprocess.DEVNULL)
         venv.create(folder / "venv", with_pip=True)
         programs = folder / "venv" / "bin"
-        pip = [programs / "pip", "--quiet", "--disable-pip-version-check"]
+        pip: list[str | Path] = [programs / "pip", "--quiet", "--disable-pip-version-check"]
         for kind, source in (("wheel", str(next(folder.glob("*.whl")))), ("git", f"git+{HOME.as_uri()}")):
             subprocess.run([*pip, "install", "--constraint", HOME / "constraints.txt", source], check=True, cwd=folder)
             play(programs / "watch-game", folder / kind)

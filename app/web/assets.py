@@ -30,7 +30,11 @@ class Assets:
 
     @cached_property
     def _compressed(self) -> dict[str, bytes]:
-        return {name: gzip.compress(body, mtime=0) for name, body in self._files.items() if name.endswith(("css", "js", "svg"))}
+        return {
+            name: gzip.compress(body, mtime=0)
+            for name, body in self._files.items()
+            if name.endswith(("css", "js", "svg"))
+        }
 
     def response(self, version: str, name: str, accept_encoding: str) -> Response:
         if name not in self._files:

@@ -1,7 +1,13 @@
 // Keeping requests honest: a failure shows, an old answer never replaces a newer one, and a double click is one click.
 import { $, $$, clearNote, floatNote, on, showNote, stage } from "./page.js";
 
+const REPEAT_MS = 1000;
 const failed = () => showNote($("#note").dataset.failed);
+
+function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
 
 document.addEventListener("htmx:before:request", ({ detail }) => {
   if (detail.ctx.sourceEvent?.isTrusted || detail.ctx.request.method === "POST") clearNote();
@@ -42,17 +48,23 @@ document.addEventListener(
     if (event.detail <= 1) {
       if (event.isTrusted) clickedScene = scene;
     } else if (scene !== clickedScene) {
-      event.preventDefault();
-      event.stopPropagation();
+      swallow(event);
     }
   },
   true,
 );
 
-on("submit", "form[method=post]:not([hx-post])", (form, event) => {
-  if (event.timeStamp - form.sentAt < 2000) event.preventDefault();
-  else form.sentAt = event.timeStamp;
-});
+// htmx drops a repeat while its request is under way. Plain forms, and those that queue, need the same.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const form = event.target;
+    if (!form.matches("[method=post]:not([hx-post]), [data-once]")) return;
+    if (event.timeStamp - form.sentAt < REPEAT_MS) swallow(event);
+    else form.sentAt = event.timeStamp;
+  },
+  true,
+);
 
 on("click", "[aria-disabled=true]", (_, event) => event.preventDefault());
 on("submit", "form:has([data-here])", (form) => {

@@ -26,7 +26,7 @@ function countUp(total, from, to) {
   for (let point = 1; point <= to - from; point++) {
     const tick = () => {
       show(from + point);
-      tiles[point - 1]?.animate({ scale: [1, 1.14, 1], filter: ["none", "brightness(1.4)", "none"] }, 260);
+      tiles[point - 1]?.animate({ scale: [1, 1.16, 1], translate: ["0 0", "0 -6%", "0 0"] }, 260);
     };
     counting.push(setTimeout(tick, 450 + point * COUNT_MS));
   }

@@ -1,0 +1,49 @@
+"""A relay between a browser and a test's server, which can go silent as a dead mobile link does."""
+
+import socket
+import threading
+from contextlib import suppress
+
+
+class Relay:
+    def __init__(self, port):
+        self._target = ("127.0.0.1", port)
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._open, self._dead = [], set()
+        self.silent = False
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+
+    def go_silent(self):
+        """Swallow everything, with no reset. Connections that are open now never recover."""
+        self.silent = True
+        self._dead.update(self._open)
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near = self._listener.accept()[0]
+                if self.silent:
+                    near.close()
+                    continue
+                far = socket.create_connection(self._target)
+                self._open += [near, far]
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=self._copy, args=ends, daemon=True).start()
+
+    def _copy(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                if source not in self._dead:
+                    sink.sendall(data)
+            if source not in self._dead:
+                sink.shutdown(socket.SHUT_WR)
+
+    def __enter__(self):
+        threading.Thread(target=self._accept, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        for each in (self._listener, *self._open):
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+            each.close()

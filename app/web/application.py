@@ -37,6 +37,8 @@ from app.web.site import Site
 
 # Routes are tried in order, so those of moves come first.
 _PAGES = (table, live, match, replay, home, history, records, analysis, puzzles, learn, account, links, plumbing)
+_YOUNG_OBJECTS = 20_000
+"""More than the requests in flight hold. At Python's 700, the collector walks each request several times over."""
 
 
 class Application:
@@ -81,6 +83,7 @@ class Application:
                 engine.start()
                 stack.callback(engine.stop)
                 gc.freeze()  # what is loaded by now stays, so the collector need not pause to walk it
+                gc.set_threshold(_YOUNG_OBJECTS)
             database = open_database(self.site.settings.database_url)
             self.site.service = await stack.enter_async_context(running(database, engine))
             yield

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from app.matches.service import Service
 from app.settings import Settings
+from app.web.api.shapes import State
 from app.web.assets import Assets
 from app.web.languages import LANGUAGES
 from app.web.limits import Limits
@@ -22,3 +23,4 @@ class Site:
         self.limits = Limits(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
         self.drawn_tables: OrderedDict[Hashable, str] = OrderedDict()
+        self.encoded_states: OrderedDict[Hashable, tuple[State, str]] = OrderedDict()

@@ -4,7 +4,8 @@ from pydantic_core import to_json
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from app.web.api.states import presence_of, state_of
+from app.web.api.encoding import encode_state
+from app.web.api.states import presence_of
 from app.web.streams import stream
 from app.web.visit import Visit
 
@@ -27,11 +28,13 @@ class EventStream(Response):
         def news() -> str | None:
             nonlocal last
             assert room.table
-            state: dict[str, object] = {**state_of(room.table, visit.base_url, service.time.peek())}
+            shared, text = encode_state(visit, room.table)
+            state: dict[str, object] = {**shared}
             if self._with_presence:
                 state["presence"] = presence_of(room)
+                text = to_json(state).decode()
             told, last = last, state | {"clocks": None}  # a running clock is not news
-            return None if told == last else f"data: {to_json(state).decode()}\n\n"
+            return None if told == last else f"data: {text}\n\n"
 
         async def send_text(text: str) -> None:
             await send({"type": "http.response.body", "body": text.encode(), "more_body": True})

@@ -14,6 +14,7 @@ from app.matches.table import Table
 from app.rules import Layout, Position, parse_squares, square_name
 from app.web import answers, limits
 from app.web.api import shapes
+from app.web.api.encoding import encode_state
 from app.web.api.events import EventStream
 from app.web.api.requests import (
     LAYOUT_EXAMPLE,
@@ -54,7 +55,8 @@ def _seated(visit: Visit, player: Player, table: Table) -> shapes.Seated:
 async def act(visit: Visitor, match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
     visit.limit_action(body.type)
-    return _json(_state(visit, await play.act(visit.service, match_id, visit.known_player(), body.action())))
+    _, text = encode_state(visit, await play.act(visit.service, match_id, visit.known_player(), body.action()))
+    return Response(text, media_type="application/json")
 
 
 @router.post("/matches", status_code=201, response_model=shapes.Seated, openapi_extra=OPTIONAL_TOKEN)

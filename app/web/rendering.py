@@ -1,6 +1,6 @@
 """Templates, with one Jinja environment for each language."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from datetime import date, datetime, tzinfo
 from functools import lru_cache
 from typing import Any
@@ -22,11 +22,17 @@ CACHED_CELLS = 4096
 CACHED_PARTS = 1024
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each render and import copies a template's globals, which is slow from Jinja's own `ChainMap`."""
+        return {**self.globals, **(d or {})}
+
+
 class Renderer:
     def __init__(self, language: str, root: str, assets_version: str) -> None:
         self.language = language
         self._translations = translations(language)
-        self._jinja = jinja = Environment(
+        self._jinja = jinja = _Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
             auto_reload=False,

@@ -62,9 +62,8 @@ class Application:
         )
         errors.install(self.api)
         self.api.openapi = partial(_with_bearer_scheme, self.api.openapi)  # type: ignore[method-assign]
-        self.api.include_router(api.router)
-        for module in _PAGES:
-            self.api.include_router(module.router, include_in_schema=False)
+        # Not `include_router`: each request would be matched again in every router that it passes through.
+        self.api.routes.extend(route for module in (api, *_PAGES) for route in module.router.routes)
         metrics = Metrics(self.site) if settings.metrics else None
         if metrics:
             self.api.add_api_route("/metrics", metrics.report, include_in_schema=False)

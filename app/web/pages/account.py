@@ -13,7 +13,7 @@ from app.web import answers, cookies, limits
 from app.web.languages import LANGUAGES
 from app.web.visit import THEMES, Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 MOST_OTHER_PLAYERS = 40  # their tokens must fit in one cookie
 _OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")

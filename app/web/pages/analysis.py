@@ -17,7 +17,7 @@ from app.web.views.showcase import pawn_names
 from app.web.views.words import what_it_scored, why_it_ended
 from app.web.visit import Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 class Asked(BaseModel):

@@ -11,7 +11,7 @@ from app.web import answers, limits
 from app.web.views.charts import line_chart
 from app.web.visit import Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 @router.get("/matches")

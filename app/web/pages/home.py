@@ -15,7 +15,7 @@ from app.web import answers, limits
 from app.web.views.showcase import showcase
 from app.web.visit import Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
 _OPEN_MATCHES = 6

@@ -11,7 +11,7 @@ from app.web.views.lessons import BY_KEY, LESSONS, SCORING
 from app.web.views.showcase import pawn_names
 from app.web.visit import Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 STEPS = len(LESSONS) + 1
 

@@ -13,7 +13,7 @@ from app.web.invites import link_to, qr_code
 from app.web.pages.account import hand_over
 from app.web.visit import Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 @router.post("/link/device")

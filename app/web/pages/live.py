@@ -11,7 +11,7 @@ from app.web.drawing import draw_table
 from app.web.streams import stream
 from app.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 _GONE, _TRY_AGAIN = 4404, 1013
 

@@ -16,7 +16,7 @@ from app.web.invites import invite_for, qr_code
 from app.web.views.showcase import showcase
 from app.web.visit import Visit, Visitor
 
-router = APIRouter(prefix="/m/{match_id}")
+router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 
 
 @router.get("")

@@ -7,7 +7,7 @@ from app.rules import phrase
 from app.storage import heartbeat
 from app.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 @router.get("/healthz")

@@ -14,7 +14,7 @@ from app.web.views.showcase import pawn_names
 from app.web.views.words import last_move, what_it_scored, why_it_ended
 from app.web.visit import Visit, Visitor
 
-router = APIRouter(prefix="/puzzles")
+router = APIRouter(prefix="/puzzles", include_in_schema=False)
 
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 

@@ -17,7 +17,7 @@ from app.web.views.showcase import pawn_names
 from app.web.views.table import round_on_show
 from app.web.visit import Visit, Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 @router.get("/import")

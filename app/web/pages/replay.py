@@ -16,7 +16,7 @@ from app.web.views.replay import view_of
 from app.web.views.words import what_it_scored, why_it_ended
 from app.web.visit import Visitor
 
-router = APIRouter()
+router = APIRouter(include_in_schema=False)
 
 
 @router.get("/m/{match_id}/replay")

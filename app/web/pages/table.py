@@ -19,7 +19,7 @@ from app.web.drawing import table_answer
 from app.web.errors import status_of
 from app.web.visit import Visit, Visitor
 
-router = APIRouter(prefix="/m/{match_id}")
+router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 
 
 class ActionForm(BaseModel):

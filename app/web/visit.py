@@ -145,10 +145,10 @@ class Visit:
         return f"{scheme}://{host if _HOST.fullmatch(host) else 'localhost'}"
 
 
-async def _identified(request: HTTPConnection) -> Visit:
+async def identified(request: HTTPConnection) -> Visit:
     visit = Visit(request)
     await visit.identify()
     return visit
 
 
-Visitor = Annotated[Visit, Depends(_identified)]
+Visitor = Annotated[Visit, Depends(identified)]

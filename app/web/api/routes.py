@@ -26,6 +26,7 @@ from app.web.api.requests import (
     SettingsBody,
 )
 from app.web.api.states import presence_of, state_of, statistics_of
+from app.web.moves import MoveRoute
 from app.web.visit import Visit, Visitor
 
 _REFUSED = {
@@ -51,12 +52,21 @@ def _seated(visit: Visit, player: Player, table: Table) -> shapes.Seated:
     return {"token": player.token, "seat": play.seat_at(table, player), "match": _state(visit, table)}
 
 
-@router.post("/matches/{match_id}/actions", response_model=shapes.State, openapi_extra=TOKEN)
 async def act(visit: Visitor, match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
     visit.limit_action(body.type)
     _, text = encode_state(visit, await play.act(visit.service, match_id, visit.known_player(), body.action()))
     return Response(text, media_type="application/json")
+
+
+router.add_api_route(
+    "/matches/{match_id}/actions",
+    act,
+    methods=["POST"],
+    response_model=shapes.State,
+    openapi_extra=TOKEN,
+    route_class_override=MoveRoute,
+)
 
 
 @router.post("/matches", status_code=201, response_model=shapes.Seated, openapi_extra=OPTIONAL_TOKEN)

@@ -17,6 +17,7 @@ from app.storage.errors import Unavailable
 from app.web import answers, limits
 from app.web.drawing import table_answer
 from app.web.errors import status_of
+from app.web.moves import MoveRoute
 from app.web.visit import Visit, Visitor
 
 router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
@@ -34,7 +35,6 @@ class DraftForm(BaseModel):
     picked: str | None = None
 
 
-@router.post("/act")
 async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]) -> Response:
     player, layout = _player(visit), None
     visit.limit_action(form.type)
@@ -43,6 +43,9 @@ async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]
     action = Action(form.type, form.version, form.square, layout, form.seat)
     follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
     return await _redraw(visit, match_id, play.act(visit.service, match_id, player, action), follow)
+
+
+router.add_api_route("/act", act, methods=["POST"], route_class_override=MoveRoute)
 
 
 @router.post("/draft")

@@ -1,6 +1,6 @@
 """A match's state as JSON, made once for the mover's answer and for every stream."""
 
-from pydantic_core import to_json
+import json
 
 from app.matches.table import Table
 from app.web.api import shapes
@@ -8,6 +8,8 @@ from app.web.api.states import state_of
 from app.web.visit import Visit
 
 _ENCODED_STATES = 256
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+"""A state is full of enums, which pydantic's encoder takes apart in Python and this one takes as strings."""
 
 
 def encode_state(visit: Visit, table: Table) -> tuple[shapes.State, str]:
@@ -25,4 +27,4 @@ def encode_state(visit: Visit, table: Table) -> tuple[shapes.State, str]:
 
 def _encode(visit: Visit, table: Table, now_ms: int) -> tuple[shapes.State, str]:
     state = state_of(table, visit.base_url, now_ms)
-    return state, to_json(state).decode()
+    return state, _to_json(state)

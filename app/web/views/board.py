@@ -1,12 +1,11 @@
 """A board ready to draw. It is handed its marks, and the template knows no rules."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from app.rules import SQUARES, Colour, Ending, Layout, Position, Round, Seat, Square
-from app.rules.squares import SIDE, in_line
+from app.rules.squares import in_line
 
 Names: TypeAlias = Mapping[Seat, str]
 
@@ -29,10 +28,9 @@ class Cell(NamedTuple):
     square: Square
     colour: Colour | None
     present: bool
-    signs: tuple[Sign, ...]
-    pawns: tuple[str, ...]
-    """The names of those who stand here."""
-    value: int | None
+    signs: tuple[Sign, ...] = ()
+    pawns: tuple[Seat, ...] = ()
+    value: int | None = None
     """What choosing this square is worth, where the solver's values are shown."""
 
 
@@ -42,14 +40,13 @@ class Pawn(NamedTuple):
     caught: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Board:
+class Board(NamedTuple):
     cells: list[Cell]
-    pawns: list[Pawn]
+    pawns: tuple[Pawn, ...]
+    names: Names
 
-    @property
-    def rows(self) -> list[list[Cell]]:
-        return [self.cells[start : start + SIDE] for start in SQUARES[::SIDE]]
+
+_PLAIN = [{colour: (Cell(s, colour, False), Cell(s, colour, True)) for colour in Colour} for s in SQUARES]
 
 
 def pawn_squares(round_: Round) -> dict[Seat, Square]:
@@ -66,21 +63,20 @@ def board_of(
     """The round's position, with its last move and the reason for its ending marked, and any other `signs`."""
     position = round_.position
     if position is None:
-        return Board([Cell(square, None, False, (), (), None) for square in SQUARES], [])
+        return Board([Cell(square, None, False) for square in SQUARES], (), names)
     marked: dict[Square, tuple[Sign, ...]] = {}
     for sign, squares in (_story(position) | dict(signs or {})).items():
         for square in squares:
             marked[square] = (*marked.get(square, ()), sign)
-    standing, on = pawn_squares(round_), dict[Square, tuple[str, ...]]()
+    standing, on = pawn_squares(round_), dict[Square, tuple[Seat, ...]]()
     for seat, square in standing.items():
-        on[square] = (*on.get(square, ()), names[seat])
+        on[square] = (*on.get(square, ()), seat)
     values, tiles = values or {}, position.tiles
-    cells = [
-        Cell(square, colour, tiles >> square & 1 == 1, marked.get(square, ()), on.get(square, ()), values.get(square))
-        for square, colour in enumerate(position.layout.tiles)
-    ]
+    cells = [_PLAIN[square][colour][tiles >> square & 1] for square, colour in enumerate(position.layout.tiles)]
+    for square in {*marked, *on, *values}:
+        cells[square] = Cell(*cells[square][:3], marked.get(square, ()), on.get(square, ()), values.get(square))
     caught = round_.seat_at(len(position.moves)) if position.ending is Ending.CAPTURE else None
-    return Board(cells, [Pawn(seat, standing[seat], seat is caught) for seat in Seat if seat in standing])
+    return Board(cells, tuple(Pawn(seat, square, seat is caught) for seat, square in sorted(standing.items())), names)
 
 
 def layout_board(layout: Layout, picked: Square | None = None) -> Board:

@@ -24,9 +24,11 @@ SCREENS: dict[str, Any] = {"phone": PHONE, "desktop": DESKTOP}
 
 # The pages' own styles draw the icon and the preview; these only crop and arrange them.
 _ICON = """
-html { scrollbar-gutter: auto; } .masthead, footer, .pitch, .start, .doors, .ranks, .files, .board::before { display: none; }
+html { scrollbar-gutter: auto; }
+.masthead, footer, .pitch, .start, .doors, .ranks, .files, .board::before { display: none; }
 .hero .show { position: fixed; inset: -70.9vw auto auto -35.9vw; width: 200vw; margin: 0; }
-.board { border-radius: 0; background: #5d3720; } .tile { background: var(--fill); } .square::after, .pawn.f3 { display: none; }
+.board { border-radius: 0; background: #5d3720; } .tile { background: var(--fill); }
+.square::after, .pawn.f3 { display: none; }
 .square { visibility: hidden; } .square > .tile { visibility: inherit; }
 .squares > :is(:nth-child(3), :nth-child(4)) > :is(:nth-child(2), :nth-child(3)) > .square { visibility: visible; }
 """

@@ -47,6 +47,8 @@ class Game:
     past_clocks: Clocks | None = None
     """The clocks as the previous round left them, in case a takeback reopens it."""
     offer: Offer | None = None
+    offered_by: str | None = None
+    """The player behind an offer of a rematch, since a seat may have several."""
     declined: Offer | None = None
     took_back: Seat | None = None
     """Whose move was undone, if that was the latest change."""

@@ -37,22 +37,26 @@ class Identities:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._known: OrderedDict[str, str] = OrderedDict()
+        self._drops = 0
 
     async def find(self, token: str | None) -> Player | None:
         if not token:
             return None
-        token_hash = digest(token)
+        token_hash, drops = digest(token), self._drops
         player_id = self._known.pop(token_hash, None) or await self._store.read(player_queries.player_of, token_hash)
         if player_id is None:
             return None
-        self._known[token_hash] = player_id
+        if drops == self._drops:  # or what was read may be a token that has just been forgotten
+            self._known[token_hash] = player_id
         if len(self._known) > CACHED_TOKENS:
             self._known.popitem(last=False)
         return Player(player_id, token)
 
     def drop(self, player_id: str) -> None:
+        self._drops += 1
         for token_hash in [token_hash for token_hash, known in self._known.items() if known == player_id]:
             del self._known[token_hash]
 
     def clear(self) -> None:
+        self._drops += 1
         self._known.clear()

@@ -105,15 +105,24 @@ async def found(
     return change
 
 
-async def found_rematch(service: Service, change: Change, seat: Seat) -> None:
-    """Add to `change` a new match between the same two, on the same terms, with the other player starting."""
+async def found_rematch(service: Service, change: Change, seat: Seat, agreed: set[str | None]) -> None:
+    """Add to `change` a new match between the same two, on the same terms, with the other player starting.
+
+    A seat link is for one match. Whoever used one comes along only if they `agreed` the rematch, and it shows there.
+    """
     old = change.table
     terms = replace(old.game.terms, starter=old.game.terms.starter.other)
     new = await _begin(service, terms, old.names, old.owners, _hosts_today(old), old.series)
-    for player_id, held in old.holders.items():
-        admit(new, Player(player_id, token=""), held)
     if terms.opponent is Opponent.FRIEND:
         new.add(Kind.JOIN, Seat.PINK)
+    for player_id, held in old.holders.items():
+        by_link = player_id != old.owners[held]
+        if by_link and player_id not in agreed:
+            continue
+        admit(new, Player(player_id, token=""), held)
+        if by_link:
+            new.add(Kind.SEAT_LINK, held)
+            new.add(Kind.SEAT_SHARED, held)
     change.add(Kind.REMATCH, seat, new.table.id)
     change.founded = new
 

@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
     # These take a sequence number and leave the version alone.
     OFFER = "offer"
-    """Data: an `OfferType`."""
+    """Data: an `OfferType`. A rematch adds a colon and the id of the player who offers it."""
     DECLINE = "decline"
     REMATCH = "rematch"
     """Data: the id of the new match."""

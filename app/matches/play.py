@@ -49,7 +49,7 @@ async def act(service: Service, match_id: str, player: Player, action: Action) -
         seat = _acting_seat(change.table, player, action)
         too_late = settle_time(change)
         if not too_late:
-            await perform(service, change, seat, action)
+            await perform(service, change, seat, action, player.id)
 
     table = await service.change(match_id, decide)
     if too_late:
@@ -80,15 +80,12 @@ def _acting_seat(table: Table, player: Player, action: Action) -> Seat:
         if action.seat not in (None, seat):
             raise Forbidden("not_your_seat", phrase("You can act only for your own seat."))
         return seat
-    if action.seat is None and action.type is ActionType.OFFER_TAKEBACK:
-        point = game.takeback_point(seat)
-        outcome = game.match.rounds[point.round].outcome if point else None
-        if outcome:  # the move to undo is the one that lost the round
-            return outcome.winner.other
-    return action.seat or game.to_act or seat
+    ended = game.match.current.outcome  # once nobody is to act, a takeback undoes the move that lost
+    return action.seat or game.to_act or (ended.winner.other if ended else seat)
 
 
-async def perform(service: Service, change: Change, seat: Seat, action: Action) -> None:
+async def perform(service: Service, change: Change, seat: Seat, action: Action, player_id: str | None = None) -> None:
+    """The computer acts with no `player_id`."""
     game = change.game
     if action.version != game.version:
         raise Conflict("stale", phrase("The match has moved on since you saw it, so that was not done."))
@@ -112,11 +109,11 @@ async def perform(service: Service, change: Change, seat: Seat, action: Action) 
             _require_offer(game, seat, OfferType.TAKEBACK if takeback else OfferType.REMATCH)
             change.add(Kind.DECLINE, seat)
         case ActionType.OFFER_REMATCH:
-            await _offer_rematch(service, change, seat)
+            await _offer_rematch(service, change, seat, player_id)
         case ActionType.ACCEPT_REMATCH:
             if not game.rematch:
                 _require_offer(game, seat, OfferType.REMATCH)
-                await lobby.found_rematch(service, change, seat)
+                await _offer_rematch(service, change, seat, player_id)
         case ActionType.CLAIM_ROUND:
             _claim_round(change, seat)
         case ActionType.HINT:
@@ -177,7 +174,7 @@ def _take_back(change: Change, seat: Seat) -> None:
     change.add(Kind.TAKEBACK, seat, f"{point.round}:{point.moves}")
 
 
-async def _offer_rematch(service: Service, change: Change, seat: Seat) -> None:
+async def _offer_rematch(service: Service, change: Change, seat: Seat, player_id: str | None) -> None:
     game = change.game
     if not can_rematch(change.table):
         raise Conflict(
@@ -186,9 +183,9 @@ async def _offer_rematch(service: Service, change: Change, seat: Seat) -> None:
     if game.rematch:
         return
     if game.terms.opponent is not Opponent.FRIEND or game.offer == Offer(OfferType.REMATCH, seat.other):
-        await lobby.found_rematch(service, change, seat)
+        await lobby.found_rematch(service, change, seat, agreed={player_id, game.offered_by})
     elif game.offer is None:
-        change.add(Kind.OFFER, seat, OfferType.REMATCH.value)
+        change.add(Kind.OFFER, seat, f"{OfferType.REMATCH}:{player_id}")
 
 
 def can_rematch(table: Table) -> bool:

@@ -1,6 +1,7 @@
 """A player's own affairs: their name, and being forgotten."""
 
 from app.matches.change import Change
+from app.matches.game import Status
 from app.matches.identity import Player
 from app.matches.log import Kind
 from app.matches.service import Service
@@ -22,8 +23,10 @@ async def forget(service: Service, player: Player) -> None:
 
     async def resign(change: Change) -> None:
         seat = change.table.seat_of(player.id)
-        if seat and change.game.playing and list(change.table.holders.values()).count(seat) == 1:
+        if seat and change.game.playing:
             change.add(Kind.RESIGN_MATCH, seat)
+        elif seat and change.game.status is Status.WAITING:  # or a friend could join just before it is deleted
+            change.add(Kind.CANCEL, seat)
 
     under_way = Filters(result="open", hidden=None)
     for match, _ in await service.store.read(history_queries.page, player.id, under_way, None, None):

@@ -45,7 +45,8 @@ async def attempt(service: Service, player: Player, puzzle: Puzzle, square: Squa
     """Count a try at a legal square, if it is the player's first at this puzzle."""
 
     def write(session: Session) -> None:
-        player_queries.enrol(session, player.id, digest(player.token))
+        if not player.stored:
+            player_queries.enrol(session, player.id, digest(player.token))
         player_queries.count_try(session, player.id, puzzle.id, square == puzzle.solution)
 
     await service.store.write(write)

@@ -37,7 +37,8 @@ def apply(game: Game, entry: Entry) -> Game:
             hinted = frozenset(ply for ply in game.hinted if ply <= point)
             return _moved(game, entry, match.rewound(*point), took_back=seat, seen=seen, hinted=hinted)
         case Kind.OFFER:
-            return _noted(game, offer=Offer(OfferType(data), seat), declined=None)
+            kind, _, player_id = data.partition(":")
+            return _noted(game, offer=Offer(OfferType(kind), seat), offered_by=player_id or None, declined=None)
         case Kind.DECLINE:
             return _noted(game, offer=None, declined=game.offer)
         case Kind.REMATCH:

@@ -1,5 +1,6 @@
 """Going over a match with the solver, and what may not be gone over yet."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,8 +14,7 @@ from app.matches.service import Service
 from app.matches.table import Table
 from app.matches.terms import Opponent, Origin, Terms
 from app.rules import Illegal, Layout, Position, Seat, Setup, phrase, square_name
-
-_OPEN_MATCHES_CHECKED = 50
+from app.storage import history_queries
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,22 +36,29 @@ def reviewable(game: Game, index: int) -> bool:
     return ended and round_.layout is not None and round_.layout != layout_in_play(game)
 
 
-async def of(service: Service, table: Table) -> MatchReview:
+async def of(service: Service, table: Table, withheld: Collection[Layout] = ()) -> MatchReview:
     rounds = table.game.match.rounds
     reviews = {
         index: await service.engine.review(round_.position)
         for index, round_ in enumerate(rounds)
-        if round_.position and reviewable(table.game, index)
+        if round_.position and reviewable(table.game, index) and round_.layout not in withheld
     }
     moves = [(rounds[index].seat_at(move.ply), move) for index, review in reviews.items() for move in review.moves]
     return MatchReview(reviews, {seat: accuracy([move for by, move in moves if by is seat]) for seat in Seat})
 
 
-async def require_not_playing(service: Service, player: Player, layout: Layout) -> None:
-    """Refuse the solver's help with a layout that this player has in play against another person."""
-    summaries = await history.open_matches(service, player, _OPEN_MATCHES_CHECKED)
-    tables = await history.tables(service, [each.id for each in summaries if each.opponent is not Opponent.COMPUTER])
-    if any(layout_in_play(table.game) == layout for table in tables):
+async def still_playing(service: Service, player: Player | None, layouts: Iterable[Layout | None]) -> set[Layout]:
+    """Those of the layouts that this player has in play against another person, in any match."""
+    asked = {layout for layout in layouts if layout}
+    if player is None or not asked:
+        return set()
+    match_ids = await service.store.read(history_queries.open_with_layouts, player.id, [str(each) for each in asked])
+    in_play = {layout_in_play(table.game) for table in await history.tables(service, match_ids)} if match_ids else set()
+    return {layout for layout in asked if layout in in_play}
+
+
+async def require_not_playing(service: Service, player: Player | None, layout: Layout) -> None:
+    if await still_playing(service, player, [layout]):
         raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))
 
 

@@ -1,17 +1,17 @@
 """A player's matches: lists and totals. Every query starts from the index of that player's seats."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, String, and_, case, cast, func, literal, or_, tuple_, update
+from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, literal, or_, tuple_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.storage import match_queries
 from app.storage.match_queries import StoredMatch
 from app.storage.player_queries import insert_if_new
-from app.storage.tables import AccuracyRow, MatchRow, ScoreRow, SeatRow
+from app.storage.tables import AccuracyRow, ActionRow, MatchRow, ScoreRow, SeatRow
 
 Result: TypeAlias = Literal["won", "lost", "drawn", "open"]
 Listed: TypeAlias = tuple[MatchRow, SeatRow]
@@ -74,6 +74,16 @@ def open_matches(session: Session, player_id: str, size: int) -> list[Listed]:
     turn = case((or_(col(MatchRow.to_act) == _seat, on_one_device), 0), else_=1)
     query = select(MatchRow, SeatRow).where(_of(player_id), _RESULTS["open"], ~col(SeatRow.hidden))
     return list(session.exec(query.order_by(turn, *_newest_first).limit(size)))
+
+
+def open_with_layouts(session: Session, player_id: str, layouts: Collection[str]) -> list[str]:
+    """The player's unfinished matches, hidden ones too, in which one of these layouts has been laid."""
+    laid = (
+        col(ActionRow.match_id) == col(MatchRow.id),
+        col(ActionRow.type) == "layout",
+        col(ActionRow.data).in_(layouts),
+    )
+    return list(session.exec(select(MatchRow.id).where(_of(player_id), _RESULTS["open"], exists().where(*laid))))
 
 
 def set_hidden(session: Session, player_id: str, match_id: str, hidden: bool) -> None:

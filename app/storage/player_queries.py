@@ -38,22 +38,23 @@ def remember_name(session: Session, player_id: str, name: str | None) -> None:
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
-    """Change the name in every match that the player played here. Imported records keep theirs."""
+    """Change the name at each seat that the player holds.
+
+    Imported records keep their names, and so does a match on one device where orange was given someone else's.
+    """
+    usual = session.get_one(PlayerRow, player_id).name
+    own = or_(col(MatchRow.opponent) != "local", col(MatchRow.orange_name).is_not_distinct_from(usual))
+    for seat in ("orange", "pink"):
+        held = select(SeatRow.match_id).where(SeatRow.player_id == player_id, SeatRow.seat == seat)
+        played = update(MatchRow).where(col(MatchRow.id).in_(held), col(MatchRow.origin) != "imported", own)
+        session.exec(played.values({f"{seat}_name": name}))
     remember_name(session, player_id, name)
-    theirs = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
-    played = update(MatchRow).where(theirs, col(MatchRow.origin) != "imported")
-    session.exec(played.where(col(MatchRow.orange_id) == player_id).values(orange_name=name))
-    session.exec(played.where(col(MatchRow.pink_id) == player_id).values(pink_name=name))
 
 
 def forget(session: Session, player_id: str) -> None:
     """Remove all that names or admits the player. Matches with an opponent stay, for the opponent."""
     rename(session, player_id, None)
     theirs = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
-    # Someone who was let back into a seat is that seat's player, whichever token first took it.
-    for seat in ("orange", "pink"):
-        held = select(SeatRow.match_id).where(SeatRow.player_id == player_id, SeatRow.seat == seat)
-        session.exec(update(MatchRow).where(col(MatchRow.id).in_(held)).values({f"{seat}_name": None}))
     session.exec(delete(MatchRow).where(theirs, col(MatchRow.pink_id).is_(None)))
     session.exec(delete(SeatRow).where(col(SeatRow.player_id) == player_id))
     session.exec(delete(TokenRow).where(col(TokenRow.player_id) == player_id))

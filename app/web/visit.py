@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, date, datetime, tzinfo
 from functools import cached_property
+from ipaddress import IPv6Address
 from typing import Annotated
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
@@ -22,7 +23,7 @@ from app.web.rendering import Renderer
 from app.web.site import Site
 
 THEMES = ("light", "dark")
-_HOST = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?")
+_HOST = re.compile(r"(?:[A-Za-z0-9._-]{1,253}|\[([0-9A-Fa-f:.]+)\])(?::[0-9]{1,5})?")
 _ZONE = re.compile(r"[A-Za-z0-9_+-]{1,30}(/[A-Za-z0-9_+-]{1,30}){0,2}")
 
 
@@ -45,21 +46,25 @@ class Visit:
             if self.player is None:
                 raise Unidentified
         else:
-            self.player = await self.service.identities.find(self.cookies.get(cookies.PLAYER))
+            find = self.service.identities.find
+            self.player = await find(self.cookies.get(cookies.PLAYER)) or await find(self._next_token)
 
     def known_player(self) -> Player:
         if self.player is None:
             raise Unidentified
         return self.player
 
-    async def player_or_newcomer(self) -> Player:
+    def player_or_newcomer(self) -> Player:
+        return self.player or Player.newcomer(self._next_token)
+
+    @property
+    def _next_token(self) -> str | None:
         """A browser's next token follows from a cookie that it already has.
 
         So a form that is sent twice makes one player, and an answer that gets lost does not lose the seat.
         """
         seed = None if self.for_api else self.cookies.get(cookies.NEXT_PLAYER)
-        token = digest("token:" + seed) if seed else None
-        return self.player or await self.service.identities.find(token) or Player.newcomer(token)
+        return digest("token:" + seed) if seed else None
 
     def become(self, player: Player) -> None:
         """Keep this player in the browser."""
@@ -142,7 +147,15 @@ class Visit:
             return self.site.settings.public_url
         host = self.request.headers.get("host", "")
         scheme = "https" if self.request.scope["scheme"] in ("https", "wss") else "http"
-        return f"{scheme}://{host if _HOST.fullmatch(host) else 'localhost'}"
+        return f"{scheme}://{host if _is_host(host) else 'localhost'}"
+
+
+def _is_host(text: str) -> bool:
+    host = _HOST.fullmatch(text)
+    try:
+        return host is not None and (host[1] is None or bool(IPv6Address(host[1])))
+    except ValueError:
+        return False
 
 
 async def identified(request: HTTPConnection) -> Visit:

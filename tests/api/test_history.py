@@ -82,3 +82,18 @@ def test_forgetting_leaves_the_opponents_history_whole(client):
     )
     assert "Ben" not in client.get(f"{ana.path}/record").text
     assert refused(ana.send("offer_rematch"), 409) == "no_rematch"
+
+
+def test_a_forgotten_players_offer_cannot_be_accepted(client):
+    ana, ben = pair(client, rounds=1)
+    play_round(ana, ben)
+    ana.act("offer_rematch")
+    ok(client.delete("/api/v1/me", headers=ana.headers), 204)
+    assert refused(ben.send("accept_rematch"), 409) == "no_rematch"
+
+
+def test_a_new_name_leaves_other_peoples_on_one_device(client):
+    own = Seated.create(client, opponent="local", name="Ana")
+    lent = Seated.create(client, own.token, opponent="local", name="Grandma")
+    ok(client.patch("/api/v1/me", json={"name": "Anita"}, headers=own.headers))
+    assert [each.state()["players"]["orange"]["name"] for each in (own, lent)] == ["Anita", "Grandma"]

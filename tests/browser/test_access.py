@@ -120,7 +120,7 @@ def difference(one, other):
 
 
 def test_in_greyscale_every_tile_has_its_own_shape(person, api):
-    ana, ben = pair(api)
+    ana, _ = pair(api)
     ana.lay()
     me = person().sit(ana)
 

@@ -112,3 +112,39 @@ def test_a_shared_tablet_keeps_everyones_matches(client, browser):
 @pytest.mark.parametrize("back", ["//example.org", "/\\example.org", "https://example.org", "/a\r\nb: c"])
 def test_a_form_never_returns_to_another_site(browser, back):
     assert browser(follow_redirects=False).post("/preferences", data={"back": back}).headers["location"] == "/"
+
+
+def test_reopening_the_link_after_a_lost_answer_finds_the_seat(client, browser):
+    ana, friend, never_heard = Seated.create(client), browser(), browser()
+    friend.get(f"/m/{ana.id}")
+    never_heard.cookies.update(friend.cookies)
+    friend.post(f"/m/{ana.id}/join")
+    assert plays(never_heard, ana)
+    assert never_heard.cookies["watch_player"] == friend.cookies["watch_player"]
+
+
+@pytest.fixture
+def let_back_in(client, browser):
+    """Ana, Ben in his first browser, and Ben in the one that Ana's link let in."""
+    ana, ben = pair(client)
+    found = browser()
+    use(found, secret_in(browser(ana).post(f"/m/{ana.id}/seat-link")))
+    return ana, ben, Seated(client, found.cookies["watch_player"], ana.id)
+
+
+@pytest.mark.parametrize("linked_browser_agrees", [False, True])
+def test_a_seat_link_reaches_a_rematch_only_by_agreeing_it(client, browser, let_back_in, linked_browser_agrees):
+    ana, ben, found = let_back_in
+    ana.act("resign_match")
+    (found if linked_browser_agrees else ben).act("offer_rematch")
+    again = Seated(client, ana.token, ana.act("accept_rematch")["rematch"])
+    assert (plays(browser(ben), again), plays(browser(found), again)) == (True, linked_browser_agrees)
+    assert again.state()["seats_shared"] == ["pink"] * linked_browser_agrees
+
+
+def test_someone_let_back_in_can_rename_and_be_forgotten(client, let_back_in):
+    ana, _, found = let_back_in
+    client.patch("/api/v1/me", json={"name": "Benito"}, headers=found.headers)
+    assert ana.state()["players"]["pink"]["name"] == "Benito"
+    client.delete("/api/v1/me", headers=found.headers)
+    assert (ana.state()["players"]["pink"]["name"], ana.state()["winner"]) == ("Pink", "orange")

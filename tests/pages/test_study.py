@@ -93,3 +93,13 @@ def test_puzzles_keep_a_streak_of_first_tries(browser):
     assert (streak(refuted), "Pink answers" in refuted.text) == (0, True)
     assert "Pink scores" in html.unescape(me.get(path, params={"tried": wrong, "step": 99}).text)
     assert streak(me.post(path, data={"square": right})) == 0
+
+
+def test_neither_hiding_nor_importing_a_live_match_opens_its_review(client, browser):
+    ana, ben = pair(client)
+    play_round(ana, ben, CAPTURE[:3])
+    me = browser(ana)
+    me.post(f"/m/{ana.id}/hide", data={"hidden": "yes"})
+    assert me.get(f"/analysis?layout={LAYOUT}").status_code == 409
+    replay = me.post("/import", data={"text": client.get(f"{ana.path}/record").text})
+    assert ('class="graph"' in replay.text, "The review opens once" in replay.text) == (False, True)

@@ -73,7 +73,7 @@ router.add_api_route(
 async def create_match(visit: Visitor, body: SettingsBody | None = None) -> Response:
     """The creator sits as orange. Without a token, they are a new player."""
     visit.limit(limits.NEW_MATCHES)
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     table = await lobby.create(visit.service, player, (body or SettingsBody()).wishes(), visit.today)
     return _json(_seated(visit, player, table), 201)
 
@@ -81,7 +81,7 @@ async def create_match(visit: Visitor, body: SettingsBody | None = None) -> Resp
 @router.post("/matches/{match_id}/join", response_model=shapes.Seated, openapi_extra=OPTIONAL_TOKEN)
 async def join_match(visit: Visitor, match_id: str, body: NameBody | None = None) -> Response:
     """A player who is already seated gets the same seat again."""
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     table = await lobby.join(visit.service, match_id, player, body.name if body else None)
     return _json(_seated(visit, player, table))
 
@@ -143,7 +143,7 @@ async def hide_match(visit: Visitor, match_id: str, body: HiddenBody) -> None:
 async def import_record(visit: Visitor, request: Request) -> Response:
     """The body is a match as text."""
     visit.limit(limits.IMPORTS)
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     table = await archive.import_record(visit.service, player, await request.body())
     return _json({"token": player.token, "match": _state(visit, table)}, 201)
 

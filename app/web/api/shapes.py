@@ -84,6 +84,7 @@ class State(TypedDict):
     rematch: str | None
     series: Series
     seat_links: list[Seat]
+    seats_shared: list[Seat]
 
 
 class Reaction(TypedDict):

@@ -53,6 +53,7 @@ def state_of(table: Table, base_url: str, now_ms: int) -> shapes.State:
         "rematch": game.rematch,
         "series": {"orange": series.orange, "pink": series.pink, "draws": series.draws},
         "seat_links": sorted(game.seat_links),
+        "seats_shared": sorted(game.seats_shared),
     }
 
 

@@ -73,8 +73,7 @@ def _editor(visit: Visit, layout: Layout, picked: Square | None, note: Phrase | 
 
 
 async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
-    if visit.player:
-        await review.require_not_playing(visit.service, visit.player, line.layout)
+    await review.require_not_playing(visit.service, visit.player, line.layout)
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None
     if asked.square:
         try:

@@ -75,7 +75,7 @@ async def one_device(visit: Visitor) -> Response:
 @router.post("/")
 async def new_match(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     try:
         table = await lobby.create(visit.service, player, form.wishes(), visit.today)
     except (Malformed, Illegal) as refusal:

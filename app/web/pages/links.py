@@ -65,7 +65,7 @@ async def use_link(
     if isinstance(found, DeviceLink):
         await hand_over(visit, await links.add_device(visit.service, secret, found))
         return answers.redirect(visit, "/")
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     table = await links.take_seat(visit.service, secret, found, player)
     visit.become(player)
     return answers.redirect(visit, f"/m/{table.id}")

@@ -30,7 +30,7 @@ async def show(visit: Visitor, match_id: str) -> Response:
 
 @router.post("/join")
 async def join(visit: Visitor, match_id: str, name: Annotated[str, Form()] = "") -> Response:
-    player = await visit.player_or_newcomer()
+    player = visit.player_or_newcomer()
     try:
         await lobby.join(visit.service, match_id, player, name)
     except Malformed as refusal:

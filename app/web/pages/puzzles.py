@@ -54,7 +54,7 @@ async def _try(visit: Visit, puzzle: Puzzle, square: Square, step: int) -> Respo
     except Illegal as refusal:
         return await _show(visit, puzzle, note=refusal.reason)
     if visit.request.scope["method"] == "POST":
-        player = await visit.player_or_newcomer()
+        player = visit.player_or_newcomer()
         await puzzles.attempt(visit.service, player, puzzle, square)
         visit.become(player)
     return await _show(visit, puzzle, tried=square, step=step)

@@ -36,7 +36,7 @@ async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file:
         text = decode(upload) if upload else text
         if not text.strip():
             raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
-        player = await visit.player_or_newcomer()
+        player = visit.player_or_newcomer()
         table = await archive.import_record(visit.service, player, text)
     except (Malformed, Illegal, TooLarge, TooMany, Unavailable) as refusal:
         kept = text.encode(errors="replace").decode()

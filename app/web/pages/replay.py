@@ -32,11 +32,12 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
     if not 1 <= number <= game.terms.rounds or ply < 0:
         raise no_such_page()
     index = min(number, len(game.match.rounds)) - 1
+    withheld = await review.still_playing(visit.service, visit.player, (each.layout for each in game.match.rounds))
     verdict = None
     if visit.service.engine.ready:  # the replay never waits for the solver
         with suppress(Busy, TooMany):
             visit.limit(limits.ANALYSIS)
-            verdict = await review.of(visit.service, table)
+            verdict = await review.of(visit.service, table, withheld)
     view = view_of(table, index, min(ply, len(game.match.rounds[index].moves)), verdict, visit.renderer.say)
     ended = [why_it_ended(view.shown, view.names), what_it_scored(view.shown, view.names)] if view.shown.outcome else []
     return answers.page_or_panel(
@@ -44,7 +45,7 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
         "replay",
         view=view,
         ended=ended,
-        reviewable=review.reviewable(game, index),
+        reviewable=review.reviewable(game, index) and view.whole.layout not in withheld,
         accuracy=verdict.accuracy if verdict else {},
         seat=table.seat_of(visit.player_id),
     )
@@ -53,7 +54,7 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
 @router.post("/practise")
 async def practise(visit: Visitor, layout: Annotated[str, Form()], moves: Annotated[str, Form()] = "") -> Response:
     visit.limit(limits.NEW_MATCHES)
-    start, player = Position(Layout.parse(layout)).after(parse_squares(moves)), await visit.player_or_newcomer()
+    start, player = Position(Layout.parse(layout)).after(parse_squares(moves)), visit.player_or_newcomer()
     await review.require_not_playing(visit.service, player, start.layout)
     table = await review.practise(visit.service, player, start, visit.today)
     visit.become(player)

@@ -23,7 +23,8 @@ class Phrase:
         return language.ngettext(self.template, self.plural, self.count)
 
     def say(self, language: NullTranslations = ENGLISH) -> str:
-        return self.wording(language) % {key: _said(value, language) for key, value in self.values.items()}
+        values = {key: _said(value, language) for key, value in self.values.items()} if self.values else {}
+        return self.wording(language) % values
 
     def __str__(self) -> str:
         return self.say()

@@ -18,6 +18,7 @@ from app.web import errors
 from app.web.api import routes as api
 from app.web.guards import Guards
 from app.web.monitoring import Metrics, Monitoring
+from app.web.moves import MoveRoute
 from app.web.pages import (
     account,
     analysis,
@@ -35,7 +36,6 @@ from app.web.pages import (
 )
 from app.web.site import Site
 
-# Routes are tried in order, so those of moves come first.
 _PAGES = (table, live, match, replay, home, history, records, analysis, puzzles, learn, account, links, plumbing)
 _YOUNG_OBJECTS = 20_000
 """More than the requests in flight hold. At Python's 700, the collector walks each request several times over."""
@@ -64,6 +64,7 @@ class Application:
         self.api.openapi = partial(_with_bearer_scheme, self.api.openapi)  # type: ignore[method-assign]
         # Not `include_router`: each request would be matched again in every router that it passes through.
         self.api.routes.extend(route for module in (api, *_PAGES) for route in module.router.routes)
+        self.api.routes.sort(key=lambda route: not isinstance(route, MoveRoute))  # they are tried in order
         metrics = Metrics(self.site) if settings.metrics else None
         if metrics:
             self.api.add_api_route("/metrics", metrics.report, include_in_schema=False)

@@ -1,26 +1,25 @@
 """Templates, with one Jinja environment for each language."""
 
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Hashable, MutableMapping
 from datetime import date, datetime, tzinfo
 from functools import lru_cache
 from typing import Any
 
 from babel.dates import format_date
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from app.matches.table_talk import REACTIONS
 from app.resources import TEMPLATES
-from app.rules import SQUARES, Phrase, Seat, square_name
-from app.rules.squares import SIDE
+from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
 from app.web.assets import STYLESHEET
+from app.web.board_drawing import board_drawer
 from app.web.languages import LANGUAGES, isolate, translations
-from app.web.views.board import Board, Cell
 from app.web.views.words import ENDINGS
 
-CACHED_CELLS = 4096
 CACHED_PARTS = 2048
+"""From one move to the next, most of a page's words and parts stay the same."""
 
 
 class _Environment(Environment):
@@ -42,6 +41,7 @@ class Renderer:
             lstrip_blocks=True,
         )
         jinja.filters.update(say=self.say, day=self.day, square=square_name, clock=clock_face)
+        jinja.filters.update(board=board_drawer(self.render), part=lru_cache(CACHED_PARTS)(self._part))
         jinja.globals.update(
             root=root,
             static=f"{root}/static/{assets_version}",
@@ -53,7 +53,7 @@ class Renderer:
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
             ngettext=self._ngettext,
-            **self._memoised(),
+            _=lru_cache(CACHED_PARTS, typed=True)(self._gettext),
         )
 
     def render(self, template: str, /, **context: Any) -> str:
@@ -74,25 +74,9 @@ class Renderer:
     def _ngettext(self, singular: str, plural: str, num: int, /, **values: object) -> Markup:
         return Markup(self._translations.ngettext(singular, plural, num)) % {"num": num, **values}
 
-    def _memoised(self) -> dict[str, Callable[..., Markup]]:
-        """From one move to the next, and from one match to another, most of the table looks the same."""
-
-        @lru_cache(maxsize=CACHED_CELLS)
-        def draw_cell(cell: Cell, pressable: bool) -> str:
-            return self.render("board/cell.html", cell=cell, pressable=pressable)
-
-        def draw_rows(board: Board, pressable: bool) -> Markup:
-            cells = [draw_cell(cell, pressable) for cell in board.cells]
-            for pawn in board.pawns:
-                cells[pawn.square] = cells[pawn.square].replace(f"<{pawn.seat}>", escape(board.names[pawn.seat]))
-            rows = ("".join(cells[start : start + SIDE]) for start in SQUARES[::SIDE])
-            return Markup("".join([f'<div role="row">{row}</div>' for row in rows]))
-
-        @lru_cache(maxsize=CACHED_PARTS)
-        def draw_once(template: str, part: Hashable) -> Markup:
-            return Markup(self.render(template, part=part))
-
-        return {"draw_rows": draw_rows, "draw_once": draw_once, "_": lru_cache(CACHED_PARTS, typed=True)(self._gettext)}
+    def _part(self, part: Hashable, template: str) -> Markup:
+        """A template that depends on nothing but `part`."""
+        return Markup(self.render(template, part=part))
 
 
 def clock_face(milliseconds: int) -> str:

@@ -1,8 +1,7 @@
 """A match as one viewer sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from app.matches import review
 from app.matches.game import Game, Status
@@ -18,6 +17,9 @@ from app.web.views.prompts import prompt_for
 
 
 class Card(NamedTuple):
+    """The template unpacks these in order."""
+
+    side: Literal["far", "near"]
     seat: Seat
     name: str
     about: str
@@ -54,10 +56,10 @@ class ScoreSheet(NamedTuple):
     series: Series | None
 
 
-@dataclass(frozen=True, slots=True)
-class TableView:
+class TableView(NamedTuple):
     table: Table
     game: Game
+    status: Status
     seat: Seat | None
     """The viewer's. On one device, that of the player whose turn it is."""
     names: Names
@@ -68,8 +70,9 @@ class TableView:
     cards: tuple[Card, Card]
     toolbar: Toolbar
     sheet: ScoreSheet
+    title: str
     heading: str
-    lines: list[str]
+    advice: str
     announcement: str
     laying: bool
     picked: Square | None
@@ -79,7 +82,9 @@ class TableView:
     newcomer: bool
     """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
     sound: str
-    takeback_seat: Seat | None
+    undo_seat: Seat | None
+    """On one device, whose move "Take back" undoes."""
+    has_choices: bool
     reviewable: bool
     can_rematch: bool
     watching: int
@@ -98,8 +103,10 @@ def view_of(
     picked: Square | None = None,
 ) -> TableView:
     game = table.game
+    status, to_act = game.status, game.to_act
+    playing = status is Status.PLAYING
     local = game.terms.opponent is Opponent.LOCAL
-    seat, you = ((game.to_act or held) if local and held else held), (None if local else held)
+    seat, you = ((to_act or held) if local and held else held), (None if local else held)
     names = {each: say(table.name(each)) for each in Seat}
     if not game.joined:
         names[Seat.PINK] = say(phrase("Your friend"))
@@ -107,7 +114,7 @@ def view_of(
     shown = game.match.rounds[index]
     current = shown is game.match.current
     laying = current and seat is not None and game.layer is seat
-    acting = laying or (current and seat is not None and game.to_act is seat)
+    acting = laying or (current and seat is not None and to_act is seat)
 
     if laying:
         board = layout_board(draft_of(table), picked)
@@ -117,25 +124,26 @@ def view_of(
         board = board_of(shown, names, signs)
 
     prompt = prompt_for(game, shown, names, you, acting)
-    heading, lines = say(prompt.heading), [say(line) for line in prompt.lines]
+    heading, advice = say(prompt.heading), " ".join([say(line) for line in prompt.lines])
     news = _news(game, shown, names)
-    told = lines if shown.outcome else []
-    announcement = " ".join(
-        [*([say(news)] if news else []), heading if heading.endswith("!") else heading + ".", *told]
-    )
+    told = (news and say(news), heading if heading.endswith("!") else heading + ".", shown.outcome and advice)
+    announcement = " ".join([sentence for sentence in told if isinstance(sentence, str)])
+    standing, calling = pawn_squares(shown), you is not None and to_act is you
+    lost_seat = remark is not None and remark.name == LOST_SEAT and you is remark.seat.other
 
-    def card(each: Seat) -> Card:
-        square = pawn_squares(shown).get(each)
+    def card(side: Literal["far", "near"], each: Seat) -> Card:
+        square = standing.get(each)
         on = shown.position.layout[square] if shown.position and square is not None else None
         clocks = game.clocks if current else game.past_clocks
         apart = game.terms.opponent is Opponent.FRIEND and game.joined and each is not held
         return Card(
+            side,
             each,
             names[each],
             say(_about(game, shown, each, you, on)),
             game.match.total(each),
             on,
-            active=current and game.to_act is each,
+            active=current and to_act is each,
             here=presence.here(each) if apart else None,
             clock_ms=clocks.left(each, now_ms) if clocks else None,
             running=clocks is not None and clocks.running is each,
@@ -147,40 +155,54 @@ def view_of(
         table.id,
         game.terms.opponent,
         seated=held is not None and game.terms.origin is not Origin.IMPORTED,
-        playing=game.playing,
+        playing=playing,
         round_open=current,
         takeback=takeback_seat is not None,
-        helped=game.terms.beginner_help and game.playing and held is not None and current,
+        helped=game.terms.beginner_help and playing and held is not None and current,
         name=names[seat] if local and seat else None,
         friend=names[you.other] if you and game.terms.opponent is Opponent.FRIEND else None,
     )
     return TableView(
         table,
         game,
+        status,
         seat,
         names,
         index + 1,
         shown,
         board,
-        (card(near.other), card(near)),
+        (card("far", near.other), card("near", near)),
         toolbar,
         _score_sheet(table, names),
+        say(_title(game, names, calling)),
         heading,
-        lines,
+        advice,
         announcement,
         laying,
         picked,
         acting,
-        calling=you is not None and game.to_act is you,
-        newcomer=held is not Seat.ORANGE and index == 0 and game.playing and not any(table.earlier),
+        calling=calling,
+        newcomer=held is not Seat.ORANGE and index == 0 and playing and not any(table.earlier),
         sound=_sound(shown, you),
-        takeback_seat=takeback_seat,
-        reviewable=review.reviewable(game, index),
-        can_rematch=held is not None and can_rematch(table),
+        undo_seat=takeback_seat if local else None,
+        has_choices=any(
+            (laying, not playing, shown.outcome, game.offer, game.declined, game.idle, game.took_back, lost_seat)
+        ),
+        reviewable=shown.outcome is not None and review.reviewable(game, index),
+        can_rematch=not playing and held is not None and can_rematch(table),
         watching=presence.watching,
         remark=remark,
-        lost_seat=bool(remark and remark.name == LOST_SEAT and you is remark.seat.other),
+        lost_seat=lost_seat,
     )
+
+
+def _title(game: Game, names: Names, calling: bool) -> Phrase:
+    if not game.joined:
+        return phrase("Invite a friend")
+    orange, pink = names[Seat.ORANGE], names[Seat.PINK]
+    if calling:
+        return phrase("● Your turn · %(orange)s and %(pink)s", orange=orange, pink=pink)
+    return phrase("%(orange)s and %(pink)s", orange=orange, pink=pink)
 
 
 def _score_sheet(table: Table, names: Names) -> ScoreSheet:

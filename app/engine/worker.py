@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -17,6 +18,9 @@ from app.rules import Refusal, phrase
 Result = TypeVar("Result")
 
 NICENESS = 10
+BACKLOG = 4
+REST = 5
+"""With more than `BACKLOG` ordinary jobs waiting, the thread rests this many times as long as it worked."""
 log = logging.getLogger(__name__)
 
 
@@ -90,11 +94,22 @@ class Worker:
                 log.exception("The solver did not load. Each job tries again, and fails if it cannot.")
         while taken := self._take():
             future, job = taken
+            began = time.thread_time()
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(job())
                 except Exception as error:
                     future.set_exception(error)
+            self._rest(REST * (time.thread_time() - began))
+
+    def _rest(self, seconds: float) -> None:
+        """With a backlog, leave most of the time to the event loop, which must also answer all those who asked.
+
+        Low priority is not enough: it does not slow the answers, and does not count for the GIL.
+        """
+        with self._changed:
+            if len(self._lanes[Lane.ORDINARY]) > BACKLOG:
+                self._changed.wait_for(lambda: self.stopped or bool(self._lanes[Lane.URGENT]), seconds)
 
     def _take(self) -> tuple[Future[Any], Callable[[], Any]] | None:
         with self._changed:

@@ -77,7 +77,10 @@ class Live:
             yield room
 
     def committed(self, room: Room, table: Table) -> None:
-        room.table = table
+        room.table, waiting = table, table.game.to_act
+        for watcher in room.watchers:  # whoever must now act hears first
+            if table.seat_of(watcher.player_id) is waiting:
+                watcher.wake()
         room.touch()
         self._notices.publish("match", table.id, table.game.seq)
 

@@ -1,5 +1,6 @@
 """Everything that a seated player can do to a match, and when they may."""
 
+import asyncio
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -52,6 +53,7 @@ async def act(service: Service, match_id: str, player: Player, action: Action) -
             await perform(service, change, seat, action, player.id)
 
     table = await service.change(match_id, decide)
+    await asyncio.sleep(0)  # the opponent is told before the mover, who knows already
     if too_late:
         raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
     return table

@@ -1,7 +1,7 @@
 """A laid board and the squares that the pawns have landed on: placing, moving and winning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from app.rules.phrases import Phrase, phrase
@@ -29,6 +29,11 @@ class Position:
     moves: tuple[Square, ...] = ()
     tiles: int = ALL_TILES
     """One bit for each square that still has its tile."""
+    ending: Ending | None = field(init=False, compare=False)
+    """How the move just made won the round, if it did."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ending", self._ending())
 
     @property
     def placing(self) -> bool:
@@ -62,9 +67,7 @@ class Position:
                     break
         return tuple(steps)
 
-    @property
-    def ending(self) -> Ending | None:
-        """How the move just made won the round, if it did."""
+    def _ending(self) -> Ending | None:
         if len(self.moves) <= PLACEMENTS:
             return None
         if self.mover == self.waiter:

@@ -10,8 +10,6 @@ from app.web.invites import invite_for
 from app.web.views.table import TableView, view_of
 from app.web.visit import Visit
 
-_DRAWN_TABLES = 256
-
 
 def table_answer(
     visit: Visit, table: Table, status: int = 200, note: Phrase | None = None, picked: Square | None = None
@@ -24,16 +22,12 @@ def table_answer(
 
 def draw_table(visit: Visit, table: Table, picked: Square | None = None) -> str:
     """The mover's answer, the push to the mover and those to all spectators are drawn once each."""
-    room, drawn = visit.service.rooms.find(table.id), visit.site.drawn_tables
+    room = visit.service.rooms.find(table.id)
     if room is None or room.table is not table or picked is not None:
         return _draw(visit, table, picked)
     moment = visit.service.time.peek() // 100 if table.game.clocks else 0
     key = (room.stamp, table.seat_of(visit.player_id), visit.renderer, table.game.joined or visit.base_url, moment)
-    if key not in drawn:
-        if len(drawn) >= _DRAWN_TABLES:
-            drawn.popitem(last=False)
-        drawn[key] = _draw(visit, table, None)
-    return drawn[key]
+    return visit.site.drawn_tables.get(key, lambda: _draw(visit, table, None))
 
 
 def _draw(visit: Visit, table: Table, picked: Square | None) -> str:

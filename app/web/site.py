@@ -1,14 +1,12 @@
 """What all requests share."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
-
 from app.matches.service import Service
 from app.settings import Settings
 from app.web.api.shapes import State
 from app.web.assets import Assets
 from app.web.languages import LANGUAGES
 from app.web.limits import Limits
+from app.web.recent import Recent
 from app.web.rendering import Renderer
 
 
@@ -22,5 +20,5 @@ class Site:
         self.assets = Assets()
         self.limits = Limits(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
-        self.drawn_tables: OrderedDict[Hashable, str] = OrderedDict()
-        self.encoded_states: OrderedDict[Hashable, tuple[State, str]] = OrderedDict()
+        self.drawn_tables: Recent[str] = Recent()
+        self.encoded_states: Recent[tuple[State, str]] = Recent()

@@ -22,7 +22,7 @@ whenDrawn(() => {
   const table = $("#table");
   if (!table) return;
   const now = { calling: "calling" in table.dataset, rematch: table.dataset.rematch };
-  document.title = table.dataset.title;
+  document.title = `${now.calling ? "● " : ""}${table.dataset.title} · Watch`;
   if (now.calling !== (before?.calling ?? false)) {
     $("#favicon").href = `${files}/icons/${now.calling ? "tab-turn" : "tab"}.svg`;
     if (before && now.calling) notify(table);

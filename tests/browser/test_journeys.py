@@ -144,7 +144,7 @@ def test_takeback_reactions_presence_and_rematch(person, api):
     play_round(*seats, CAPTURE[:3])
     ana = person().sit(seats[0])
     expect(ana.page.locator(".presence")).to_have_text("away")
-    expect(ana.page).to_have_title("● Your turn · Ana and Ben · Watch")
+    expect(ana.page).to_have_title("● Your turn: Ana and Ben · Watch")
     assert "tab-turn" in ana.page.get_attribute("#favicon", "href")
     ben, _ = person(**PHONE).sit(seats[1]), person().open(f"/m/{seats[0].id}")
     expect(ana.page.locator(".presence")).to_have_text("here")

@@ -136,3 +136,33 @@ def test_an_odd_host_header_breaks_no_link(client, host):
     ana = Seated.create(client)
     assert client.get(f"/m/{ana.id}/qr.svg", headers={"Host": host}).status_code == 200
     assert client.get(ana.path, headers={"Host": host}).json()["url"] == f"http://localhost/m/{ana.id}"
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_name_is_never_markup_at_the_table(client, browser, language):
+    """`match/table.html` escapes by hand, so this takes it through every state that shows a name."""
+    ana = Seated.create(client, name='<x">&', rounds=2)
+    viewers = [browser(ana), browser()]
+
+    def check():
+        for viewer in viewers:
+            page = viewer.get(f"/m/{ana.id}", headers={"Accept-Language": language}).text
+            assert ("<x" in page, 'x">&' in page, "&amp;lt;" in page) == (False, False, False)
+            assert "&lt;x&#34;&gt;&amp;" in page or viewer is viewers[0]
+
+    check()
+    ben = ana.invite(name='<x">&')
+    viewers.append(browser(ben))
+    for step in (
+        lambda: client.post(f"{ana.path}/reactions", json={"reaction": "oops"}, headers=ana.headers),
+        lambda: viewers[1].post(f"/m/{ana.id}/lost-seat", data={"seat": "pink"}),
+        lambda: viewers[0].post(f"/m/{ana.id}/seat-link"),
+        lambda: play_round(ana, ben, ["a1", "b3"]),
+        lambda: ana.act("offer_takeback"),
+        lambda: ben.act("accept_takeback"),
+        lambda: play_round(ana, ben, ["b3", "b1"]),
+        lambda: ana.act("resign_match"),
+        lambda: ben.act("offer_rematch"),
+    ):
+        step()
+        check()

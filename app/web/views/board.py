@@ -1,13 +1,15 @@
 """A board ready to draw. It is handed its marks, and the template knows no rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from app.rules import SQUARES, Colour, Ending, Layout, Position, Round, Seat, Square
+from app.rules import SQUARES, Colour, Ending, Layout, Phrase, Position, Round, Seat, Square
 from app.rules.squares import in_line
 
 Names: TypeAlias = Mapping[Seat, str]
+Say: TypeAlias = Callable[[str | Phrase], str]
+"""Puts a phrase in the viewer's language."""
 
 
 class Sign(StrEnum):

@@ -1,6 +1,5 @@
 """One position of a past round, with the solver's verdict on it where there is one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from app.matches.review import MatchReview
 from app.matches.table import Table
 from app.rules import Colour, Phrase, Position, Round, Seat, Square
 from app.web.views import words
-from app.web.views.board import Board, Names, Sign, board_of
+from app.web.views.board import Board, Names, Say, Sign, board_of
 from app.web.views.charts import LineChart, line_chart
 
 _MOST_POINTS = 24
@@ -50,9 +49,7 @@ class ReplayView:
     retry: Position | None
 
 
-def view_of(
-    table: Table, index: int, ply: int, review: MatchReview | None, say: Callable[[str | Phrase], str]
-) -> ReplayView:
+def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say: Say) -> ReplayView:
     rounds, names = table.game.match.rounds, {seat: say(table.name(seat)) for seat in Seat}
     whole, verdict = rounds[index], review.rounds.get(index) if review else None
     shown = whole if ply == len(whole.moves) else whole.rewound(ply)

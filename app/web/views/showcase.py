@@ -1,19 +1,17 @@
 """The board that shows what the game looks like."""
 
-from collections.abc import Callable
-
 from app.matches.table import shown_name
-from app.rules import Phrase, Position, Seat, parse_squares
-from app.web.views.board import Board, Names, Sign, board_of, round_at
+from app.rules import Position, Seat, parse_squares
+from app.web.views.board import Board, Names, Say, Sign, board_of, round_at
 from app.web.views.lessons import LAYOUT
 
 _POSITION = Position(LAYOUT).after(parse_squares("b1 e3 b2 d3 c2 d4"))
 
 
-def pawn_names(say: Callable[[str | Phrase], str]) -> Names:
+def pawn_names(say: Say) -> Names:
     """For a board with no players."""
     return {seat: say(shown_name(None, seat, None)) for seat in Seat}
 
 
-def showcase(say: Callable[[str | Phrase], str]) -> Board:
+def showcase(say: Say) -> Board:
     return board_of(round_at(_POSITION), pawn_names(say), {Sign.LEGAL: _POSITION.legal})

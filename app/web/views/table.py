@@ -1,19 +1,20 @@
 """A match as one viewer sees it."""
 
-from collections.abc import Callable
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from app.matches import review
 from app.matches.game import Game, Status
 from app.matches.play import can_rematch
 from app.matches.room import Presence, Remark
-from app.matches.table import Series, Table
+from app.matches.table import Table
 from app.matches.table_talk import LOST_SEAT, REACTIONS, draft_of
-from app.matches.terms import COMPUTER_SEAT, Opponent, Origin, Terms
-from app.rules import Colour, Outcome, Phase, Phrase, Round, Seat, Square, phrase
+from app.matches.terms import COMPUTER_SEAT, Opponent
+from app.rules import Colour, Phase, Phrase, Round, Seat, Square, phrase
 from app.web.views import words
-from app.web.views.board import Board, Names, Sign, board_of, layout_board, pawn_squares
+from app.web.views.board import Board, Names, Say, Sign, board_of, layout_board, pawn_squares
 from app.web.views.prompts import prompt_for
+from app.web.views.side import ScoreSheet, Toolbar, score_sheet_of, takeback_seat, toolbar_of
 
 
 class Card(NamedTuple):
@@ -31,29 +32,6 @@ class Card(NamedTuple):
     clock_ms: int | None
     running: bool
     says: str | None
-
-
-class Toolbar(NamedTuple):
-    match_id: str
-    opponent: Opponent
-    seated: bool
-    playing: bool
-    round_open: bool
-    takeback: bool
-    helped: bool
-    name: str | None
-    """On one device, who would be resigning."""
-    friend: str | None
-    """The opponent, if the viewer can help them back into their seat."""
-
-
-class ScoreSheet(NamedTuple):
-    terms: Terms
-    names: tuple[str, str]
-    outcomes: tuple[Outcome | None, ...]
-    current: int | None
-    totals: tuple[int, int] | None
-    series: Series | None
 
 
 class TableView(NamedTuple):
@@ -96,7 +74,7 @@ class TableView(NamedTuple):
 def view_of(
     table: Table,
     held: Seat | None,
-    say: Callable[[str | Phrase], str],
+    say: Say,
     presence: Presence,
     remark: Remark | None,
     now_ms: int,
@@ -140,7 +118,7 @@ def view_of(
             side,
             each,
             names[each],
-            say(_about(game, shown, each, you, on)),
+            _about(say, on, shown.starter is each, each is you, game.terms.level if each is COMPUTER_SEAT else None),
             game.match.total(each),
             on,
             active=current and to_act is each,
@@ -150,18 +128,7 @@ def view_of(
             says=say(REACTIONS[remark.name]) if remark and remark.seat is each and remark.name in REACTIONS else None,
         )
 
-    near, takeback_seat = you or Seat.ORANGE, _takeback_seat(game, held)
-    toolbar = Toolbar(
-        table.id,
-        game.terms.opponent,
-        seated=held is not None and game.terms.origin is not Origin.IMPORTED,
-        playing=playing,
-        round_open=current,
-        takeback=takeback_seat is not None,
-        helped=game.terms.beginner_help and playing and held is not None and current,
-        name=names[seat] if local and seat else None,
-        friend=names[you.other] if you and game.terms.opponent is Opponent.FRIEND else None,
-    )
+    near, takeback = you or Seat.ORANGE, takeback_seat(game, held)
     return TableView(
         table,
         game,
@@ -172,9 +139,9 @@ def view_of(
         shown,
         board,
         (card("far", near.other), card("near", near)),
-        toolbar,
-        _score_sheet(table, names),
-        say(_title(game, names, calling)),
+        toolbar_of(table, held, names, current, takeback),
+        score_sheet_of(table, names),
+        _title(say, names[Seat.ORANGE], names[Seat.PINK] if game.joined else None, calling),
         heading,
         advice,
         announcement,
@@ -184,7 +151,7 @@ def view_of(
         calling=calling,
         newcomer=held is not Seat.ORANGE and index == 0 and playing and not any(table.earlier),
         sound=_sound(shown, you),
-        undo_seat=takeback_seat if local else None,
+        undo_seat=takeback if local else None,
         has_choices=any(
             (laying, not playing, shown.outcome, game.offer, game.declined, game.idle, game.took_back, lost_seat)
         ),
@@ -196,26 +163,13 @@ def view_of(
     )
 
 
-def _title(game: Game, names: Names, calling: bool) -> Phrase:
-    if not game.joined:
-        return phrase("Invite a friend")
-    orange, pink = names[Seat.ORANGE], names[Seat.PINK]
+@lru_cache(maxsize=1024)
+def _title(say: Say, orange: str, pink: str | None, calling: bool) -> str:
+    if pink is None:
+        return say(phrase("Invite a friend"))
     if calling:
-        return phrase("● Your turn · %(orange)s and %(pink)s", orange=orange, pink=pink)
-    return phrase("%(orange)s and %(pink)s", orange=orange, pink=pink)
-
-
-def _score_sheet(table: Table, names: Names) -> ScoreSheet:
-    match, playing = table.game.match, table.game.playing
-    to_come = (None,) * (match.length - len(match.rounds) if playing else 0)
-    return ScoreSheet(
-        table.game.terms,
-        (names[Seat.ORANGE], names[Seat.PINK]),
-        (*(round_.outcome for round_ in match.rounds), *to_come),
-        current=len(match.rounds) if playing else None,
-        totals=None if playing else (match.total(Seat.ORANGE), match.total(Seat.PINK)),
-        series=table.series if any(table.earlier) else None,
-    )
+        return say(phrase("Your turn: %(orange)s and %(pink)s", orange=orange, pink=pink))
+    return say(phrase("%(orange)s and %(pink)s", orange=orange, pink=pink))
 
 
 def round_on_show(game: Game, held: Seat | None) -> int:
@@ -229,16 +183,15 @@ def round_on_show(game: Game, held: Seat | None) -> int:
     return max(min(followed, last), last - 1)
 
 
-def _about(game: Game, shown: Round, seat: Seat, you: Seat | None, on: Colour | None) -> Phrase:
+@lru_cache(maxsize=1024)
+def _about(say: Say, on: Colour | None, starts: bool, is_you: bool, level: int | None) -> str:
     if on:
         doing = phrase("on %(colour)s", colour=on.word)
     else:
-        doing = phrase("first to play") if shown.starter is seat else phrase("second to play")
-    if seat is you:
-        return phrase("you, %(doing)s", doing=doing)
-    if game.terms.level and seat is COMPUTER_SEAT:
-        return phrase("level %(level)s, %(doing)s", level=game.terms.level, doing=doing)
-    return doing
+        doing = phrase("first to play") if starts else phrase("second to play")
+    if is_you:
+        return say(phrase("you, %(doing)s", doing=doing))
+    return say(phrase("level %(level)s, %(doing)s", level=level, doing=doing) if level else doing)
 
 
 def _news(game: Game, shown: Round, names: Names) -> Phrase | None:
@@ -254,12 +207,3 @@ def _sound(shown: Round, you: Seat | None) -> str:
     if shown.outcome:
         return "lose" if you is shown.outcome.winner.other else "win"
     return "move" if shown.moves else "lay"
-
-
-def _takeback_seat(game: Game, held: Seat | None) -> Seat | None:
-    """Whose move the viewer's "Take back" undoes. On one device it is the very last move."""
-    if held is None:
-        return None
-    seats = Seat if game.terms.opponent is Opponent.LOCAL else (held,)
-    points = {seat: point for seat in seats if (point := game.takeback_point(seat))}
-    return max(points, key=points.__getitem__, default=None)

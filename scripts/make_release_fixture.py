@@ -101,7 +101,7 @@ class Script:
         await self.begin(Wishes("Ana"))
         self.ids.append((await archive.import_record(self.service, ANA, RECORD)).id)
         position = Position(Layout.parse(LAYOUT)).after(parse_squares("a1 c3"))
-        self.ids.append((await review.practise(self.service, ANA, position, TODAY)).id)
+        self.ids.append((await review.practise(self.service, ANA, position, 5, TODAY)).id)
 
     async def besides_matches(self) -> None:
         puzzle = await self.service.engine.daily_puzzle(TODAY)

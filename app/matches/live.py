@@ -17,7 +17,6 @@ from app.storage.store import Store
 
 CHECK_SECONDS = 5
 """How often watched matches are compared with the database, which heals a lost notice."""
-REMARK_SECONDS = 5
 _ANSWER_SECONDS = 0.1
 _CHECK_BATCH = 500
 
@@ -88,8 +87,8 @@ class Live:
         self._refresh_player(player_id)
         self._notices.publish("player", player_id)
 
-    def remark(self, match_id: str, seat: Seat, name: str) -> None:
-        remark = Remark(secrets.token_hex(4), seat, name)
+    def remark(self, match_id: str, seat: Seat, name: str, seconds: int) -> None:
+        remark = Remark(secrets.token_hex(4), seat, name, seconds)
         self._show_remark(match_id, remark)
         self._notices.publish("remark", match_id, *remark)
 
@@ -101,8 +100,8 @@ class Live:
                     self._refresh(room)
             case ["player", player_id]:
                 self._refresh_player(player_id)
-            case ["remark", match_id, remark_id, seat, name]:
-                self._show_remark(match_id, Remark(remark_id, Seat(seat), name))
+            case ["remark", match_id, remark_id, seat, name, seconds]:
+                self._show_remark(match_id, Remark(remark_id, Seat(seat), name, seconds))
             case ["presence", match_id, orange, pink, watching, ask]:
                 room = self._rooms.find(match_id)
                 if room and room.users:
@@ -123,7 +122,7 @@ class Live:
         if room := self._rooms.find(match_id):
             room.remark = remark
             room.touch()
-            asyncio.get_running_loop().call_later(REMARK_SECONDS, fade, room)
+            asyncio.get_running_loop().call_later(remark.seconds, fade, room)
 
     def _refresh_player(self, player_id: str) -> None:
         self._identities.drop(player_id)

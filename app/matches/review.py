@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from app.engine import LEVELS, RoundReview, accuracy
+from app.engine import RoundReview, accuracy
 from app.matches import history, lobby
 from app.matches.errors import Conflict
 from app.matches.game import Game, Status
@@ -62,12 +62,20 @@ async def require_not_playing(service: Service, player: Player | None, layout: L
         raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))
 
 
-async def practise(service: Service, player: Player, position: Position, today: date) -> Table:
-    """Play on from a position against the perfect computer, as the side that is to act."""
+async def practise(service: Service, player: Player, position: Position, level: int, today: date) -> Table:
+    """Play on from a position against the computer, as the side that is to act."""
     if position.ending:
         raise Illegal("round_over", phrase("The round is already over."))
     starter = Seat.PINK if len(position.moves) % 2 else Seat.ORANGE
-    terms = Terms(1, Setup.SETTER, Opponent.COMPUTER, starter, max(LEVELS), origin=Origin.PRACTICE)
+    terms = Terms(
+        1,
+        Setup.SETTER,
+        Opponent.COMPUTER,
+        starter,
+        level,
+        beginner_help=level in lobby.HELPED_LEVELS,
+        origin=Origin.PRACTICE,
+    )
     names = {Seat.ORANGE: await lobby.usual_name(service, player), Seat.PINK: None}
     change = await lobby.found(service, player, terms, names, today)
     change.add(Kind.LAYOUT, data=str(position.layout))

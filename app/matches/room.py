@@ -26,6 +26,8 @@ class Remark(NamedTuple):
     id: str
     seat: Seat
     name: str
+    seconds: int
+    """How long it shows."""
 
 
 class Watcher:

@@ -59,7 +59,7 @@ async def react(service: Service, match_id: str, player: Player, reaction: str) 
     seat = seat_at(table, player)
     if reaction not in REACTIONS:
         raise Malformed("bad_reaction", phrase("The reactions are: %(names)s.", names=list(REACTIONS)))
-    service.live.remark(match_id, seat, reaction)
+    service.live.remark(match_id, seat, reaction, seconds=5)
     return table
 
 
@@ -67,7 +67,7 @@ async def ask_for_seat(service: Service, match_id: str, seat: Seat) -> Table:
     """Tell the table that a visitor says that this seat is theirs."""
     table = await service.table(match_id)
     require_two_friends(table)
-    service.live.remark(match_id, seat, LOST_SEAT)
+    service.live.remark(match_id, seat, LOST_SEAT, seconds=30)
     return table
 
 

@@ -57,7 +57,6 @@ class Application:
             docs_url=None,  # these two load scripts from another host
             redoc_url=None,
             redirect_slashes=False,
-            strict_content_type=False,
             telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         )
         errors.install(self.api)

@@ -83,7 +83,7 @@ def test_a_round_by_keyboard_alone(person, api):
         "Ben moved to a2, white. Your move.",
         "Ana moved to c2, yellow. Waiting for Ben.",
         "Ben moved to b2, red. Your move.",
-        "Ana moved to b2, red. You win the round! Ana captured Ben’s pawn. Ana scores 21 points.",
+        "Ana moved to b2, red. You win the round! You captured Ben’s pawn. You score 21 points.",
     ]
     tab_to("#go-on")
     keys.press("Enter")

@@ -66,7 +66,7 @@ def test_back_shows_the_match_as_it_is_now(person, seats):
     me.page.go_back()
     me.move("b2")
     seats[0].play("b2")
-    me.sees("Ana captured Ben’s pawn.")
+    me.sees("Ana captured your pawn.")
 
 
 def test_a_move_made_while_the_page_loads_is_shown(person, seats):
@@ -168,7 +168,7 @@ def test_three_fast_clicks_on_resign_resign_nothing(person, seats, screen):
     me.sees("Do you want to give up?")
     assert seats[0].state() == before
     me.press("Give up this round")
-    me.sees("Ana resigned.")
+    me.sees("You resigned.")
 
 
 def test_the_replay_keeps_its_place_when_the_opponent_moves(person, seats):

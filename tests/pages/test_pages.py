@@ -166,3 +166,13 @@ def test_a_name_is_never_markup_at_the_table(client, browser, language):
     ):
         step()
         check()
+
+
+def test_a_player_still_looking_at_the_last_round_is_told_that_a_timed_match_waits(client, browser):
+    ana, ben = pair(client, clock={"seconds": 300})
+    play_round(ana, ben)
+    assert "your turn" not in text_of(browser(ana).get(f"/m/{ana.id}"))
+    ben.lay()
+    page = text_of(browser(ana).get(f"/m/{ana.id}"))
+    assert "You captured Ben’s pawn. You score 21 points. Next round: your turn" in page
+    assert "you have two minutes to go on" in page

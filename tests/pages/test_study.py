@@ -103,3 +103,11 @@ def test_neither_hiding_nor_importing_a_live_match_opens_its_review(client, brow
     assert me.get(f"/analysis?layout={LAYOUT}").status_code == 409
     replay = me.post("/import", data={"text": client.get(f"{ana.path}/record").text})
     assert ('class="graph"' in replay.text, "The review opens once" in replay.text) == (False, True)
+
+
+def test_trying_again_keeps_the_computers_level(client, browser):
+    me = Seated.create(client, opponent="computer", level=1, setup="random")
+    me.act("resign_round")
+    form = dict(re.findall(r'name="(layout|moves|level)" value="([^"]*)"', browser(me).get(f"/m/{me.id}/replay").text))
+    state = Seated(client, me.token, browser(me).post("/practise", data=form).url.path[3:]).state()
+    assert (state["settings"]["level"], state["beginner_help"]) == (1, True)

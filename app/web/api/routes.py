@@ -33,7 +33,7 @@ _REFUSED = {
     "description": "Refused. Nothing was changed.",
     "content": {"application/json": {"schema": TypeAdapter(shapes.Error).json_schema()}},
 }
-router = APIRouter(prefix="/api/v1", responses={"4XX": _REFUSED, 503: _REFUSED})
+router = APIRouter(prefix="/api/v1", strict_content_type=False, responses={"4XX": _REFUSED, 503: _REFUSED})
 
 TOKEN: dict[str, Any] = {"security": [{"token": []}]}
 OPTIONAL_TOKEN: dict[str, Any] = {"security": [{"token": []}, {}]}

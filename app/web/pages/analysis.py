@@ -52,7 +52,7 @@ async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response
     elif asked.square and asked.picked:
         layout = layout.swapped(parse_square(asked.picked), parse_square(asked.square))
     else:
-        return _editor(visit, layout, parse_square(asked.square) if asked.square else None)
+        return _editor(visit, layout, parse_square(asked.square) if asked.square else None, typed_moves=asked.moves)
     return _moved_to(visit, address(layout, edit=True), _editor(visit, layout, None))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from app.engine import Busy
+from app.engine import LEVELS, Busy
 from app.matches import review
 from app.rules import Layout, Position, parse_squares
 from app.web import answers, limits
@@ -52,10 +52,15 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
 
 
 @router.post("/practise")
-async def practise(visit: Visitor, layout: Annotated[str, Form()], moves: Annotated[str, Form()] = "") -> Response:
+async def practise(
+    visit: Visitor,
+    layout: Annotated[str, Form()],
+    moves: Annotated[str, Form()] = "",
+    level: Annotated[int, Form(ge=min(LEVELS), le=max(LEVELS))] = max(LEVELS),
+) -> Response:
     visit.limit(limits.NEW_MATCHES)
     start, player = Position(Layout.parse(layout)).after(parse_squares(moves)), visit.player_or_newcomer()
     await review.require_not_playing(visit.service, player, start.layout)
-    table = await review.practise(visit.service, player, start, visit.today)
+    table = await review.practise(visit.service, player, start, level, visit.today)
     visit.become(player)
     return answers.redirect(visit, f"/m/{table.id}")

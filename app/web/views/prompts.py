@@ -27,10 +27,11 @@ def prompt_for(game: Game, shown: Round, names: Names, you: Seat | None, acting:
     if game.status is Status.UNFINISHED:
         return Prompt(phrase("The record stops here"), (phrase("This match was imported before it was finished."),))
     if shown.outcome:
-        lines = (why_it_ended(shown, names), what_it_scored(shown, names))
+        lines: tuple[Phrase, ...] = (why_it_ended(shown, names, you), what_it_scored(shown, names, you))
         if game.match.resigned:
             gave_up = phrase("%(name)s gave up the match.", name=names[game.match.resigned])
-            return Prompt(_match_result(game, names, you), (gave_up,))
+            lines = (phrase("You gave up the match.") if game.match.resigned is you else gave_up,)
+            return Prompt(_match_result(game, names, you), lines)
         if game.status is Status.FINISHED:
             return Prompt(_match_result(game, names, you), (phrase("Last round:"), *lines))
         if shown.outcome.winner is you:

@@ -31,6 +31,8 @@ class Step(NamedTuple):
 class ReplayView:
     table: Table
     names: Names
+    rounds: tuple[Round, ...]
+    """Those that have begun."""
     number: int
     ply: int
     whole: Round
@@ -69,10 +71,12 @@ def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say:
         retry = whole.position.rewound(ply - again)
 
     before = (index, len(rounds[index - 1].moves)) if index else None
-    after = (index + 2, 0) if index + 1 < len(rounds) else None
+    begun = tuple(each for each in rounds if each.position or each.outcome)
+    after = (index + 2, 0) if index + 1 < len(begun) else None
     return ReplayView(
         table,
         names,
+        begun,
         index + 1,
         ply,
         whole,

@@ -47,14 +47,14 @@ def toolbar_of(table: Table, held: Seat | None, names: Names, round_open: bool, 
     )
 
 
-def score_sheet_of(table: Table, names: Names) -> ScoreSheet:
+def score_sheet_of(table: Table, names: Names, shown: int) -> ScoreSheet:
     match, playing = table.game.match, table.game.playing
     to_come = (None,) * (match.length - len(match.rounds) if playing else 0)
     return ScoreSheet(
         table.game.terms,
         (names[Seat.ORANGE], names[Seat.PINK]),
         (*(round_.outcome for round_ in match.rounds), *to_come),
-        current=len(match.rounds) if playing else None,
+        current=shown if playing else None,
         totals=None if playing else (match.total(Seat.ORANGE), match.total(Seat.PINK)),
         series=table.series if any(table.earlier) else None,
     )

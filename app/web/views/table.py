@@ -140,7 +140,7 @@ def view_of(
         board,
         (card("far", near.other), card("near", near)),
         toolbar_of(table, held, names, current, takeback),
-        score_sheet_of(table, names),
+        score_sheet_of(table, names, index + 1),
         _title(say, names[Seat.ORANGE], names[Seat.PINK] if game.joined else None, calling),
         heading,
         advice,

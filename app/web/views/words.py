@@ -1,6 +1,8 @@
 """Sentences about a round, shared by the table, the replay and the screen reader."""
 
-from app.rules import Ending, Phrase, Round, counted, phrase, square_name
+from dataclasses import replace
+
+from app.rules import Ending, Phrase, Round, Seat, counted, phrase, square_name
 from app.web.views.board import Names
 
 ENDINGS = {
@@ -10,6 +12,27 @@ ENDINGS = {
     Ending.RESIGNED: phrase("resigned"),
     Ending.TIMEOUT: phrase("out of time"),
 }
+
+# As told to an onlooker, to the winner and to the loser.
+_WHY = {
+    Ending.COLOUR: (
+        phrase("%(winner)s landed on %(colour)s, like %(loser)s."),
+        phrase("You landed on %(colour)s, like %(loser)s."),
+        phrase("%(winner)s landed on %(colour)s, your colour."),
+    ),
+    Ending.CAPTURE: (
+        phrase("%(winner)s captured %(loser)s’s pawn."),
+        phrase("You captured %(loser)s’s pawn."),
+        phrase("%(winner)s captured your pawn."),
+    ),
+    Ending.BLOCKED: (
+        *[phrase("%(loser)s has no tile left to move to.")] * 2,
+        phrase("You have no tile left to move to."),
+    ),
+    Ending.TIMEOUT: (*[phrase("%(loser)s ran out of time.")] * 2, phrase("You ran out of time.")),
+    Ending.RESIGNED: (*[phrase("%(loser)s resigned.")] * 2, phrase("You resigned.")),
+}
+_TOO_IDLE = (*[phrase("%(loser)s took over two minutes to begin.")] * 2, phrase("You took over two minutes to begin."))
 
 
 def last_move(round_: Round, names: Names) -> Phrase | None:
@@ -23,23 +46,20 @@ def last_move(round_: Round, names: Names) -> Phrase | None:
     return phrase("%(name)s moved to %(square)s, %(colour)s.", name=name, square=square, colour=colour)
 
 
-def why_it_ended(round_: Round, names: Names) -> Phrase:
+def why_it_ended(round_: Round, names: Names, you: Seat | None = None) -> Phrase:
     outcome, position = round_.outcome, round_.position
     assert outcome
-    winner, loser = names[outcome.winner], names[outcome.winner.other]
-    if outcome.ending is Ending.COLOUR and position:
-        colour = position.layout[position.mover].word
-        return phrase("%(winner)s landed on %(colour)s, like %(loser)s.", winner=winner, loser=loser, colour=colour)
-    if outcome.ending is Ending.CAPTURE:
-        return phrase("%(winner)s captured %(loser)s’s pawn.", winner=winner, loser=loser)
-    if outcome.ending is Ending.BLOCKED:
-        return phrase("%(loser)s has no tile left to move to.", loser=loser)
-    if outcome.ending is Ending.TIMEOUT:
-        return phrase("%(loser)s ran out of time.", loser=loser)
-    return phrase("%(loser)s resigned.", loser=loser)
+    values: dict[str, object] = {"winner": names[outcome.winner], "loser": names[outcome.winner.other]}
+    if position and position.moves:
+        values["colour"] = position.layout[position.mover].word
+    idle = outcome.ending is Ending.TIMEOUT and (position is None or position.placing)
+    to_others, to_winner, to_loser = _TOO_IDLE if idle else _WHY[outcome.ending]
+    return replace(to_others if you is None else to_winner if you is outcome.winner else to_loser, values=values)
 
 
-def what_it_scored(round_: Round, names: Names) -> Phrase:
+def what_it_scored(round_: Round, names: Names, you: Seat | None = None) -> Phrase:
     assert round_.outcome
     name, points = names[round_.outcome.winner], round_.outcome.points
+    if you is round_.outcome.winner:
+        return counted("You score %(num)s point.", "You score %(num)s points.", points)
     return counted("%(name)s scores %(num)s point.", "%(name)s scores %(num)s points.", points, name=name)

@@ -48,7 +48,9 @@ def test_no_help_with_a_board_that_two_people_have_yet_to_finish(client, browser
 
 def test_hints_are_marked_in_the_review(client, browser):
     me = Seated.create(client, opponent="computer", setup="random")
-    me.play(me.act("hint")["hint"])
+    square = me.act("hint")["hint"]
+    assert f"Hint: try {square}" in browser(me).get(f"/m/{me.id}").text
+    me.play(square)
     assert "Played after a hint." in browser().get(f"/m/{me.id}/replay/1/1").text
 
 

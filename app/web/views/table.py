@@ -152,9 +152,7 @@ def view_of(
         newcomer=held is not Seat.ORANGE and index == 0 and playing and not any(table.earlier),
         sound=_sound(shown, you),
         undo_seat=takeback if local else None,
-        has_choices=any(
-            (laying, not playing, shown.outcome, game.offer, game.declined, game.idle, game.took_back, lost_seat)
-        ),
+        has_choices=laying or not playing or lost_seat or shown.outcome is not None or _has_asides(game),
         reviewable=shown.outcome is not None and review.reviewable(game, index),
         can_rematch=not playing and held is not None and can_rematch(table),
         watching=presence.watching,
@@ -192,6 +190,10 @@ def _about(say: Say, on: Colour | None, starts: bool, is_you: bool, level: int |
     if is_you:
         return say(phrase("you, %(doing)s", doing=doing))
     return say(phrase("level %(level)s, %(doing)s", level=level, doing=doing) if level else doing)
+
+
+def _has_asides(game: Game) -> bool:
+    return any((game.offer, game.declined, game.idle, game.took_back, game.hint is not None))
 
 
 def _news(game: Game, shown: Round, names: Names) -> Phrase | None:

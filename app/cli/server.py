@@ -1,7 +1,6 @@
 """Running uvicorn: one process, or several on one socket."""
 
 import asyncio
-import logging
 import os
 import signal
 import socket
@@ -86,8 +85,6 @@ def _announce(listener: socket.socket, public_url: str | None, database: str) ->
 def application() -> Application:
     """Called in each worker, after uvicorn has set its signal handlers."""
     app, loop = Application(read_settings()), asyncio.get_running_loop()
-    # Python's logging HOWTO names these as the way not to gather what a line will not show.
-    logging._srcfile, logging.logThreads, logging.logProcesses, logging.logMultiprocessing = None, False, False, False
 
     def end_streams() -> None:
         if hasattr(app.site, "service"):

@@ -23,7 +23,7 @@ from app.matches.play import Action, ActionType
 from app.matches.running import running
 from app.matches.service import Service
 from app.matches.terms import Opponent, TimeControl
-from app.rules import Layout, Position, Seat, Setup, parse_squares
+from app.rules import Position, Seat, Setup
 from app.storage.backups import back_up
 from app.storage.migrate import migrate
 from app.storage.sqlite import SQLite
@@ -100,7 +100,7 @@ class Script:
         await self.act(ANA, ActionType.CANCEL)
         await self.begin(Wishes("Ana"))
         self.ids.append((await archive.import_record(self.service, ANA, RECORD)).id)
-        position = Position(Layout.parse(LAYOUT)).after(parse_squares("a1 c3"))
+        position = Position.parse(LAYOUT, "a1 c3")
         self.ids.append((await review.practise(self.service, ANA, position, 5, TODAY)).id)
 
     async def besides_matches(self) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from app.rules import SQUARES, Layout, Position, Square, parse_squares, square_name
+from app.rules import SQUARES, Position, Square, square_name
 from app.rules.squares import SIDE
 
 PLAYERS = ("starter", "setter")
@@ -22,7 +22,7 @@ def solve(
     """Print a position and the exact value of each legal square."""
     from app.engine import solver
 
-    position = Position(Layout.parse(layout)).after(parse_squares(" ".join(moves or ())))
+    position = Position.parse(layout, " ".join(moves or ()))
     analysis = solver.analyse(position)
     if as_json:
         values = {square_name(square): value for square, value in analysis.squares.items()}

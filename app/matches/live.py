@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from app.matches.identity import Identities
 from app.matches.room import Presence, Remark, Room, Watcher
@@ -52,8 +53,7 @@ class Live:
             room.watchers.add(watcher)  # before reading, so that no change can fall in between
             self.watchers += 1
             try:
-                async with room.lock:
-                    await self._rooms.reload(room)
+                await self._rooms.read(match_id)
                 room.touch()
                 self._tell_presence(room, ask=len(room.watchers) == 1)
                 yield room, watcher
@@ -67,8 +67,7 @@ class Live:
     async def looking_in(self, match_id: str) -> AsyncIterator[Room]:
         """The room, up to date with who is at the table on any server, without being counted among them."""
         with self._rooms.enter(match_id) as room:
-            async with room.lock:
-                await self._rooms.reload(room)
+            await self._rooms.read(match_id)
             if not room.watchers and not self._notices.alone:
                 room.elsewhere.clear()
                 self._tell_presence(room, ask=True)
@@ -130,13 +129,8 @@ class Live:
             self._refresh(room)
 
     def _refresh(self, room: Room) -> None:
-        async def reload() -> None:
-            with self._rooms.enter(room.id) as current:
-                async with current.lock:
-                    await self._rooms.reload(current)
-
         if room.users:
-            self._tasks.start(("reload", room.id), reload)
+            self._tasks.start(("reload", room.id), partial(self._rooms.read, room.id))
         else:
             self._rooms.drop_if_idle(room.id)
 

@@ -14,7 +14,7 @@ from app.matches.game import Game, Status
 from app.matches.identity import Player, digest
 from app.matches.log import Kind
 from app.matches.service import CHANCE, Service
-from app.matches.table import Series, Table, new_match_id
+from app.matches.table import Series, Table, moment, new_match_id
 from app.matches.terms import Opponent, Terms, TimeControl
 from app.rules import Seat, Setup, phrase
 from app.rules.names import clean_name
@@ -82,8 +82,8 @@ async def join(service: Service, match_id: str, player: Player, name: str | None
     return await service.change(match_id, decide)
 
 
-async def usual_name(service: Service, player: Player) -> str | None:
-    row = await service.store.read(player_queries.get, player.id) if player.stored else None
+async def usual_name(service: Service, player: Player | None) -> str | None:
+    row = await service.store.read(player_queries.get, player.id) if player and player.stored else None
     return row.name if row else None
 
 
@@ -130,7 +130,7 @@ async def found_rematch(service: Service, change: Change, seat: Seat, agreed: se
 def _hosts_today(old: Table) -> date:
     """The earlier match's date, moved on by the whole days since: the host's time zone is not stored."""
     now = datetime.now(UTC)
-    return old.played_on + (now - datetime.fromtimestamp(old.created_us / 1e6, UTC)) if old.played_on else now.date()
+    return old.played_on + (now - moment(old.created_us)) if old.played_on else now.date()
 
 
 async def _begin(

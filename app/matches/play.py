@@ -69,8 +69,8 @@ def settle_time(change: Change) -> bool:
     return fallen is not None
 
 
-def seat_at(table: Table, player: Player | None) -> Seat:
-    seat = table.seat_of(player.id if player else None)
+def seat_at(table: Table, player: Player) -> Seat:
+    seat = table.seat_of(player.id)
     if seat is None:
         raise not_a_player()
     return seat
@@ -192,7 +192,7 @@ async def _offer_rematch(service: Service, change: Change, seat: Seat, player_id
 
 def can_rematch(table: Table) -> bool:
     game = table.game
-    both_here = game.terms.opponent is not Opponent.FRIEND or set(table.holders.values()) == set(Seat)
+    both_here = game.terms.opponent is not Opponent.FRIEND or table.both_seats_held
     return game.status is Status.FINISHED and game.terms.origin is Origin.PLAYED and both_here
 
 

@@ -62,16 +62,20 @@ async def require_not_playing(service: Service, player: Player | None, layout: L
         raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))
 
 
+def starter_if_orange_acts(position: Position) -> Seat:
+    """In practice, puzzles and lessons the player is orange, whichever side is to act."""
+    return Seat.PINK if len(position.moves) % 2 else Seat.ORANGE
+
+
 async def practise(service: Service, player: Player, position: Position, level: int, today: date) -> Table:
     """Play on from a position against the computer, as the side that is to act."""
     if position.ending:
         raise Illegal("round_over", phrase("The round is already over."))
-    starter = Seat.PINK if len(position.moves) % 2 else Seat.ORANGE
     terms = Terms(
         1,
         Setup.SETTER,
         Opponent.COMPUTER,
-        starter,
+        starter_if_orange_acts(position),
         level,
         beginner_help=level in lobby.HELPED_LEVELS,
         origin=Origin.PRACTICE,

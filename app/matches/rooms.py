@@ -37,6 +37,12 @@ class Rooms:
                     if len(self._idle) > CACHED_MATCHES:
                         self._idle.popitem(last=False)
 
+    async def read(self, match_id: str) -> Table:
+        """The match as the database has it now."""
+        with self.enter(match_id) as room:
+            async with room.lock:
+                return await self.reload(room)
+
     async def reload(self, room: Room) -> Table:
         """Catch up with the database. The caller holds the room's lock."""
         known = room.table.game if room.table else None

@@ -37,9 +37,7 @@ class Service:
 
     async def table(self, match_id: str) -> Table:
         """The match as the database has it now."""
-        with self.rooms.enter(match_id) as room:
-            async with room.lock:
-                return await self.rooms.reload(room)
+        return await self.rooms.read(match_id)
 
     async def begin(self, table: Table) -> Change:
         return Change(table, await self.time.now() if table.game.terms.clock else None)

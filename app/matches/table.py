@@ -66,6 +66,11 @@ class Table:
     def seat_of(self, player_id: str | None) -> Seat | None:
         return self.holders.get(player_id) if player_id else None
 
+    @property
+    def both_seats_held(self) -> bool:
+        """False until a friend joins, and again once either player is forgotten."""
+        return set(self.holders.values()) == set(Seat)
+
     def name(self, seat: Seat) -> str | Phrase:
         return shown_name(self.names[seat], seat, self.game.terms.level)
 

@@ -72,5 +72,5 @@ async def ask_for_seat(service: Service, match_id: str, seat: Seat) -> Table:
 
 
 def require_two_friends(table: Table) -> None:
-    if table.game.terms.opponent is not Opponent.FRIEND or set(table.holders.values()) != set(Seat):
+    if table.game.terms.opponent is not Opponent.FRIEND or not table.both_seats_held:
         raise Conflict("no_opponent", phrase("A seat can be given back only in a match between two friends."))

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from app.rules.phrases import Phrase, phrase
 from app.rules.refusals import Illegal
-from app.rules.squares import RAYS, SQUARES, Square, in_line, square_name, touching
+from app.rules.squares import RAYS, SQUARES, Square, in_line, parse_squares, square_name, touching
 from app.rules.tiles import Layout
 
 ALL_TILES = (1 << len(SQUARES)) - 1
@@ -34,6 +34,10 @@ class Position:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ending", self._ending())
+
+    @classmethod
+    def parse(cls, layout: str, moves: str = "") -> "Position":
+        return cls(Layout.parse(layout)).after(parse_squares(moves))
 
     @property
     def placing(self) -> bool:

@@ -11,7 +11,7 @@ from app.matches import archive, history, lobby, play, players, statistics, tabl
 from app.matches.history import Filters, Result
 from app.matches.identity import Player
 from app.matches.table import Table
-from app.rules import Layout, Position, parse_squares, square_name
+from app.rules import Position, square_name
 from app.web import answers, limits
 from app.web.api import shapes
 from app.web.api.encoding import encode_state
@@ -165,7 +165,7 @@ async def analyse(
 ) -> Response:
     """The exact value of a position, and of each legal square, for the player to act."""
     visit.limit(limits.ANALYSIS)
-    analysis = await visit.service.engine.analyse(Position(Layout.parse(layout)).after(parse_squares(moves)))
+    analysis = await visit.service.engine.analyse(Position.parse(layout, moves))
     values = {square_name(square): value for square, value in analysis.squares.items()}
     return _json({"value": analysis.value, "moves": dict(sorted(values.items()))})
 

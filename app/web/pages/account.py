@@ -27,7 +27,7 @@ def way_back(path: str) -> str:
 
 @router.get("/settings")
 async def settings(visit: Visitor, saved: bool = False) -> Response:
-    name = await lobby.usual_name(visit.service, visit.player) if visit.player else None
+    name = await lobby.usual_name(visit.service, visit.player)
     return _settings(visit, name or "", note=phrase("Your name is saved.") if saved else None)
 
 

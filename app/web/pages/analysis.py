@@ -14,7 +14,7 @@ from app.web import answers, limits
 from app.web.views.board import Sign, board_of, layout_board, round_at
 from app.web.views.lessons import LAYOUT
 from app.web.views.showcase import pawn_names
-from app.web.views.words import what_it_scored, why_it_ended
+from app.web.views.words import ending_of
 from app.web.visit import Visit, Visitor
 
 router = APIRouter(include_in_schema=False)
@@ -95,7 +95,7 @@ async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
         round=round_,
         names=names,
         value=values.value,
-        ended=[why_it_ended(round_, names), what_it_scored(round_, names)] if round_.outcome else [],
+        ended=ending_of(round_, names),
         board=board_of(round_, names, {Sign.LEGAL: position.legal, Sign.BEST: values.best}, values.squares),
         address=address,
     )

@@ -89,7 +89,7 @@ async def _form_page(
     visit: Visit, template: str, form: NewMatchForm | None = None, note: Phrase | None = None
 ) -> Response:
     player = visit.player
-    usual = await lobby.usual_name(visit.service, player) if player else None
+    usual = await lobby.usual_name(visit.service, player)
     return answers.page(
         visit,
         template,

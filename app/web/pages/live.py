@@ -27,9 +27,6 @@ async def follow(socket: WebSocket) -> None:
         told, last = last, hash(markup)
         return None if told == last else markup
 
-    async def send(text: str) -> None:
-        await socket.send_text(text)
-
     await socket.accept()
     with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
         try:
@@ -39,7 +36,7 @@ async def follow(socket: WebSocket) -> None:
                     room,
                     watcher,
                 ):
-                    await stream(watcher, socket.receive, send, news, heartbeat="{}")
+                    await stream(watcher, socket.receive, socket.send_text, news, heartbeat="{}")
         except Refusal as refusal:
             await socket.close(_GONE if isinstance(refusal, NotFound) else _TRY_AGAIN)
         else:

@@ -59,7 +59,7 @@ async def back_to_table(visit: Visitor, match_id: str) -> Response:
 
 
 async def _invitation(visit: Visit, table: Table, typed: str | None = None, note: Phrase | None = None) -> Response:
-    usual = await lobby.usual_name(visit.service, visit.player) if visit.player else None
+    usual = await lobby.usual_name(visit.service, visit.player)
     return answers.page(
         visit,
         "match/invitation.html",

@@ -7,11 +7,12 @@ from starlette.responses import Response
 
 from app.engine import Grade, Puzzle
 from app.matches import puzzles
-from app.rules import Illegal, Phrase, Seat, Square, parse_square, phrase
+from app.matches.review import starter_if_orange_acts
+from app.rules import Illegal, Phrase, Square, parse_square, phrase
 from app.web import answers, limits
 from app.web.views.board import Sign, board_of, round_at
 from app.web.views.showcase import pawn_names
-from app.web.views.words import last_move, what_it_scored, why_it_ended
+from app.web.views.words import ending_of, last_move
 from app.web.visit import Visit, Visitor
 
 router = APIRouter(prefix="/puzzles", include_in_schema=False)
@@ -71,9 +72,9 @@ async def _show(
     start = len(puzzle.position.moves)
     line = puzzle.position if tried is None else await puzzles.played_out(visit.service, puzzle, tried)
     step = 0 if tried is None else max(1, min(step, len(line.moves) - start))
-    starter, names = Seat.PINK if start % 2 else Seat.ORANGE, pawn_names(visit.renderer.say)  # the solver is orange
+    starter, names = starter_if_orange_acts(puzzle.position), pawn_names(visit.renderer.say)
     shown, end = round_at(line.rewound(start + step), starter), round_at(line, starter)
-    told = [why_it_ended(shown, names), what_it_scored(shown, names)] if shown.outcome else [last_move(shown, names)]
+    told = ending_of(shown, names) or [last_move(shown, names)]
     return answers.page_or_panel(
         visit,
         "puzzles",

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from app.matches import archive
 from app.records import MAX_RECORD_BYTES, decode
-from app.rules import Illegal, Layout, Malformed, Position, Round, Seat, parse_squares, phrase
+from app.rules import Illegal, Malformed, Position, Round, Seat, phrase
 from app.storage.errors import Unavailable
 from app.web import answers, limits
 from app.web.errors import status_of
@@ -55,7 +55,7 @@ async def export_all(visit: Visitor) -> Response:
 
 @router.get("/picture.svg")
 async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = Seat.ORANGE) -> Response:
-    return _picture(visit, round_at(Position(Layout.parse(layout)).after(parse_squares(moves)), starter))
+    return _picture(visit, round_at(Position.parse(layout, moves), starter))
 
 
 @router.get("/m/{match_id}/picture")

@@ -8,12 +8,12 @@ from starlette.responses import Response
 
 from app.engine import LEVELS, Busy
 from app.matches import review
-from app.rules import Layout, Position, parse_squares
+from app.rules import Position
 from app.web import answers, limits
 from app.web.errors import no_such_page
 from app.web.limits import TooMany
 from app.web.views.replay import view_of
-from app.web.views.words import what_it_scored, why_it_ended
+from app.web.views.words import ending_of
 from app.web.visit import Visitor
 
 router = APIRouter(include_in_schema=False)
@@ -39,15 +39,13 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
             visit.limit(limits.ANALYSIS)
             verdict = await review.of(visit.service, table, withheld)
     view = view_of(table, index, min(ply, len(game.match.rounds[index].moves)), verdict, visit.renderer.say)
-    ended = [why_it_ended(view.shown, view.names), what_it_scored(view.shown, view.names)] if view.shown.outcome else []
     return answers.page_or_panel(
         visit,
         "replay",
         view=view,
-        ended=ended,
+        ended=ending_of(view.shown, view.names),
         reviewable=review.reviewable(game, index) and view.whole.layout not in withheld,
         accuracy=verdict.accuracy if verdict else {},
-        seat=table.seat_of(visit.player_id),
     )
 
 
@@ -59,7 +57,7 @@ async def practise(
     level: Annotated[int, Form(ge=min(LEVELS), le=max(LEVELS))] = max(LEVELS),
 ) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    start, player = Position(Layout.parse(layout)).after(parse_squares(moves)), visit.player_or_newcomer()
+    start, player = Position.parse(layout, moves), visit.player_or_newcomer()
     await review.require_not_playing(visit.service, player, start.layout)
     table = await review.practise(visit.service, player, start, level, visit.today)
     visit.become(player)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from app.rules import Layout, Phrase, Position, Round, Seat, Square, parse_squares, phrase
+from app.matches.review import starter_if_orange_acts
+from app.rules import Layout, Phrase, Position, Round, Square, parse_squares, phrase
 from app.web.views.board import round_at
 
 LAYOUT = Layout.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP")
@@ -23,7 +24,7 @@ class Lesson:
     def round(self) -> Round:
         """The learner is orange, and is to act."""
         position = Position(LAYOUT).after(parse_squares(self.moves))
-        return round_at(position, Seat.PINK if len(position.moves) % 2 else Seat.ORANGE)
+        return round_at(position, starter_if_orange_acts(position))
 
     @property
     def answers(self) -> tuple[Square, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.matches.game import Game, Status
 from app.rules import Phase, Phrase, Round, Seat, counted, phrase
 from app.web.views.board import Names
-from app.web.views.words import what_it_scored, why_it_ended
+from app.web.views.words import ending_of
 
 
 class Prompt(NamedTuple):
@@ -27,7 +27,7 @@ def prompt_for(game: Game, shown: Round, names: Names, you: Seat | None, acting:
     if game.status is Status.UNFINISHED:
         return Prompt(phrase("The record stops here"), (phrase("This match was imported before it was finished."),))
     if shown.outcome:
-        lines: tuple[Phrase, ...] = (why_it_ended(shown, names, you), what_it_scored(shown, names, you))
+        lines = ending_of(shown, names, you)
         if game.match.resigned:
             gave_up = phrase("%(name)s gave up the match.", name=names[game.match.resigned])
             lines = (phrase("You gave up the match.") if game.match.resigned is you else gave_up,)

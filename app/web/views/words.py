@@ -46,7 +46,12 @@ def last_move(round_: Round, names: Names) -> Phrase | None:
     return phrase("%(name)s moved to %(square)s, %(colour)s.", name=name, square=square, colour=colour)
 
 
-def why_it_ended(round_: Round, names: Names, you: Seat | None = None) -> Phrase:
+def ending_of(round_: Round, names: Names, you: Seat | None = None) -> tuple[Phrase, ...]:
+    """Why the round ended and what it scored, or nothing while it goes on."""
+    return (_why_it_ended(round_, names, you), _what_it_scored(round_, names, you)) if round_.outcome else ()
+
+
+def _why_it_ended(round_: Round, names: Names, you: Seat | None) -> Phrase:
     outcome, position = round_.outcome, round_.position
     assert outcome
     values: dict[str, object] = {"winner": names[outcome.winner], "loser": names[outcome.winner.other]}
@@ -57,7 +62,7 @@ def why_it_ended(round_: Round, names: Names, you: Seat | None = None) -> Phrase
     return replace(to_others if you is None else to_winner if you is outcome.winner else to_loser, values=values)
 
 
-def what_it_scored(round_: Round, names: Names, you: Seat | None = None) -> Phrase:
+def _what_it_scored(round_: Round, names: Names, you: Seat | None) -> Phrase:
     assert round_.outcome
     name, points = names[round_.outcome.winner], round_.outcome.points
     if you is round_.outcome.winner:

@@ -6,9 +6,9 @@ from app.matches.identity import Player
 from app.matches.log import Kind
 from app.matches.service import Service
 from app.matches.terms import Opponent
-from app.rules.names import clean_name
 from app.storage import history_queries, player_queries
 from app.storage.history_queries import Filters
+from app.text.name_rules import clean_name
 
 
 async def rename(service: Service, player: Player, typed: str | None) -> str | None:

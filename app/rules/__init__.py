@@ -1,12 +1,12 @@
 """The rules of Watch: pure, immutable, and built on the standard library alone."""
 
 from app.rules.match import MAX_ROUNDS, Match, Setup
-from app.rules.phrases import Phrase, counted, phrase
 from app.rules.position import Ending, Position
-from app.rules.refusals import Illegal, Malformed, Refusal
 from app.rules.round import Outcome, Phase, Round, Seat
 from app.rules.squares import SQUARES, Square, parse_square, parse_squares, square_name
 from app.rules.tiles import Colour, Layout
+from app.text.phrases import Phrase, counted, phrase
+from app.text.refusals import Illegal, Malformed, Refusal
 
 __all__ = [
     "MAX_ROUNDS",

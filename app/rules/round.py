@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from app.rules.phrases import phrase
 from app.rules.position import Ending, Position
-from app.rules.refusals import Illegal
 from app.rules.squares import SQUARES, Square
 from app.rules.tiles import Layout
+from app.text.phrases import phrase
+from app.text.refusals import Illegal
 
 
 class Seat(StrEnum):

@@ -3,8 +3,8 @@
 import re
 from typing import TypeAlias
 
-from app.rules.phrases import excerpt, phrase
-from app.rules.refusals import Malformed
+from app.text.phrases import excerpt, phrase
+from app.text.refusals import Malformed
 
 Square: TypeAlias = int
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 from random import Random
 from typing import Self
 
-from app.rules.phrases import Phrase, excerpt, phrase
-from app.rules.refusals import Illegal, Malformed
 from app.rules.squares import SIDE, SQUARES, Square
+from app.text.phrases import Phrase, excerpt, phrase
+from app.text.refusals import Illegal, Malformed
 
 
 class Colour(StrEnum):

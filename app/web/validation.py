@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from app.rules import Malformed, Phrase, phrase
-from app.rules.phrases import excerpt
+from app.text.phrases import excerpt
 
 _PLACES = ("body", "query", "path")
 

@@ -17,7 +17,7 @@ from app.rules import (
     parse_squares,
     square_name,
 )
-from app.rules.names import clean_name
+from app.text.name_rules import clean_name
 
 LAYOUT = Layout.parse("OPKSB/WRYTG/OPKSB/WRYOP/OPKSB")
 CAPTURE = "a1 c3 a2 c2 b2 b2"

@@ -11,7 +11,7 @@ from app.matches.play import Action, ActionType
 from app.matches.table_talk import REACTIONS
 from app.matches.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl
 from app.rules import MAX_ROUNDS, Seat, Setup
-from app.rules.names import MAX_NAME
+from app.text.name_rules import MAX_NAME
 
 LAYOUT_EXAMPLE = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 Name = Annotated[str | None, Field(description=f"Up to {MAX_NAME} characters, on one line.", examples=["Ana"])]

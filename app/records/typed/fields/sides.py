@@ -21,7 +21,7 @@ _NAME_THEN_COLOUR = re.compile(
 _LONGEST_PLAYERS_LINE = 120
 
 
-class Players:
+class Sides:
     def __init__(self, names: Mapping[Seat, str | None]) -> None:
         self.named = any(names.values())
         meanings: dict[str, set[Seat]] = defaultdict(set)
@@ -52,7 +52,7 @@ def _ways_to_say(name: str) -> set[str]:
     return ways - {""}
 
 
-NAMELESS = Players({})
+NAMELESS = Sides({})
 
 
 def names_with_colours(text: str) -> list[tuple[Seat, str]]:

@@ -1,9 +1,9 @@
 """Holding what a record says about results and scores against what its moves give."""
 
-from app.records.claims import FORFEITS, Claim, read_claim
-from app.records.players import Players, only, seat_word
+from app.records.typed.fields.claims import FORFEITS, Claim, read_claim
+from app.records.typed.fields.sides import Sides, only, seat_word
 from app.rules import Ending, Illegal, Malformed, Match, Outcome, Phrase, Round, Seat, counted, phrase
-from app.rules.phrases import excerpt
+from app.text.phrases import excerpt
 
 _HOW = {
     Ending.CAPTURE: phrase("by capture"),
@@ -14,8 +14,8 @@ _HOW = {
 }
 
 
-def understood(text: str, players: Players) -> Claim:
-    claim = read_claim(text, players)
+def understood(text: str, sides: Sides) -> Claim:
+    claim = read_claim(text, sides)
     if claim is None:
         raise Malformed(
             "bad_result",

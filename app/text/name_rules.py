@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from app.rules.phrases import phrase
-from app.rules.refusals import Malformed
+from app.text.phrases import phrase
+from app.text.refusals import Malformed
 
 MAX_NAME = 30
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}  # control codes, lone surrogates, line and paragraph breaks

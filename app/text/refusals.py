@@ -1,6 +1,6 @@
 """Every "no" has a stable code for programs and a sentence for people."""
 
-from app.rules.phrases import Phrase
+from app.text.phrases import Phrase
 
 
 class Refusal(Exception):

@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from app.records.claims import FORFEITS, read_claim, read_start, speaks_of_play
-from app.records.dates import date_readings
-from app.records.entries import Entry
 from app.records.folding import fold, says_nothing
-from app.records.labels import Field
-from app.records.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
-from app.records.moves import count_squares, is_moves, opens_with_square
-from app.records.numbers import CARDINAL, ORDINAL
-from app.records.players import SEAT_WORDS, Players, names_with_colours
+from app.records.typed.entries import Entry
+from app.records.typed.fields.claims import FORFEITS, read_claim, read_start, speaks_of_play
+from app.records.typed.fields.dates import date_readings
+from app.records.typed.fields.labels import Field
+from app.records.typed.fields.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
+from app.records.typed.fields.moves import count_squares, is_moves, opens_with_square
+from app.records.typed.fields.numbers import CARDINAL, ORDINAL
+from app.records.typed.fields.sides import SEAT_WORDS, Sides, names_with_colours
 from app.rules import SQUARES, Ending, Seat
 from app.rules.squares import SIDE
 
@@ -41,9 +41,9 @@ class LooseLines:
     layout or a list of moves has that field with no `text`.
     """
 
-    def __init__(self, entries: list[Entry], players: Players) -> None:
+    def __init__(self, entries: list[Entry], sides: Sides) -> None:
         self._entries = entries
-        self._players = players
+        self._sides = sides
         self._kept: list[Entry] = []
         self._tiles = 0
         self._in_signature = self._in_play = False
@@ -100,10 +100,10 @@ class LooseLines:
 
     def _is_moves(self, text: str, open_field: Field | None) -> bool:
         if self._in_signature:
-            return is_moves(text, self._players)
+            return is_moves(text, self._sides)
         if open_field is Field.MOVES and _MOVE_NUMBER.fullmatch(text):
             return True
-        return opens_with_square(text) or is_moves(text, self._players)
+        return opens_with_square(text) or is_moves(text, self._sides)
 
     def _opens_layout(self, index: int) -> bool:
         """Words such as "Sorry" are made of tile letters too, so a layout with no label needs several rows."""
@@ -120,18 +120,18 @@ class LooseLines:
         """Whether the line is the value of a label left bare, or the end of a wrapped result."""
         if last.field not in _ONE_VALUE or len(last.value) > 200:
             return False
-        claim = read_claim(entry.text, self._players)
+        claim = read_claim(entry.text, self._sides)
         if says_nothing(last.value):
             return claim is not None or not entry.after_gap
         if entry.after_gap or claim is None or claim.about_match or len(claim.points) > 1:
             return False
-        so_far = read_claim(last.value, self._players)
+        so_far = read_claim(last.value, self._sides)
         return last.field is Field.RESULT and not (claim.winner and so_far and so_far.winner)
 
     def _sentence_field(self, entry: Entry) -> Field | None:
-        if read_start(entry.text, self._players):
+        if read_start(entry.text, self._sides):
             return Field.STARTER
-        claim = read_claim(entry.text, self._players)
+        claim = read_claim(entry.text, self._sides)
         if claim is None or not (speaks_of_play(entry.text) or claim.points):
             return None
         if claim.ending is Ending.RESIGNED and claim.winner and (claim.about_match or not self._in_play):
@@ -148,9 +148,9 @@ class LooseLines:
 
     def _may_matter(self, entry: Entry) -> bool:
         text, folded = entry.text, fold(entry.text)
-        if count_squares(text) >= 2 or resembles_tiles(text) or is_moves(text, self._players):
+        if count_squares(text) >= 2 or resembles_tiles(text) or is_moves(text, self._sides):
             return True
-        if not self._players.named and _COLOUR_LABEL.search(folded):
+        if not self._sides.named and _COLOUR_LABEL.search(folded):
             return True
         if self._is_aside(entry):
             return False
@@ -162,13 +162,13 @@ class LooseLines:
             count_squares(text)
             or _ROUND_NUMBER.search(folded)
             or (is_tiles(text) and text.isupper() and count_tiles(text) >= SIDE)
-            or (self._players.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
+            or (self._sides.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
         )
 
     def _is_unknown_field(self, text: str) -> bool:
         """Whether a label that is not known introduces a player, as in "Opener: pink"."""
         value = fold(text).partition(":")[2].strip()
-        return self._players.at(value, 0) is not None and "@" not in value
+        return self._sides.at(value, 0) is not None and "@" not in value
 
     def _may_be_a_move(self, folded: str) -> bool:
-        return _SCRAP.search(folded) is not None or self._players.mentioned_in(folded)
+        return _SCRAP.search(folded) is not None or self._sides.mentioned_in(folded)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from app.records.folding import any_of, fold, listed
-from app.records.players import NAMELESS, Players, Who
+from app.records.typed.fields.sides import NAMELESS, Sides, Who
 from app.rules import Ending, Seat
 
 
@@ -101,9 +101,9 @@ def names_a_forfeit(text: str) -> bool:
     return any(meaning in (*FORFEITS, *_ENDING_VERBS) for meaning in meanings)
 
 
-def read_player(text: str, players: Players) -> Who | None:
+def read_player(text: str, sides: Sides) -> Who | None:
     """The one player in text such as "pink", "Ben (pink)" or "empieza Ana"."""
-    tokens = _tokens(text, players) or []
+    tokens = _tokens(text, sides) or []
     mentions = [token for token in tokens if isinstance(token, frozenset)]
     harmless = (_Word.STARTS, _Word.GIVES_UP, _Word.MATCH, _Word.BY, _Word.PAUSE)
     if mentions and all(token in mentions or token in harmless for token in tokens):
@@ -111,15 +111,15 @@ def read_player(text: str, players: Players) -> Who | None:
     return None
 
 
-def read_start(text: str, players: Players) -> Who | None:
+def read_start(text: str, sides: Sides) -> Who | None:
     """The player who starts, if that is what the sentence is about."""
-    tokens = _tokens(text, players) or []
-    return read_player(text, players) if _Word.STARTS in tokens and _Word.GIVES_UP not in tokens else None
+    tokens = _tokens(text, sides) or []
+    return read_player(text, sides) if _Word.STARTS in tokens and _Word.GIVES_UP not in tokens else None
 
 
-def read_claim(text: str, players: Players) -> Claim | None:
+def read_claim(text: str, sides: Sides) -> Claim | None:
     """`None` when a word is unknown or the sentence contradicts itself."""
-    tokens = _tokens(text, players)
+    tokens = _tokens(text, sides)
     if tokens is None or _Word.STARTS in tokens:
         return None
     endings = {token for token in tokens if isinstance(token, Ending)}
@@ -146,19 +146,19 @@ def _meaning(words: str) -> _Word | Ending:
 
 
 @lru_cache(maxsize=8)  # a loose line is asked several questions in a row
-def _tokens(text: str, players: Players) -> list[_Token] | None:
+def _tokens(text: str, sides: Sides) -> list[_Token] | None:
     folded = " ".join(fold(text).split())
     if len(folded) > _LONGEST_SENTENCE:
         return None
     # The format's own wording keeps its meaning even if a player is called "21" or "pink wins".
     if re.fullmatch(r"(?:orange|pink)(?: wins [0-9]+ \([a-z]+\))?", folded):
-        players = NAMELESS
+        sides = NAMELESS
     tokens: list[_Token] = []
     index = 0
     while index < len(folded):
         if folded[index] == " ":
             index += 1
-        elif mention := players.at(folded, index):
+        elif mention := sides.at(folded, index):
             who, index = mention
             # "Ben (pink)" is one mention.
             before = next((token for token in reversed(tokens) if token is not _Word.PAUSE), None)

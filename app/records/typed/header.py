@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
 
-from app.records.claims import read_claim, read_start, speaks_of_play
-from app.records.dates import date_readings, read_date
-from app.records.entries import Entry
 from app.records.folding import fold, says_nothing
-from app.records.labels import NAMES, Field
-from app.records.layouts import resembles_tiles
-from app.records.moves import is_moves
-from app.records.numbers import CARDINAL, value_of
-from app.records.places import Place, second_match
-from app.records.players import NAMELESS, names_with_colours
 from app.records.record import FORMAT_VERSION
+from app.records.typed.entries import Entry
+from app.records.typed.fields.claims import read_claim, read_start, speaks_of_play
+from app.records.typed.fields.dates import date_readings, read_date
+from app.records.typed.fields.labels import NAMES, Field
+from app.records.typed.fields.layouts import resembles_tiles
+from app.records.typed.fields.moves import is_moves
+from app.records.typed.fields.numbers import CARDINAL, value_of
+from app.records.typed.fields.sides import NAMELESS, names_with_colours
+from app.records.typed.places import Place, second_match
 from app.rules import MAX_ROUNDS, Seat, phrase
-from app.rules.names import clean_name
-from app.rules.phrases import excerpt
+from app.text.name_rules import clean_name
+from app.text.phrases import excerpt
 
 _SEATS = {Field.ORANGE: Seat.ORANGE, Field.PINK: Seat.PINK}
 _FIELDS = (*NAMES, Field.DATE, Field.ROUNDS)

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from app.records.claims import speaks_of_play
 from app.records.folding import Folded, any_of, fold, listed
-from app.records.players import Players, Who
+from app.records.typed.fields.claims import speaks_of_play
+from app.records.typed.fields.sides import Sides, Who
 from app.rules import Malformed, Square, parse_square, phrase
-from app.rules.phrases import excerpt
+from app.text.phrases import excerpt
 
 _LETTER = r"[^\W\d_]"
 _LINKS = any_of(listed("and, then, to, y, luego, despues, a, x, move, jugada, turn, turno"))
@@ -51,14 +51,14 @@ def opens_with_square(text: str) -> bool:
     return _OPENS_WITH_SQUARE.match(fold(text)) is not None
 
 
-def is_moves(text: str, players: Players) -> bool:
+def is_moves(text: str, sides: Sides) -> bool:
     try:
-        return bool(read_moves(text, players).moves)
+        return bool(read_moves(text, sides).moves)
     except Malformed:
         return False
 
 
-def read_moves(typed: str, players: Players) -> MoveLine:
+def read_moves(typed: str, sides: Sides) -> MoveLine:
     source = Folded(typed)
     text, line = source.text, MoveLine()
     if _NOTHING.fullmatch(text):
@@ -78,9 +78,9 @@ def read_moves(typed: str, players: Players) -> MoveLine:
             line.numbers.append((int(found["number"]), len(line.moves)))
             bare_number = None if found["mark"] else index
             index = found.end()
-        elif mention := players.at(text, index):
+        elif mention := sides.at(text, index):
             by, index = mention
-        elif found := _idle_remark(text, index, players) or _SKIPPED.match(text, index):
+        elif found := _idle_remark(text, index, sides) or _SKIPPED.match(text, index):
             index = found.end()
         else:
             rest = source.typed(after_move)
@@ -94,10 +94,10 @@ def read_moves(typed: str, players: Players) -> MoveLine:
     return line
 
 
-def _idle_remark(text: str, index: int, players: Players) -> re.Match[str] | None:
+def _idle_remark(text: str, index: int, sides: Sides) -> re.Match[str] | None:
     """A remark such as "(good one!)", unless it may say something about the round."""
     found = _REMARK.match(text, index)
-    if found and not (re.search("[0-9]", found[0]) or speaks_of_play(found[0]) or players.mentioned_in(found[0])):
+    if found and not (re.search("[0-9]", found[0]) or speaks_of_play(found[0]) or sides.mentioned_in(found[0])):
         return found
     return None
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.records.folding import fold, listed
-from app.records.numbers import CARDINAL, value_of
-from app.records.places import Place
+from app.records.typed.fields.numbers import CARDINAL, value_of
+from app.records.typed.places import Place
 from app.rules import SQUARES, Colour, Layout, phrase
 from app.rules.squares import SIDE
 

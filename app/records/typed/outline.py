@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 
-from app.records.claims import names_a_forfeit
-from app.records.entries import Entry
 from app.records.folding import left_blank, says_nothing
-from app.records.labels import NAMES, Field
-from app.records.places import Place, second_match
+from app.records.typed.entries import Entry
+from app.records.typed.fields.claims import names_a_forfeit
+from app.records.typed.fields.labels import NAMES, Field
+from app.records.typed.places import Place, second_match
 from app.rules import MAX_ROUNDS, Malformed, phrase
-from app.rules.phrases import excerpt
+from app.text.phrases import excerpt
 
 _STARTS = (Field.STARTER, Field.SETTER)
 _IN_ROUND = (Field.LAYOUT, Field.MOVES, Field.RESULT, *_STARTS)
 
 
 @dataclass(slots=True)
-class RoundDraft:
+class RoundOutline:
     """The entries of one round, not yet checked against the rules."""
 
     number: int
@@ -37,14 +37,14 @@ class RoundDraft:
 
 
 @dataclass(slots=True)
-class Draft:
-    rounds: list[RoundDraft] = field(default_factory=list)
+class Outline:
+    rounds: list[RoundOutline] = field(default_factory=list)
     resigned: list[Entry] = field(default_factory=list)
     scores: list[Entry] = field(default_factory=list)
     """What the header says about the final score."""
 
 
-def sort_into_rounds(entries: list[Entry]) -> Draft:
+def sort_into_rounds(entries: list[Entry]) -> Outline:
     return _Sorter(entries).sorted()
 
 
@@ -64,12 +64,12 @@ def _line_of_last_round(entries: list[Entry]) -> int:
 class _Sorter:
     def __init__(self, entries: list[Entry]) -> None:
         self._entries = entries
-        self._draft = Draft()
+        self._draft = Outline()
         self._rounds = self._draft.rounds
         self._late_header: Entry | None = None
         self._last_start = _line_of_last_round(entries)
 
-    def sorted(self) -> Draft:
+    def sorted(self) -> Outline:
         for index, entry in enumerate(self._entries):
             begun = self._begun
             match entry.field:
@@ -102,7 +102,7 @@ class _Sorter:
             not first.blank and (first.headed or first.layout or first.moves) for first in self._rounds
         )
 
-    def _open(self, entry: Entry, *, headed: bool = False) -> RoundDraft:
+    def _open(self, entry: Entry, *, headed: bool = False) -> RoundOutline:
         if self._late_header and not (headed and entry.value):
             raise second_match(self._late_header.line)
         number = len(self._rounds) + 1
@@ -119,10 +119,10 @@ class _Sorter:
                     next=number,
                 ),
             )
-        self._rounds.append(RoundDraft(number, entry.line, headed))
+        self._rounds.append(RoundOutline(number, entry.line, headed))
         return self._rounds[-1]
 
-    def _current(self, entry: Entry) -> RoundDraft:
+    def _current(self, entry: Entry) -> RoundOutline:
         return self._rounds[-1] if self._rounds else self._open(entry)
 
     def _heading(self, entry: Entry, following: list[Entry]) -> None:
@@ -157,7 +157,7 @@ class _Sorter:
         (current.layout if entry.field is Field.LAYOUT else current.moves).append(entry)
 
     @staticmethod
-    def _belongs_to_next(current: RoundDraft, entry: Entry) -> bool:
+    def _belongs_to_next(current: RoundOutline, entry: Entry) -> bool:
         if not (current.headed or current.layout or current.moves):
             return any(names_a_forfeit(said.value) for said in current.result)
         if entry.field is Field.LAYOUT:
@@ -171,7 +171,7 @@ class _Sorter:
             current = self._open(entry)
         current.starts.append(entry)
 
-    def _starts_next(self, current: RoundDraft, entry: Entry, following: list[Entry]) -> bool:
+    def _starts_next(self, current: RoundOutline, entry: Entry, following: list[Entry]) -> bool:
         """With no headings, whether a starter that stands after one round's moves belongs to the next round."""
         if any(start.field is entry.field for start in current.starts):
             return True

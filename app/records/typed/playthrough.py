@@ -1,26 +1,26 @@
-"""Playing a drafted record through the rules, to get its match or the first thing that is wrong with it."""
+"""Playing a record's outline through the rules, to get its match or the first thing that is wrong with it."""
 
 from dataclasses import replace
 
-from app.records.claims import Claim, read_claim, read_player
-from app.records.drafts import Draft, RoundDraft
-from app.records.entries import Entry
 from app.records.folding import fold, left_blank, says_nothing
-from app.records.header import Header
-from app.records.labels import Field
-from app.records.layouts import read_layout
-from app.records.moves import Move, read_moves
-from app.records.places import Place
-from app.records.players import Players, Who, only, seat_word
-from app.records.results import check_result, check_score, forfeit_in, understood
+from app.records.typed.entries import Entry
+from app.records.typed.fields.claims import Claim, read_claim, read_player
+from app.records.typed.fields.labels import Field
+from app.records.typed.fields.layouts import read_layout
+from app.records.typed.fields.moves import Move, read_moves
+from app.records.typed.fields.sides import Sides, Who, only, seat_word
+from app.records.typed.header import Header
+from app.records.typed.outline import Outline, RoundOutline
+from app.records.typed.places import Place
+from app.records.typed.results import check_result, check_score, forfeit_in, understood
 from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Phase, Seat, counted, phrase, square_name
-from app.rules.phrases import excerpt
+from app.text.phrases import excerpt
 
 _NOBODY = ("no", "none", "nobody", "no one", "nadie", "ninguno")
 
 
-def replay(draft: Draft, header: Header, players: Players) -> Match:
-    rounds = draft.rounds
+def play_through(outline: Outline, header: Header, sides: Sides) -> Match:
+    rounds = outline.rounds
     if header.length and header.length < len(rounds):
         extra = rounds[header.length]
         raise extra.place().illegal(
@@ -32,42 +32,42 @@ def replay(draft: Draft, header: Header, players: Players) -> Match:
                 line=header.length_line,
             ),
         )
-    match = Match.start(header.length or len(rounds), starter=_first_starter(rounds[0], players))
+    match = Match.start(header.length or len(rounds), starter=_first_starter(rounds[0], sides))
     last = max((round_.number for round_ in rounds if not round_.blank), default=1)
     scores: list[tuple[Place, Entry]] = []
     for round_ in rounds:
-        _check_starter(round_, match.rounds[0].starter, players)
+        _check_starter(round_, match.rounds[0].starter, sides)
         if round_.number <= last:
-            match = _play_round(match, round_, players)
+            match = _play_round(match, round_, sides)
         if round_.number < last:
             _require_finished(match, round_)
-            _check_scores([(round_.place(entry), entry) for entry in round_.scores], match, players)
+            _check_scores([(round_.place(entry), entry) for entry in round_.scores], match, sides)
         else:
             scores += [(Place(entry.line, last), entry) for entry in round_.scores]
-    match = _resigned(match, draft, players, agreed=header.length is not None)
-    _check_scores([*scores, *((Place(entry.line), entry) for entry in draft.scores)], match, players)
+    match = _resigned(match, outline, sides, agreed=header.length is not None)
+    _check_scores([*scores, *((Place(entry.line), entry) for entry in outline.scores)], match, sides)
     return match
 
 
-def _who_starts(entry: Entry, players: Players) -> Who:
-    who = read_player(entry.value, players)
+def _who_starts(entry: Entry, sides: Sides) -> Who:
+    who = read_player(entry.value, sides)
     if who is None:
         raise _not_a_player(entry)
     return who if entry.field is Field.STARTER else frozenset(seat.other for seat in who)
 
 
-def _first_starter(first: RoundDraft, players: Players) -> Seat:
+def _first_starter(first: RoundOutline, sides: Sides) -> Seat:
     if not first.starts:
         return Seat.ORANGE
     with first.place(first.starts[0]).blamed():
-        return only(_who_starts(first.starts[0], players))
+        return only(_who_starts(first.starts[0], sides))
 
 
-def _check_starter(round_: RoundDraft, first: Seat, players: Players) -> None:
+def _check_starter(round_: RoundOutline, first: Seat, sides: Sides) -> None:
     starter = first if round_.number % 2 else first.other
     for entry in round_.starts:
         with round_.place(entry).blamed():
-            if starter not in _who_starts(entry, players):
+            if starter not in _who_starts(entry, sides):
                 raise Illegal(
                     "wrong_starter",
                     phrase(
@@ -79,18 +79,18 @@ def _check_starter(round_: RoundDraft, first: Seat, players: Players) -> None:
                 )
 
 
-def _play_round(match: Match, round_: RoundDraft, players: Players) -> Match:
+def _play_round(match: Match, round_: RoundOutline, sides: Sides) -> Match:
     index = round_.number - 1
     if tiles := [(entry.line, entry.value) for entry in round_.layout if not says_nothing(entry.value)]:
         match = match.lay(read_layout(tiles, [earlier.layout for earlier in match.rounds[:index]]))
-    match, remarks = _play_moves(match, round_, players)
+    match, remarks = _play_moves(match, round_, sides)
     if said := round_.result or remarks:
         with round_.place(said[0]).blamed():
-            claim = understood(" ".join(entry.value for entry in said), players)
+            claim = understood(" ".join(entry.value for entry in said), sides)
             match = _with_result(match, index, claim)
     for remark in remarks if round_.result else ():
         with round_.place(remark).blamed():
-            check_result(understood(remark.value, players), match.rounds[index])
+            check_result(understood(remark.value, sides), match.rounds[index])
     if tiles and not round_.moves and not match.rounds[index].outcome:
         raise round_.place().malformed(
             "incomplete_round", phrase("The round has no “Moves:” line. Leave it empty if nobody has moved yet.")
@@ -111,13 +111,13 @@ def _with_result(match: Match, index: int, claim: Claim) -> Match:
     return match
 
 
-def _play_moves(match: Match, round_: RoundDraft, players: Players) -> tuple[Match, list[Entry]]:
+def _play_moves(match: Match, round_: RoundOutline, sides: Sides) -> tuple[Match, list[Entry]]:
     """The match after the round's moves, and any words about the result that stand among them."""
     remarks = []
     number = 0
     for entry in round_.moves:
         with round_.place(entry).blamed():
-            line = read_moves(entry.value, players)
+            line = read_moves(entry.value, sides)
             played = len(match.rounds[round_.number - 1].moves)
             for following, moves_before in line.numbers:
                 if following > (number or played + moves_before) + 1:
@@ -156,7 +156,7 @@ def _play_move(match: Match, index: int, move: Move) -> Match:
     return match.play(move.square)
 
 
-def _require_finished(match: Match, round_: RoundDraft) -> None:
+def _require_finished(match: Match, round_: RoundOutline) -> None:
     played = match.rounds[round_.number - 1]
     if played.outcome:
         return
@@ -172,27 +172,27 @@ def _require_finished(match: Match, round_: RoundDraft) -> None:
         )
 
 
-def _check_scores(scores: list[tuple[Place, Entry]], match: Match, players: Players) -> None:
+def _check_scores(scores: list[tuple[Place, Entry]], match: Match, sides: Sides) -> None:
     for place, entry in scores:
         with place.blamed():
-            check_score(understood(entry.value, players), match, match.rounds[place.round - 1] if place.round else None)
+            check_score(understood(entry.value, sides), match, match.rounds[place.round - 1] if place.round else None)
 
 
-def _resigned(match: Match, draft: Draft, players: Players, *, agreed: bool) -> Match:
-    for entry in draft.resigned:
-        if left_blank(entry.value) or (fold(entry.value) in _NOBODY and not read_player(entry.value, players)):
+def _resigned(match: Match, outline: Outline, sides: Sides, *, agreed: bool) -> Match:
+    for entry in outline.resigned:
+        if left_blank(entry.value) or (fold(entry.value) in _NOBODY and not read_player(entry.value, sides)):
             continue
         with Place(entry.line).blamed():
-            loser = _who_resigned(entry, players)
+            loser = _who_resigned(entry, sides)
             if match.resigned is not loser:
                 match = _resign(match, loser, agreed=agreed)
     return match
 
 
-def _who_resigned(entry: Entry, players: Players) -> Seat:
-    if who := read_player(entry.value, players):
+def _who_resigned(entry: Entry, sides: Sides) -> Seat:
+    if who := read_player(entry.value, sides):
         return only(who)
-    claim = read_claim(entry.value, players)
+    claim = read_claim(entry.value, sides)
     if claim and claim.winner and claim.ending is Ending.RESIGNED:
         return only(claim.winner).other
     raise _not_a_player(entry)

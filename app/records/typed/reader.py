@@ -3,14 +3,14 @@
 import re
 
 from app.records.decoding import decode
-from app.records.drafts import sort_into_rounds
-from app.records.entries import read_entries
-from app.records.header import read_header
-from app.records.labels import Field
-from app.records.loose import LooseLines
-from app.records.players import Players
 from app.records.record import Record
-from app.records.replay import replay
+from app.records.typed.entries import read_entries
+from app.records.typed.fields.labels import Field
+from app.records.typed.fields.sides import Sides
+from app.records.typed.header import read_header
+from app.records.typed.loose import LooseLines
+from app.records.typed.outline import sort_into_rounds
+from app.records.typed.playthrough import play_through
 from app.rules import Malformed, Seat, phrase
 
 _NOT_TEXT = re.compile(r"\A\s*+(?:%PDF-|\{\\rtf|<!doctype html|<html)|[\x00-\x08]", re.IGNORECASE)
@@ -25,12 +25,12 @@ def read_record(data: bytes | str) -> Record:
             "not_text", phrase("This is not plain text. Save the record as a .txt file, or copy its text and paste it.")
         )
     header, entries = read_header(read_entries(text))
-    players = Players(header.names)
-    draft = sort_into_rounds(LooseLines(entries, players).resolved())
+    sides = Sides(header.names)
+    outline = sort_into_rounds(LooseLines(entries, sides).resolved())
     declared = any(entry.field is Field.VERSION for entry in entries)
-    if not draft.rounds or (not declared and all(round_.blank for round_ in draft.rounds)):
+    if not outline.rounds or (not declared and all(round_.blank for round_ in outline.rounds)):
         raise Malformed(
             "no_match", phrase("There is no match in this text. Each round needs a “Layout:” line and a “Moves:” line.")
         )
-    match = replay(draft, header, players)
+    match = play_through(outline, header, sides)
     return Record(match, header.names.get(Seat.ORANGE), header.names.get(Seat.PINK), header.played_on)

@@ -24,9 +24,9 @@ from app.matches.running import running
 from app.matches.service import Service
 from app.matches.terms import Opponent, TimeControl
 from app.rules import Position, Seat, Setup
-from app.storage.backups import back_up
+from app.storage.backup.snapshots import back_up
 from app.storage.migrate import migrate
-from app.storage.sqlite import SQLite
+from app.storage.sqlite.database import SQLite
 from app.web.api.states import state_of
 
 RELEASES = Path(__file__).parent.parent / "tests" / "storage" / "releases"

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from alembic import command
 
 from app.storage.migrate import alembic_config
-from app.storage.sqlite import SQLite
+from app.storage.sqlite.database import SQLite
 
 
 def main(revision: str, message: str) -> None:

@@ -15,10 +15,10 @@ Force = Annotated[bool, typer.Option("--force", help="Replace what is already th
 
 def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], force: Force = False) -> None:
     """Save the whole database in one file. Servers may keep running."""
-    from app.storage import backups
+    from app.storage.backup import snapshots
 
     with _opened() as database:
-        backups.back_up(database, file, force)
+        snapshots.back_up(database, file, force)
     print(f"{database.name} is backed up in {file}")
 
 
@@ -27,10 +27,10 @@ def restore(
     force: Force = False,
 ) -> None:
     """Make the database what a backup holds. Stop every server first."""
-    from app.storage import backups
+    from app.storage.backup import snapshots
 
     with _opened() as database:
-        kept = backups.restore(database, file, force)
+        kept = snapshots.restore(database, file, force)
     _done(f"{database.name} is restored from {file}", kept)
 
 
@@ -39,10 +39,10 @@ def copy(
     force: Force = False,
 ) -> None:
     """Copy the database into another, such as from SQLite to PostgreSQL. Stop every server first."""
-    from app.storage import backups
+    from app.storage.backup import snapshots
 
     with _opened() as source, _opened(url) as target:
-        kept = backups.copy(source, target, force)
+        kept = snapshots.copy(source, target, force)
     _done(f"{source.name} is copied to {target.name}. Set WATCH_DATABASE_URL to use the copy.", kept)
 
 
@@ -53,12 +53,12 @@ def check(
 ) -> None:
     """Replay every match, and compare the stored scores and summaries. Servers may keep running."""
     from app.matches.audit import faults_of
-    from app.storage import audit_queries
+    from app.storage.opening import open_backup
     from app.storage.problems import explained
-    from app.storage.sqlite import SQLite
+    from app.storage.queries import audit as audit_queries
 
     matches = faults = 0
-    opened = closing(SQLite(file.resolve())) if file else _opened()
+    opened = closing(open_backup(file)) if file else _opened()
     with opened as database, explained(f"Cannot read {database.name}"):
         audit_queries.require_current(database)
         for damage in audit_queries.damage(database):

@@ -12,6 +12,6 @@ def serve(
     lan: Annotated[bool, typer.Option("--lan", help="Listen on the local network, and print that address.")] = False,
 ) -> None:
     """Migrate the database, then serve the game."""
-    from app.cli.server import run
+    from app.cli.hosting.process import run
 
     run("0.0.0.0" if lan else host, port, workers)

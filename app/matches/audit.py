@@ -6,7 +6,7 @@ from itertools import zip_longest
 from app.matches.change import scores_of, summary_of
 from app.matches.table import rebuild
 from app.storage.appends import Values
-from app.storage.audit_queries import Audited
+from app.storage.queries.audit import Audited
 
 
 def faults_of(match: Audited) -> Iterator[str]:

@@ -7,7 +7,7 @@ to the row's downtime, and game time is wall time less the downtime.
 import asyncio
 import time
 
-from app.storage import heartbeat
+from app.storage.queries import heartbeat
 from app.storage.store import Store
 
 LONGEST_GAP_MS = 1000

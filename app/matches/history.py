@@ -13,8 +13,8 @@ from app.matches.service import Service
 from app.matches.table import Table, moment, rebuild, shown_name
 from app.matches.terms import Opponent, Origin
 from app.rules import Malformed, Phrase, Seat, phrase
-from app.storage import history_queries
-from app.storage.history_queries import Filters, Result
+from app.storage.queries import history as history_queries
+from app.storage.queries.history import Filters, Result
 from app.storage.tables import MatchRow, SeatRow
 
 __all__ = ["Filters", "Result"]

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Self
 
-from app.storage import player_queries
+from app.storage.queries import players as player_queries
 from app.storage.store import Store
 
 CACHED_TOKENS = 4000

@@ -15,7 +15,7 @@ from app.matches.service import Service
 from app.matches.table import Table
 from app.matches.table_talk import require_two_friends
 from app.rules import Seat, phrase
-from app.storage import player_queries
+from app.storage.queries import players as player_queries
 from app.storage.tables import LinkRow
 
 DEVICE_LINK_MINUTES = 15

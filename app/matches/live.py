@@ -12,8 +12,8 @@ from app.matches.rooms import Rooms
 from app.matches.table import Table
 from app.matches.tasks import Tasks
 from app.rules import Seat
-from app.storage import match_queries
 from app.storage.notices import Notice
+from app.storage.queries import matches as match_queries
 from app.storage.store import Store
 
 CHECK_SECONDS = 5

@@ -17,7 +17,8 @@ from app.matches.service import CHANCE, Service
 from app.matches.table import Series, Table, moment, new_match_id
 from app.matches.terms import Opponent, Terms, TimeControl
 from app.rules import Seat, Setup, phrase
-from app.storage import match_queries, player_queries
+from app.storage.queries import matches as match_queries
+from app.storage.queries import players as player_queries
 from app.text.name_rules import clean_name
 
 DEFAULT_LEVEL = 2

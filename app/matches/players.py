@@ -6,8 +6,9 @@ from app.matches.identity import Player
 from app.matches.log import Kind
 from app.matches.service import Service
 from app.matches.terms import Opponent
-from app.storage import history_queries, player_queries
-from app.storage.history_queries import Filters
+from app.storage.queries import history as history_queries
+from app.storage.queries import players as player_queries
+from app.storage.queries.history import Filters
 from app.text.name_rules import clean_name
 
 

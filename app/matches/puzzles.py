@@ -9,7 +9,7 @@ from app.matches.errors import NotFound
 from app.matches.identity import Player, digest
 from app.matches.service import Service
 from app.rules import Malformed, Position, Square, phrase
-from app.storage import player_queries
+from app.storage.queries import players as player_queries
 
 
 @dataclass(frozen=True, slots=True)

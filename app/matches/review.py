@@ -14,7 +14,7 @@ from app.matches.service import Service
 from app.matches.table import Table
 from app.matches.terms import Opponent, Origin, Terms
 from app.rules import Illegal, Layout, Position, Seat, Setup, phrase, square_name
-from app.storage import history_queries
+from app.storage.queries import history as history_queries
 
 
 @dataclass(frozen=True, slots=True)

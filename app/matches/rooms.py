@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from app.matches.errors import no_such_match
 from app.matches.room import Room
 from app.matches.table import Table, is_match_id, rebuild
-from app.storage import match_queries
+from app.storage.queries import matches as match_queries
 from app.storage.store import Store
 
 CACHED_MATCHES = 2000

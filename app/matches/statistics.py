@@ -10,7 +10,7 @@ from app.matches.identity import Player
 from app.matches.service import Service
 from app.matches.table import moment
 from app.rules import Ending, Phrase, Seat
-from app.storage import history_queries
+from app.storage.queries import history as history_queries
 
 ACCURACY_MATCHES = 30
 

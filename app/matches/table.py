@@ -13,7 +13,7 @@ from app.matches.log import Entry, Kind
 from app.matches.replay import apply
 from app.matches.terms import COMPUTER_SEAT, Opponent, Origin, Terms, TimeControl
 from app.rules import Phrase, Seat, Setup, phrase
-from app.storage.match_queries import StoredMatch
+from app.storage.queries.matches import StoredMatch
 from app.storage.tables import MatchRow
 
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 that are hard to misread, and that no chat app cuts off

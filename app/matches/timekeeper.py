@@ -12,7 +12,7 @@ from app.matches.game_time import LONGEST_GAP_MS, wall_ms
 from app.matches.play import settle_time
 from app.matches.service import Service
 from app.matches.table import Table
-from app.storage import match_queries
+from app.storage.queries import matches as match_queries
 
 TICK_MS = LONGEST_GAP_MS // 2
 _ORPHAN_MS = 2000  # by now, the server that saw the computer's turn begin would have moved

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from app.settings import data_folder
 from app.storage import schema
-from app.storage.backups import save
+from app.storage.backup.snapshots import save
+from app.storage.backup.whole_files import timestamped
 from app.storage.database import Database
-from app.storage.files import timestamped
 from app.storage.problems import explained
 from app.storage.schema import alembic_config
-from app.storage.sqlite import SQLite
+from app.storage.sqlite.database import SQLite
 
 __all__ = ["alembic_config", "migrate"]
 

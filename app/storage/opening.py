@@ -7,7 +7,7 @@ from sqlalchemy.exc import ArgumentError
 
 from app.storage.database import Database
 from app.storage.errors import DatabaseProblem
-from app.storage.sqlite import SQLite
+from app.storage.sqlite.database import SQLite
 
 _FORMS = "It must be sqlite:///PATH or postgresql://USER@HOST/NAME."
 
@@ -23,7 +23,7 @@ def open_database(url: str) -> Database:
         if parts.password is not None and url.partition("://")[2].partition(":")[2].count("@") > 1:
             # The rest of the password would be read as the host, and shown in messages.
             raise DatabaseProblem("The database URL has more than one @. Inside a password, write it as %40.")
-        from app.storage.postgres import PostgreSQL  # psycopg is slow to import
+        from app.storage.postgres.database import PostgreSQL  # psycopg is slow to import
 
         try:
             return PostgreSQL(parts)
@@ -37,3 +37,8 @@ def open_database(url: str) -> Database:
         return SQLite(Path(str(parts.database)).expanduser().resolve())
     except (RuntimeError, ValueError):  # an unknown ~user, a loop of links, or the root folder
         raise DatabaseProblem(f"The database URL names no usable file. {_FORMS}") from None
+
+
+def open_backup(file: Path) -> Database:
+    """A backup is a SQLite file, whichever kind of database it was made from."""
+    return SQLite(file.resolve())

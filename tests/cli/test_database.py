@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from app.storage import audit_queries
-from app.storage.sqlite import SQLite
+from app.storage.queries import audit as audit_queries
+from app.storage.sqlite.database import SQLite
 from tests.hosting.operating import complaint_of, contents, files_in, sql, succeeds, watch_game
 from tests.storage.samples import SAMPLE, copy_of_sample, filled
 
@@ -110,7 +110,7 @@ def test_a_restore_that_fails_midway_leaves_postgresql_as_it_was(postgres, monke
 
     url = filled(postgres.new_database())
     before = contents(url)
-    monkeypatch.setattr("app.storage.postgres.transfer", fail)
+    monkeypatch.setattr("app.storage.postgres.database.transfer", fail)
     assert "Input/output error" in complaint_of(url, "restore", SAMPLE, "--force")
     assert contents(url) == before
 

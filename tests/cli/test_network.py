@@ -1,7 +1,7 @@
 import ifaddr
 import pytest
 
-from app.cli.network import lan_address
+from app.cli.hosting.network import lan_address
 
 
 def adapter(name, address):

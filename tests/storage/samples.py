@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.storage.backups import restore
+from app.storage.backup.snapshots import restore
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
 

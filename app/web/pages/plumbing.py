@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from app.rules import phrase
-from app.storage import heartbeat
+from app.storage.queries import heartbeat
 from app.web.visit import Visit
 
 router = APIRouter(include_in_schema=False)

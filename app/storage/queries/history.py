@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, li
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
-from app.storage import match_queries
-from app.storage.match_queries import StoredMatch
-from app.storage.player_queries import insert_if_new
+from app.storage.queries import matches as match_queries
+from app.storage.queries.matches import StoredMatch
+from app.storage.queries.players import insert_if_new
 from app.storage.tables import AccuracyRow, ActionRow, MatchRow, ScoreRow, SeatRow
 
 Result: TypeAlias = Literal["won", "lost", "drawn", "open"]

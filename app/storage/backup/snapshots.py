@@ -3,12 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.storage import schema, sqlite_files
+from app.storage import schema
+from app.storage.backup.whole_files import publish, scratch_beside
 from app.storage.database import Database
 from app.storage.errors import DatabaseProblem, InUse, NotEmpty
-from app.storage.files import draft_of, publish
 from app.storage.problems import explained
-from app.storage.sqlite import SQLite
+from app.storage.sqlite import files as sqlite_files
+from app.storage.sqlite.database import SQLite
 
 
 def require_data(database: Database) -> str:
@@ -35,10 +36,10 @@ def back_up(database: Database, file: Path, overwrite: bool = False) -> None:
 
 
 def save(database: Database, file: Path, overwrite: bool) -> None:
-    with draft_of(file) as draft:
-        database.save_to(draft)
-        draft.chmod(0o600)
-        publish(draft, file, overwrite)
+    with scratch_beside(file) as scratch:
+        database.save_to(scratch)
+        scratch.chmod(0o600)
+        publish(scratch, file, overwrite)
 
 
 def restore(database: Database, file: Path, overwrite: bool = False) -> Path | None:

@@ -11,28 +11,28 @@ from tempfile import TemporaryDirectory
 
 
 @contextmanager
-def draft_of(file: Path) -> Iterator[Path]:
+def scratch_beside(file: Path) -> Iterator[Path]:
     """A place to write on the same disk, in a private folder that goes afterwards."""
     try:
-        folder = TemporaryDirectory(prefix=".watch-draft-", dir=file.parent)
+        folder = TemporaryDirectory(prefix=".watch-scratch-", dir=file.parent)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(file.parent)) from None
     with folder:
-        yield Path(folder.name) / "draft"
+        yield Path(folder.name) / "scratch"
 
 
-def publish(draft: Path, file: Path, overwrite: bool) -> None:
-    """Give a draft its name, durably. Raises `FileExistsError` unless it may overwrite."""
-    with draft.open("r+b") as written:
+def publish(scratch: Path, file: Path, overwrite: bool) -> None:
+    """Give a scratch file its name, durably. Raises `FileExistsError` unless it may overwrite."""
+    with scratch.open("r+b") as written:
         os.fsync(written.fileno())
     if overwrite:
-        draft.replace(file)
+        scratch.replace(file)
     else:
         try:
-            file.hardlink_to(draft)  # unlike a rename, this fails if the name has just been taken
+            file.hardlink_to(scratch)  # unlike a rename, this fails if the name has just been taken
         except OSError:  # or else the disk has no hard links
             file.touch(exist_ok=False)
-            draft.replace(file)
+            scratch.replace(file)
     if sys.platform != "win32":
         folder = os.open(file.parent, os.O_RDONLY)
         try:

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine, event
 
-from app.storage import schema, sqlite_files
+from app.storage import schema
+from app.storage.backup.whole_files import publish, scratch_beside
 from app.storage.database import LOCK_WAIT_SECONDS, READERS, Database
 from app.storage.errors import DatabaseProblem, InUse, NotEmpty
-from app.storage.files import draft_of, publish
 from app.storage.notices import Notice, Notices
-from app.storage.sqlite_lock import WriteLock
-from app.storage.sqlite_notices import LoopbackNotices, roll_call, running_servers
+from app.storage.sqlite import files as sqlite_files
+from app.storage.sqlite.lock import WriteLock
+from app.storage.sqlite.notices import LoopbackNotices, roll_call, running_servers
 
 
 class SQLite(Database):
@@ -93,17 +94,17 @@ class SQLite(Database):
     def replace_with(self, file: Path, overwrite: bool) -> Path | None:
         self._require_free(overwrite)
         self.locks.mkdir(parents=True, exist_ok=True)
-        with draft_of(self.path) as draft:
+        with scratch_beside(self.path) as scratch:
             with sqlite_files.untouched(file) as source:
-                source.exec_driver_sql("VACUUM INTO ?", (str(draft),))
+                source.exec_driver_sql("VACUUM INTO ?", (str(scratch),))
             with roll_call(self.locks), self.write_lock():
                 if running_servers(self.locks):
                     raise InUse(self.name)
                 self._require_vacant(overwrite)
                 if self.path.exists():
-                    shutil.copymode(self.path, draft)
+                    shutil.copymode(self.path, scratch)
                 kept = sqlite_files.set_aside(self.path)
-                publish(draft, self.path, overwrite=False)
+                publish(scratch, self.path, overwrite=False)
         return kept
 
     def _require_free(self, overwrite: bool) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 
 from sqlalchemy import select
 
-from app.storage import schema, sqlite_files
-from app.storage.backups import require_data
+from app.storage import schema
+from app.storage.backup.snapshots import require_data
 from app.storage.database import Database
 from app.storage.errors import DatabaseProblem
-from app.storage.match_queries import StoredMatch
-from app.storage.sqlite import SQLite
+from app.storage.queries.matches import StoredMatch
+from app.storage.sqlite import files as sqlite_files
+from app.storage.sqlite.database import SQLite
 from app.storage.tables import ActionRow, MatchRow, ScoreRow, table_of
 
 BATCH = 200

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, NullPool, create_engine
 
+from app.storage.backup.whole_files import timestamped
 from app.storage.errors import DatabaseProblem, InUse
-from app.storage.files import timestamped
 
 _HEADER = b"SQLite format 3\0"
 _COMPANIONS = ("-wal", "-shm", "-journal")
@@ -39,7 +39,7 @@ def untouched(file: Path) -> AbstractContextManager[Connection]:
 
 
 def scratch(file: Path) -> AbstractContextManager[Connection]:
-    """A connection to a draft, which nobody else has open."""
+    """A connection to a scratch file, which nobody else has open."""
     return _opened(file, "mode=rwc")
 
 

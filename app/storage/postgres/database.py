@@ -8,12 +8,13 @@ from typing import Any
 import psycopg
 from sqlalchemy import URL, Connection, MetaData, create_engine
 
-from app.storage import schema, sqlite_files
+from app.storage import schema
+from app.storage.backup.transfer import transfer
 from app.storage.database import LOCK_WAIT_SECONDS, READERS, Database
 from app.storage.errors import DatabaseProblem, InUse, NotEmpty
 from app.storage.notices import Notice, Notices
-from app.storage.postgres_notices import IN_USE_LOCK, ListenNotify
-from app.storage.transfer import transfer
+from app.storage.postgres.notices import IN_USE_LOCK, ListenNotify
+from app.storage.sqlite import files as sqlite_files
 
 _SCHEMA_LOCK = 0x5741544348  # "WATCH"
 _NOTICE_A_DEAD_LINK = {

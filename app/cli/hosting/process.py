@@ -13,9 +13,9 @@ from typing import Any
 import uvicorn
 
 from app.cli.environment import read_settings
-from app.cli.network import allow_many_connections, lan_address, listen, url_of
-from app.cli.protocol import BoundedHttp
-from app.cli.workers import stop_with_supervisor, supervise
+from app.cli.hosting.network import allow_many_connections, lan_address, listen, url_of
+from app.cli.hosting.protocol import BoundedHttp
+from app.cli.hosting.workers import stop_with_supervisor, supervise
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
 from app.web.application import Application

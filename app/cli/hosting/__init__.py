@@ -1,0 +1,1 @@
+"""What `watch-game serve` runs: the socket, uvicorn and its workers."""

@@ -14,26 +14,19 @@ from app.engine import Engine
 from app.matches.running import running
 from app.settings import Settings
 from app.storage.opening import open_database
-from app.web import errors
 from app.web.api import routes as api
-from app.web.guards import Guards
-from app.web.monitoring import Metrics, Monitoring
+from app.web.http import errors
+from app.web.http.guards import Guards
+from app.web.http.monitoring import Metrics, Monitoring
 from app.web.moves import MoveRoute
-from app.web.pages import (
-    account,
-    analysis,
-    history,
-    home,
-    learn,
-    links,
-    live,
-    match,
-    plumbing,
-    puzzles,
-    records,
-    replay,
-    table,
-)
+from app.web.pages import home, plumbing
+from app.web.pages.match import actions as table
+from app.web.pages.match import page as match
+from app.web.pages.match import socket as live
+from app.web.pages.player import links
+from app.web.pages.player import settings as account
+from app.web.pages.study import analysis, history, learn, puzzles, records
+from app.web.pages.study import review as replay
 from app.web.site import Site
 
 _PAGES = (table, live, match, replay, home, history, records, analysis, puzzles, learn, account, links, plumbing)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import Response
 
-from app.web.visit import identified
+from app.web.http.visit import identified
 
 _JSON = "application/json"
 _FORM = "application/x-www-form-urlencoded"

@@ -3,11 +3,11 @@
 from app.matches.service import Service
 from app.settings import Settings
 from app.web.api.shapes import State
-from app.web.assets import Assets
-from app.web.languages import LANGUAGES
-from app.web.limits import Limits
+from app.web.http.limits import Limits
 from app.web.recent import Recent
-from app.web.rendering import Renderer
+from app.web.render.assets import Assets
+from app.web.render.languages import LANGUAGES
+from app.web.render.templates import Renderer
 
 
 class Site:

@@ -140,7 +140,7 @@ def test_an_odd_host_header_breaks_no_link(client, host):
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_a_name_is_never_markup_at_the_table(client, browser, language):
-    """`match/table.html` escapes by hand, so this takes it through every state that shows a name."""
+    """`match/panel.html` escapes by hand, so this takes it through every state that shows a name."""
     ana = Seated.create(client, name='<x">&', rounds=2)
     viewers = [browser(ana), browser()]
 

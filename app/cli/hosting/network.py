@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, ip_address
 
 import ifaddr
 
-from app.web.streams import SEND_SECONDS
+from app.web.http.streams import SEND_SECONDS
 
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "wg", "hyper-v", "virtualbox", "vmware")
 _OPEN_FILES = 65_536

@@ -13,7 +13,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from uvicorn.config import STARTUP_FAILURE, Config
 from uvicorn.supervisors import Multiprocess
 
-from app.web.monitoring import SHARED_METRICS
+from app.web.http.monitoring import SHARED_METRICS
 
 
 class _Supervisor(Multiprocess):

@@ -5,7 +5,7 @@ import json
 from app.matches.table import Table
 from app.web.api import shapes
 from app.web.api.states import state_of
-from app.web.visit import Visit
+from app.web.http.visit import Visit
 
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 """A state is full of enums, which pydantic's encoder takes apart in Python and this one takes as strings."""

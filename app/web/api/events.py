@@ -6,8 +6,8 @@ from starlette.types import Receive, Scope, Send
 
 from app.web.api.encoding import encode_state
 from app.web.api.states import presence_of
-from app.web.streams import stream
-from app.web.visit import Visit
+from app.web.http.streams import stream
+from app.web.http.visit import Visit
 
 _HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
 

@@ -12,7 +12,6 @@ from app.matches.history import Filters, Result
 from app.matches.identity import Player
 from app.matches.table import Table
 from app.rules import Position, square_name
-from app.web import answers, limits
 from app.web.api import shapes
 from app.web.api.encoding import encode_state
 from app.web.api.events import EventStream
@@ -26,8 +25,9 @@ from app.web.api.requests import (
     SettingsBody,
 )
 from app.web.api.states import presence_of, state_of, statistics_of
+from app.web.http import answers, limits
+from app.web.http.visit import Visit, Visitor
 from app.web.moves import MoveRoute
-from app.web.visit import Visit, Visitor
 
 _REFUSED = {
     "description": "Refused. Nothing was changed.",

@@ -11,9 +11,9 @@ from app.matches import history, lobby
 from app.matches.lobby import DEFAULT_LEVEL, Wishes
 from app.matches.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl
 from app.rules import MAX_ROUNDS, Illegal, Malformed, Phrase, Setup, phrase
-from app.web import answers, limits
+from app.web.http import answers, limits
+from app.web.http.visit import Visit, Visitor
 from app.web.views.showcase import showcase
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(include_in_schema=False)
 

@@ -5,7 +5,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from app.rules import phrase
 from app.storage.queries import heartbeat
-from app.web.visit import Visit
+from app.web.http.visit import Visit
 
 router = APIRouter(include_in_schema=False)
 

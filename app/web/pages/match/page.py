@@ -10,11 +10,11 @@ from app.matches.errors import Conflict
 from app.matches.game import Status
 from app.matches.table import Table
 from app.rules import Malformed, Phrase
-from app.web import answers
-from app.web.drawing import table_answer
-from app.web.invites import invite_for, qr_code
+from app.web.http import answers
+from app.web.http.addresses import invite_for, qr_code
+from app.web.http.visit import Visit, Visitor
+from app.web.pages.match.panel import table_answer
 from app.web.views.showcase import showcase
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from starlette.types import Message, Receive, Send
 
-from app.web.limits import TooLarge
+from app.web.http.limits import TooLarge
 
 LINGER_BYTES = 8 << 20
 LINGER_SECONDS = 2

@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class ReplayView:
+class ReviewView:
     table: Table
     names: Names
     rounds: tuple[Round, ...]
@@ -51,7 +51,7 @@ class ReplayView:
     retry: Position | None
 
 
-def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say: Say) -> ReplayView:
+def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say: Say) -> ReviewView:
     rounds, names = table.game.match.rounds, {seat: say(table.name(seat)) for seat in Seat}
     whole, verdict = rounds[index], review.rounds.get(index) if review else None
     shown = whole if ply == len(whole.moves) else whole.rewound(ply)
@@ -73,7 +73,7 @@ def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say:
     before = (index, len(rounds[index - 1].moves)) if index else None
     begun = tuple(each for each in rounds if each.position or each.outcome)
     after = (index + 2, 0) if index + 1 < len(begun) else None
-    return ReplayView(
+    return ReviewView(
         table,
         names,
         begun,

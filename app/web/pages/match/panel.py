@@ -5,10 +5,10 @@ from starlette.responses import Response
 from app.matches.room import Presence
 from app.matches.table import Table
 from app.rules import Phrase, Square
-from app.web import answers
-from app.web.invites import invite_for
-from app.web.views.table import TableView, view_of
-from app.web.visit import Visit
+from app.web.http import answers
+from app.web.http.addresses import invite_for
+from app.web.http.visit import Visit
+from app.web.views.match.panel import TableView, view_of
 
 
 def table_answer(
@@ -32,7 +32,7 @@ def draw_table(visit: Visit, table: Table, picked: Square | None = None) -> str:
 
 def _draw(visit: Visit, table: Table, picked: Square | None) -> str:
     return visit.renderer.render(
-        "match/table.html",
+        "match/panel.html",
         view=_view(visit, table, picked),
         invite=None if table.game.joined else invite_for(visit, table.id),
     )

@@ -10,12 +10,12 @@ from starlette.responses import Response
 from app.matches import review
 from app.matches.service import CHANCE
 from app.rules import Illegal, Layout, Malformed, Phrase, Position, Square, parse_square, parse_squares, square_name
-from app.web import answers, limits
+from app.web.http import answers, limits
+from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, layout_board, round_at
 from app.web.views.lessons import LAYOUT
 from app.web.views.showcase import pawn_names
 from app.web.views.words import ending_of
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,9 +8,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.matches.errors import Forbidden
 from app.rules import phrase
-from app.web.bodies import UnboundedBody
-from app.web.errors import refuse
-from app.web.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
+from app.web.http.bodies import UnboundedBody
+from app.web.http.errors import refuse
+from app.web.http.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
 from app.web.site import Site
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"

@@ -9,11 +9,11 @@ from app.engine import Grade, Puzzle
 from app.matches import puzzles
 from app.matches.review import starter_if_orange_acts
 from app.rules import Illegal, Phrase, Square, parse_square, phrase
-from app.web import answers, limits
+from app.web.http import answers, limits
+from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, round_at
 from app.web.views.showcase import pawn_names
 from app.web.views.words import ending_of, last_move
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(prefix="/puzzles", include_in_schema=False)
 

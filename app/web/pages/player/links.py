@@ -8,10 +8,10 @@ from starlette.responses import Response
 from app.matches import links, table_talk
 from app.matches.links import DEVICE_LINK_MINUTES, SEAT_LINK_HOURS, DeviceLink, SeatLink
 from app.rules import Seat
-from app.web import answers, limits
-from app.web.invites import link_to, qr_code
-from app.web.pages.account import hand_over
-from app.web.visit import Visit, Visitor
+from app.web.http import answers, limits
+from app.web.http.addresses import link_to, qr_code
+from app.web.http.visit import Visit, Visitor
+from app.web.pages.player.settings import hand_over
 
 router = APIRouter(include_in_schema=False)
 

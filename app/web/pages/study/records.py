@@ -9,13 +9,13 @@ from app.matches import archive
 from app.records import MAX_RECORD_BYTES, decode
 from app.rules import Illegal, Malformed, Position, Round, Seat, phrase
 from app.storage.errors import Unavailable
-from app.web import answers, limits
-from app.web.errors import status_of
-from app.web.limits import TooLarge, TooMany
+from app.web.http import answers, limits
+from app.web.http.errors import status_of
+from app.web.http.limits import TooLarge, TooMany
+from app.web.http.visit import Visit, Visitor
 from app.web.views.board import board_of, round_at
+from app.web.views.match.panel import round_on_show
 from app.web.views.showcase import pawn_names
-from app.web.views.table import round_on_show
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(include_in_schema=False)
 

@@ -10,10 +10,10 @@ from app.engine import Busy
 from app.matches.errors import Conflict, Forbidden, NotFound, Unidentified
 from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
-from app.web import answers
-from app.web.limits import TooLarge, TooMany
-from app.web.validation import malformed
-from app.web.visit import Visit
+from app.web.http import answers
+from app.web.http.limits import TooLarge, TooMany
+from app.web.http.validation import malformed
+from app.web.http.visit import Visit
 
 _STATUSES: dict[type[Refusal], int] = {
     Unidentified: 401,

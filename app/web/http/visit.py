@@ -16,10 +16,10 @@ from app.matches.errors import Unidentified
 from app.matches.identity import Player, digest
 from app.matches.play import ActionType
 from app.matches.service import Service
-from app.web import cookies
-from app.web.languages import LANGUAGES, negotiate
-from app.web.limits import NEW_MATCHES, TABLE_TALK, network_of
-from app.web.rendering import Renderer
+from app.web.http import cookies
+from app.web.http.limits import NEW_MATCHES, TABLE_TALK, network_of
+from app.web.render.languages import LANGUAGES, negotiate
+from app.web.render.templates import Renderer
 from app.web.site import Site
 
 THEMES = ("light", "dark")

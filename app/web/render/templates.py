@@ -13,9 +13,9 @@ from app.matches.table_talk import REACTIONS
 from app.resources import TEMPLATES
 from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
-from app.web.assets import STYLESHEET
-from app.web.board_drawing import board_drawer
-from app.web.languages import LANGUAGES, isolate, translations
+from app.web.render.assets import STYLESHEET
+from app.web.render.board import board_drawer
+from app.web.render.languages import LANGUAGES, isolate, translations
 from app.web.views.words import ENDINGS
 
 CACHED_PARTS = 2048

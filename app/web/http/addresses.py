@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import segno
 from markupsafe import Markup
 
-from app.web.visit import Visit
+from app.web.http.visit import Visit
 
 
 class Invite(NamedTuple):

@@ -14,11 +14,11 @@ from app.matches.play import Action, ActionType
 from app.matches.table import Table
 from app.rules import Refusal, Seat, parse_square
 from app.storage.errors import Unavailable
-from app.web import answers, limits
-from app.web.drawing import table_answer
-from app.web.errors import status_of
+from app.web.http import answers, limits
+from app.web.http.errors import status_of
+from app.web.http.visit import Visit, Visitor
 from app.web.moves import MoveRoute
-from app.web.visit import Visit, Visitor
+from app.web.pages.match.panel import table_answer
 
 router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 

@@ -9,12 +9,12 @@ from starlette.responses import Response
 from app.engine import LEVELS, Busy
 from app.matches import review
 from app.rules import Position
-from app.web import answers, limits
-from app.web.errors import no_such_page
-from app.web.limits import TooMany
-from app.web.views.replay import view_of
+from app.web.http import answers, limits
+from app.web.http.errors import no_such_page
+from app.web.http.limits import TooMany
+from app.web.http.visit import Visitor
+from app.web.views.review import view_of
 from app.web.views.words import ending_of
-from app.web.visit import Visitor
 
 router = APIRouter(include_in_schema=False)
 
@@ -41,7 +41,7 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
     view = view_of(table, index, min(ply, len(game.match.rounds[index].moves)), verdict, visit.renderer.say)
     return answers.page_or_panel(
         visit,
-        "replay",
+        "review",
         view=view,
         ended=ending_of(view.shown, view.names),
         reviewable=review.reviewable(game, index) and view.whole.layout not in withheld,

@@ -13,8 +13,8 @@ from app.matches.terms import COMPUTER_SEAT, Opponent
 from app.rules import Colour, Phase, Phrase, Round, Seat, Square, phrase
 from app.web.views import words
 from app.web.views.board import Board, Names, Say, Sign, board_of, layout_board, pawn_squares
-from app.web.views.prompts import prompt_for
-from app.web.views.side import ScoreSheet, Toolbar, score_sheet_of, takeback_seat, toolbar_of
+from app.web.views.match.prompts import prompt_for
+from app.web.views.match.side import ScoreSheet, Toolbar, score_sheet_of, takeback_seat, toolbar_of
 
 
 class Card(NamedTuple):

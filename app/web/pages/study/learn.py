@@ -4,12 +4,12 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from app.rules import Illegal, Round, parse_square, phrase
-from app.web import answers
-from app.web.errors import no_such_page
+from app.web.http import answers
+from app.web.http.errors import no_such_page
+from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Board, Sign, board_of
 from app.web.views.lessons import BY_KEY, LESSONS, SCORING
 from app.web.views.showcase import pawn_names
-from app.web.visit import Visit, Visitor
 
 router = APIRouter(include_in_schema=False)
 

@@ -7,9 +7,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.matches.errors import NotFound
 from app.rules import Refusal
-from app.web.drawing import draw_table
-from app.web.streams import stream
-from app.web.visit import Visit
+from app.web.http.streams import stream
+from app.web.http.visit import Visit
+from app.web.pages.match.panel import draw_table
 
 router = APIRouter(include_in_schema=False)
 

@@ -7,8 +7,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from app.matches.identity import new_secret
 from app.rules import Phrase
-from app.web import cookies
-from app.web.visit import Visit
+from app.web.http import cookies
+from app.web.http.visit import Visit
 
 
 def page(visit: Visit, template: str, /, status: int = 200, note: Phrase | None = None, **context: Any) -> Response:

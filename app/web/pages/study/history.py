@@ -7,9 +7,9 @@ from starlette.responses import Response
 
 from app.matches import history, statistics
 from app.matches.history import Filters, Result
-from app.web import answers, limits
+from app.web.http import answers, limits
+from app.web.http.visit import Visitor
 from app.web.views.charts import line_chart
-from app.web.visit import Visitor
 
 router = APIRouter(include_in_schema=False)
 

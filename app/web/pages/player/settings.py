@@ -9,9 +9,9 @@ from starlette.responses import Response
 from app.matches import lobby, players
 from app.matches.identity import Player
 from app.rules import Malformed, Phrase, phrase
-from app.web import answers, cookies, limits
-from app.web.languages import LANGUAGES
-from app.web.visit import THEMES, Visit, Visitor
+from app.web.http import answers, cookies, limits
+from app.web.http.visit import THEMES, Visit, Visitor
+from app.web.render.languages import LANGUAGES
 
 router = APIRouter(include_in_schema=False)
 
@@ -32,7 +32,7 @@ async def settings(visit: Visitor, saved: bool = False) -> Response:
 
 
 def _settings(visit: Visit, name: str, status: int = 200, note: Phrase | None = None) -> Response:
-    return answers.page(visit, "account/settings.html", status, note, name=name)
+    return answers.page(visit, "player/settings.html", status, note, name=name)
 
 
 @router.post("/settings")
@@ -62,7 +62,7 @@ async def prefer(
 async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
     known = [*([visit.player] if visit.player else []), *await _others(visit)]
     names = {player.id: await lobby.usual_name(visit.service, player) for player in known}
-    return answers.page(visit, "account/switch.html", names=names, back=way_back(back))
+    return answers.page(visit, "player/switch.html", names=names, back=way_back(back))
 
 
 @router.post("/switch")
@@ -101,11 +101,11 @@ def _sign_out(visit: Visit) -> None:
 
 @router.get("/forget")
 async def ask_to_forget(visit: Visitor) -> Response:
-    return answers.page(visit, "account/forget.html") if visit.player else answers.redirect(visit, "/")
+    return answers.page(visit, "player/forget.html") if visit.player else answers.redirect(visit, "/")
 
 
 @router.post("/forget")
 async def forget(visit: Visitor) -> Response:
     await players.forget(visit.service, visit.known_player())
     _sign_out(visit)
-    return answers.page(visit, "account/forgotten.html")
+    return answers.page(visit, "player/forgotten.html")

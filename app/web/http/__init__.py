@@ -1,0 +1,1 @@
+"""What every route shares: guards, limits, cookies, who is asking, answers, errors and monitoring."""

@@ -1,0 +1,1 @@
+"""A match's own page: joining, playing and following it."""

@@ -1,0 +1,1 @@
+"""Making markup: templates, the board, languages and static files."""

@@ -1,1 +1,1 @@
-"""Watch online. This package is private: the public surface is listed in docs/api.md."""
+"""Watch online. docs/api.md lists the few names here that are public, and docs/architecture.md the way in."""

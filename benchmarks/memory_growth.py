@@ -9,8 +9,8 @@ from contextlib import closing
 from itertools import cycle
 from random import Random
 
-from app.matches.identity import CACHED_TOKENS
-from app.matches.rooms import CACHED_MATCHES
+from app.matches.cache import CACHED_MATCHES
+from app.players.tokens import CACHED_TOKENS
 from app.rules import Layout
 from benchmarks.load import report
 from benchmarks.load.archive import Stored, archives

@@ -18,7 +18,7 @@ HOME = Path(__file__).parents[1]
 
 def expect(true: bool, what: str) -> None:
     if not true:
-        sys.exit(f"The installed game failed: {what}")
+        sys.exit(f"The installed state failed: {what}")
 
 
 def play(command: Path, folder: Path) -> None:

@@ -12,18 +12,14 @@ from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from app.engine import Engine
-from app.matches import archive, history, links, lobby, play, puzzles, review, statistics, table_talk
-from app.matches.change import Change
-from app.matches.identity import Player
-from app.matches.lobby import Wishes
-from app.matches.log import Kind
-from app.matches.play import Action, ActionType
-from app.matches.running import running
-from app.matches.service import Service
-from app.matches.terms import Opponent, TimeControl
+from app.matches.model.decisions import Action, ActionType
+from app.matches.model.terms import Opponent, TimeControl, Wishes
+from app.players.device import Device
 from app.rules import Position, Seat, Setup
+from app.running import UseCases, running
 from app.storage.backup.snapshots import back_up
 from app.storage.migrate import migrate
 from app.storage.sqlite.database import SQLite
@@ -34,92 +30,89 @@ LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 CAPTURE = "a1 c3 a2 c2 b2 b2"
 RECORD = f"Orange: Zoë\nPink: 李雷\nDate: 1999-12-31\nResigned: orange\nLayout: {LAYOUT}\nMoves: {CAPTURE}\n"
 TODAY = date(2026, 12, 25)
-ANA, BEN = Player.newcomer("the-token-of-ana"), Player.newcomer("the-token-of-ben")
+ANA, BEN = Device.newcomer("the-token-of-ana"), Device.newcomer("the-token-of-ben")
 
 
 class Script:
     """Plays one match after another, with Ana as orange."""
 
-    def __init__(self, service: Service) -> None:
-        self.service = service
+    def __init__(self, uses: UseCases) -> None:
+        self.uses = uses
         self.ids: list[str] = []
 
     async def begin(self, wishes: Wishes) -> str:
-        match_id = (await lobby.create(self.service, ANA, wishes, TODAY)).id
+        match_id = (await self.uses.seating.create(ANA, wishes, TODAY)).id
         self.ids.append(match_id)
         return match_id
 
-    async def act(self, player: Player, kind: ActionType, square: str | None = None, layout: str | None = None) -> None:
-        game = (await self.service.table(self.ids[-1])).game
-        table = await play.act(self.service, self.ids[-1], player, Action(kind, game.version, square, layout))
-        if table.game.rematch:
-            self.ids.append(table.game.rematch)
+    async def act(self, device: Device, kind: ActionType, square: str | None = None, layout: str | None = None) -> None:
+        state = (await self.uses.watching.read(self.ids[-1])).state
+        match = await self.uses.actions.act(self.ids[-1], device.player, Action(kind, state.version, square, layout))
+        if match.state.rematch:
+            self.ids.append(match.state.rematch)
 
     async def moves(self, squares: str) -> None:
         for square in squares.split():
-            game = (await self.service.table(self.ids[-1])).game
-            pink = game.to_act is Seat.PINK and game.terms.opponent is Opponent.FRIEND
+            state = (await self.uses.watching.read(self.ids[-1])).state
+            pink = state.to_act is Seat.PINK and state.terms.played_apart
             await self.act(BEN if pink else ANA, ActionType.PLAY, square)
 
     async def between_friends(self) -> None:
-        match_id = await self.begin(Wishes("Ana", rounds=3))
-        await table_talk.redraft(self.service, match_id, ANA, None)
+        match_id = await self.begin(Wishes(name="Ana", rounds=3))
+        await self.uses.actions.redraft(match_id, ANA.player, None)
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
-        await lobby.join(self.service, match_id, BEN, "Benjamín 🎲")
+        await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
         await self.moves("e5")
         for answer in (ActionType.DECLINE_TAKEBACK, ActionType.ACCEPT_TAKEBACK):
             await self.act(BEN, ActionType.OFFER_TAKEBACK)
             await self.act(ANA, answer)
         await self.moves(CAPTURE)
-        await table_talk.go_on(self.service, match_id, ANA, 1)
-        secret, link = await links.make_seat_link(self.service, match_id, ANA)
-        await links.take_seat(self.service, secret, link, Player.newcomer("the-token-of-bens-phone"))
+        await self.uses.actions.go_on(match_id, ANA.player, 1)
+        link = await self.uses.seat_links.make(match_id, ANA.player)
+        await self.uses.seat_links.use(link, Device.newcomer("the-token-of-bens-phone"))
         await self.act(BEN, ActionType.RESIGN_ROUND)
         await self.act(BEN, ActionType.RESIGN_MATCH)
         await self.act(ANA, ActionType.OFFER_REMATCH)
         await self.act(BEN, ActionType.ACCEPT_REMATCH)
 
     async def timed(self) -> None:
-        async def dawdle(change: Change) -> None:
-            change.add(Kind.IDLE, Seat.ORANGE)  # what the timekeeper logs after two minutes
-
-        match_id = await self.begin(Wishes("Ana", clock=TimeControl(3600, 5)))
-        await lobby.join(self.service, match_id, BEN, "Benjamín 🎲")
-        await self.service.change(match_id, dawdle)
-        await self.act(BEN, ActionType.CLAIM_ROUND)
+        match_id = await self.begin(Wishes(name="Ana", clock=TimeControl(3600, 5)))
+        with patch("app.matches.model.state.IDLE_MS", 0):  # the round may be claimed at once
+            await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
+            await self.act(BEN, ActionType.CLAIM_ROUND)
         await self.act(BEN, ActionType.LAYOUT, layout=LAYOUT)
         await self.moves("a1 c3 a2")
 
     async def alone(self) -> None:
-        await self.begin(Wishes("Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
+        await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
         await self.act(ANA, ActionType.HINT)
-        await self.begin(Wishes("Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
+        await self.begin(Wishes(name="Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
         await self.moves(CAPTURE)
-        await self.begin(Wishes("Ana"))
+        await self.begin(Wishes(name="Ana"))
         await self.act(ANA, ActionType.CANCEL)
-        await self.begin(Wishes("Ana"))
-        self.ids.append((await archive.import_record(self.service, ANA, RECORD)).id)
+        await self.begin(Wishes(name="Ana"))
+        self.ids.append((await self.uses.import_export.import_record(ANA, RECORD)).id)
         position = Position.parse(LAYOUT, "a1 c3")
-        self.ids.append((await review.practise(self.service, ANA, position, 5, TODAY)).id)
+        self.ids.append((await self.uses.practice.start(ANA, position, 5, TODAY)).id)
 
     async def besides_matches(self) -> None:
-        puzzle = await self.service.engine.daily_puzzle(TODAY)
-        await puzzles.attempt(self.service, ANA, puzzle, puzzle.solution)
-        await links.make_device_link(self.service, ANA)
-        await history.hide(self.service, self.ids[1], BEN, True)
-        await statistics.of(self.service, ANA)
+        puzzle = await self.uses.puzzles.daily(TODAY)
+        await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
+        await self.uses.private_links.make_device_link(ANA.player)
+        await self.uses.history.hide(self.ids[1], BEN.player, True)
+        await self.uses.statistics.of(ANA.player)
 
 
 async def fill(database: SQLite) -> dict[str, object]:
     engine = Engine()
     engine.start()
-    async with running(database, engine) as service:
-        script = Script(service)
+    async with running(database, engine) as uses:
+        script = Script(uses)
         for part in (script.between_friends, script.timed, script.alone, script.besides_matches):
             await part()
-        tables = [await service.table(match_id) for match_id in script.ids]
-        states = [state_of(table, "http://testserver", service.time.peek()) for table in tables]
+        matches = [await uses.watching.read(match_id) for match_id in script.ids]
+        states = [state_of(match, "http://testserver", uses.watching.now_ms(match)) for match in matches]
     engine.stop()
     return {"token": ANA.token, "name": "Ana", "states": states}
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import threading
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from datetime import date
 from random import Random
 from typing import Any, TypeVar, cast
+
+from cachetools import LRUCache
 
 from app.engine import boards, puzzles, solver
 from app.engine.analysis import Analysis
@@ -32,8 +34,7 @@ class Engine:
         self._limits = {Lane.URGENT: urgent_size, Lane.ORDINARY: queue_size, Lane.SPARE: 1}
         self._worker = Worker(self._limits)
         self._chance = chance or Random()
-        self._cache_size = cache_size
-        self._cache: OrderedDict[Hashable, Any] = OrderedDict()
+        self._cache: LRUCache[Hashable, Any] = LRUCache(max(0, cache_size))
         self._cache_lock = threading.Lock()
         self._balanced: deque[Layout] = deque(maxlen=BALANCED_STOCK)
 
@@ -110,13 +111,11 @@ class Engine:
         key = (work, question)
         with self._cache_lock:
             if key in self._cache:
-                self._cache.move_to_end(key)
                 return cast(Answer, self._cache[key])
         answer = await self._run(lane, lambda: work(question))
-        with self._cache_lock:
-            self._cache[key] = answer
-            if len(self._cache) > self._cache_size:
-                self._cache.popitem(last=False)
+        if self._cache.maxsize:
+            with self._cache_lock:
+                self._cache[key] = answer
         return answer
 
     def _restock(self) -> None:

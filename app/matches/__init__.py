@@ -1,1 +1,1 @@
-"""The rules service: one function for each thing that a player can do, and the only code that commits."""
+"""Playing: one use case for each thing that a player can do to a match, and the one writer that stores it."""

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from app.matches.change import scores_of, summary_of
-from app.matches.table import rebuild
+from app.matches.rows import rebuild, scores_of, summary_of
 from app.storage.appends import Values
 from app.storage.queries.audit import Audited
 
@@ -15,14 +14,14 @@ def faults_of(match: Audited) -> Iterator[str]:
         yield f"entry {missing} of its log is missing"
         return
     try:
-        game = rebuild(match.stored).game
+        state = rebuild(match.stored).state
     except Exception as error:  # a damaged entry can be wrong in any way, and the other matches still need checking
         yield f"its log cannot be replayed: {error}"
         return
-    for column, replayed in summary_of(game).items():
+    for column, replayed in summary_of(state).items():
         if (stored := getattr(row, column)) != replayed:
             yield f"{column} is stored as {stored}, and the log gives {replayed}"
-    for kept, earned in zip_longest(match.scores, scores_of(row.id, game)):
+    for kept, earned in zip_longest(match.scores, scores_of(row.id, state)):
         if kept != earned:
             yield f"round {(earned or kept)['number']} is stored as {_score(kept)}, and the log gives {_score(earned)}"
 

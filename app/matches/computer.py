@@ -3,37 +3,40 @@
 import asyncio
 from contextlib import suppress
 
-from app.engine import Busy
-from app.matches import play
-from app.matches.change import Change
-from app.matches.errors import Conflict
-from app.matches.game_time import wall_ms
-from app.matches.play import Action, ActionType
-from app.matches.service import Service
-from app.matches.terms import COMPUTER_SEAT
+from app.engine import Busy, Engine
+from app.matches.cache import MatchCache
+from app.matches.game_time import GameTime
+from app.matches.model.decisions import Action, ActionType, decide, settle_time
+from app.matches.writer import MatchWriter, Pending
 from app.rules import square_name
+from app.system import wall_ms
+from app.text.refusals import Conflict
 
 PACE_MS = 600
 """How long a turn takes at least, so that a person can follow it."""
 
 
-async def take_turn(service: Service, match_id: str) -> None:
-    game = (await service.table(match_id)).game
-    level, position = game.terms.level, game.match.current.position
-    if level is None or not game.computer_to_act:
-        return
+class Computer:
+    def __init__(self, cache: MatchCache, writer: MatchWriter, time: GameTime, engine: Engine) -> None:
+        self._cache, self._writer, self._time, self._engine = cache, writer, time, engine
 
-    async def decide(change: Change) -> None:
-        if not play.settle_time(change):
-            await play.perform(service, change, COMPUTER_SEAT, action)
+    async def take_turn(self, match_id: str) -> None:
+        state = (await self._cache.read(match_id)).state
+        seat, level, position = state.terms.computer_seat, state.terms.level, state.round.position
+        if seat is None or level is None or not state.computer_to_act:
+            return
 
-    # If the match has moved on, there is nothing to do; if the solver is busy, the timekeeper comes back.
-    with suppress(Conflict, Busy):
-        if position is None:
-            action = Action(ActionType.LAYOUT, game.version, layout=str(await service.engine.lay(level)))
-        else:
-            square = await service.engine.choose(position, level)
-            action = Action(ActionType.PLAY, game.version, square=square_name(square))
-        pace = min(PACE_MS, game.clocks.left(COMPUTER_SEAT, service.time.peek()) // 10) if game.clocks else PACE_MS
-        await asyncio.sleep(min(pace, max(0, game.changed_ms + pace - wall_ms())) / 1000)
-        await service.change(match_id, decide)
+        async def carry_out(change: Pending) -> None:
+            if not settle_time(change):
+                decide(change, seat, action)
+
+        # If the match has moved on, there is nothing to do; if the solver is busy, the timekeeper comes back.
+        with suppress(Conflict, Busy):
+            if position is None:
+                action = Action(ActionType.LAYOUT, state.version, layout=str(await self._engine.lay(level)))
+            else:
+                square = await self._engine.choose(position, level)
+                action = Action(ActionType.PLAY, state.version, square=square_name(square))
+            pace = min(PACE_MS, state.clocks.left(seat, self._time.peek()) // 10) if state.clocks else PACE_MS
+            await asyncio.sleep(min(pace, max(0, state.changed_ms + pace - wall_ms())) / 1000)
+            await self._writer.change(match_id, carry_out)

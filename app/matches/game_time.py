@@ -5,17 +5,13 @@ to the row's downtime, and game time is wall time less the downtime.
 """
 
 import asyncio
-import time
 
 from app.storage.queries import heartbeat
 from app.storage.store import Store
+from app.system import wall_ms
 
 LONGEST_GAP_MS = 1000
 """A longer silence is downtime. The timekeeper beats twice as often."""
-
-
-def wall_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 class GameTime:

@@ -6,13 +6,15 @@ All that is due is in the database, so any server can pick it up, and the log's 
 import asyncio
 from functools import partial
 
-from app.matches import computer
-from app.matches.change import Change
-from app.matches.game_time import LONGEST_GAP_MS, wall_ms
-from app.matches.play import settle_time
-from app.matches.service import Service
-from app.matches.table import Table
-from app.storage.queries import matches as match_queries
+from app.background import Background
+from app.matches.computer import Computer
+from app.matches.game_time import LONGEST_GAP_MS, GameTime
+from app.matches.model.decisions import settle_time
+from app.matches.model.seats import SeatedMatch
+from app.matches.writer import MatchWriter, Pending
+from app.storage.queries import matches
+from app.storage.store import Store
+from app.system import wall_ms
 
 TICK_MS = LONGEST_GAP_MS // 2
 _ORPHAN_MS = 2000  # by now, the server that saw the computer's turn begin would have moved
@@ -20,36 +22,38 @@ _MOST_AT_ONCE = 200
 
 
 class Timekeeper:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(
+        self, store: Store, writer: MatchWriter, time: GameTime, computer: Computer, background: Background
+    ) -> None:
+        self._store, self._writer, self._time = store, writer, time
+        self._computer, self._background = computer, background
 
     def start(self) -> None:
-        self._service.after_commit.append(self._committed)
-        self._service.tasks.every(TICK_MS / 1000, self._tick)
+        self._writer.after_commit(self._committed)
+        self._background.every(TICK_MS / 1000, self._tick)
 
-    def _committed(self, table: Table) -> None:
-        if table.game.computer_to_act:
-            self._wake_computer(table.id)
+    def _committed(self, match: SeatedMatch) -> None:
+        if match.state.computer_to_act:
+            self._wake_computer(match.id)
 
     def _wake_computer(self, match_id: str) -> None:
-        self._service.tasks.start(("computer", match_id), partial(computer.take_turn, self._service, match_id))
+        self._background.start(("computer", match_id), partial(self._computer.take_turn, match_id))
 
     async def _tick(self) -> None:
-        service = self._service
-        overdue, deadlines = await service.store.read(
-            match_queries.waiting_on_the_server, wall_ms() - _ORPHAN_MS, _MOST_AT_ONCE
+        overdue, deadlines = await self._store.read(
+            matches.waiting_on_the_server, wall_ms() - _ORPHAN_MS, _MOST_AT_ONCE
         )
         for match_id in overdue:
             self._wake_computer(match_id)
         if deadlines:
-            await service.time.beat()
+            await self._time.beat()
         for match_id, due_ms in deadlines.items():
-            if due_ms <= service.time.peek() + TICK_MS:
-                service.tasks.start(("deadline", match_id), partial(self._meet_deadline, match_id, due_ms))
+            if due_ms <= self._time.peek() + TICK_MS:
+                self._background.start(("deadline", match_id), partial(self._meet_deadline, match_id, due_ms))
 
     async def _meet_deadline(self, match_id: str, due_ms: int) -> None:
-        async def decide(change: Change) -> None:
+        async def decide(change: Pending) -> None:
             settle_time(change)
 
-        await asyncio.sleep(min(TICK_MS, max(0, due_ms + 5 - self._service.time.peek())) / 1000)
-        await self._service.change(match_id, decide)
+        await asyncio.sleep(min(TICK_MS, max(0, due_ms + 5 - self._time.peek())) / 1000)
+        await self._writer.change(match_id, decide)

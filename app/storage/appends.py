@@ -1,20 +1,28 @@
-"""Writing to the log. This is the path of every move, so it uses SQLAlchemy Core, a batch at a time."""
+"""Writing to the log, with the summary and the round scores that follow from it.
+
+This is the path of every move, so it uses SQLAlchemy Core, a batch at a time.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, bindparam, delete, insert, update
+from sqlalchemy import Connection, bindparam, insert, update
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
-from app.storage.tables import AccuracyRow, ActionRow, MatchRow, ScoreRow, table_of
+from app.storage.errors import Collision, MatchGone
+from app.storage.queries import scores
+from app.storage.tables import ActionRow, MatchRow, table_of
 
 Values: TypeAlias = dict[str, Any]
 
-_MATCH, _SCORE, _ACCURACY = table_of(MatchRow), table_of(ScoreRow), table_of(AccuracyRow)
+_MATCH = table_of(MatchRow)
+_ADD_MATCH = insert(_MATCH)
 _ADD_ACTIONS = insert(table_of(ActionRow))
-_ADD_SCORES = insert(_SCORE)
 _SUMMARISE = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
+_KEY_TAKEN = ("SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
+_PARENT_MISSING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
 
 
 @dataclass(slots=True)
@@ -27,25 +35,38 @@ class Append:
     scores: list[Values] = field(default_factory=list)
     scores_kept: int | None = None
     """After a takeback that reopens a round: how many scores still stand."""
-    first: Sequence[Callable[[Session], None]] = ()
-    """Other writes, such as the rows of a new match or seat."""
+    new_row: Values | None = None
+    """The rest of the match's row, if it has none yet."""
+    also: Sequence[Callable[[Session], None]] = ()
+    """Other writes, such as a seat's row. They follow the log's, so only the writer that moved first makes them."""
 
 
 def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
+    appends = sorted(appends, key=lambda append: append.match_id)  # one order for all servers: no deadlocks
+    if rows := [append.new_row | append.summary for append in appends if append.new_row]:
+        connection.execute(_ADD_MATCH, rows)
+    if actions := [action for append in appends for action in append.actions]:
+        _add_to_log(connection, actions)
     for append in appends:
-        if append.first:
+        if append.also:
             with Session(connection) as session:
-                for write in append.first:
+                for write in append.also:
                     write(session)
                     session.flush()
-    appends = sorted(appends, key=lambda append: append.match_id)  # one order for all servers: no deadlocks
-    if actions := [action for append in appends for action in append.actions]:
-        connection.execute(_ADD_ACTIONS, actions)
     connection.execute(_SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
     for append in appends:
         if append.scores_kept is not None:
-            voided = (_SCORE.c.match_id == append.match_id, _SCORE.c.number > append.scores_kept)
-            connection.execute(delete(_SCORE).where(*voided))
-            connection.execute(delete(_ACCURACY).where(_ACCURACY.c.match_id == append.match_id))
-    if scores := [score for append in appends for score in append.scores]:
-        connection.execute(_ADD_SCORES, scores)
+            scores.void_after(connection, append.match_id, append.scores_kept)
+    scores.add(connection, [score for append in appends for score in append.scores])
+
+
+def _add_to_log(connection: Connection, actions: list[Values]) -> None:
+    try:
+        connection.execute(_ADD_ACTIONS, actions)
+    except IntegrityError as error:
+        broken = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None)
+        if broken in _KEY_TAKEN:
+            raise Collision from None
+        if broken in _PARENT_MISSING:
+            raise MatchGone from None
+        raise

@@ -13,7 +13,11 @@ class Unavailable(Refusal):
 
 
 class Collision(Exception):
-    """Another writer got there first."""
+    """The log's sequence number is taken: someone moved first."""
+
+
+class MatchGone(Exception):
+    """The match was deleted after it was read."""
 
 
 class DatabaseProblem(Exception):

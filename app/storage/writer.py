@@ -16,7 +16,7 @@ from sqlmodel import Session
 
 from app.storage.appends import Append, write_appends
 from app.storage.database import Database
-from app.storage.errors import Collision, Unavailable, cause_of
+from app.storage.errors import Unavailable, cause_of
 
 log = logging.getLogger("watch")
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class Writer:
                 for job in group:
                     self._commit([job])
             else:
-                _fail(group, Collision() if isinstance(error, IntegrityError) else error)
+                _fail(group, error)
         else:
             if self.failing:
                 log.info("The database can be written again.")

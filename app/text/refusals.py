@@ -1,6 +1,6 @@
 """Every "no" has a stable code for programs and a sentence for people."""
 
-from app.text.phrases import Phrase
+from app.text.phrases import Phrase, phrase
 
 
 class Refusal(Exception):
@@ -19,3 +19,20 @@ class Malformed(Refusal):
 
 class Illegal(Refusal):
     """The input is understood, and the rules forbid it."""
+
+
+class Unidentified(Refusal):
+    def __init__(self) -> None:
+        super().__init__("no_token", phrase("This needs a player's token, and none that we know was sent."))
+
+
+class Forbidden(Refusal):
+    """The asker is known, and may not do this."""
+
+
+class NotFound(Refusal):
+    """There is no such thing."""
+
+
+class Conflict(Refusal):
+    """Things are not in a state where this can be done."""

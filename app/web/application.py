@@ -11,25 +11,15 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.engine import Engine
-from app.matches.running import running
+from app.running import running
 from app.settings import Settings
 from app.storage.opening import open_database
-from app.web.api import routes as api
 from app.web.http import errors
 from app.web.http.guards import Guards
 from app.web.http.monitoring import Metrics, Monitoring
-from app.web.moves import MoveRoute
-from app.web.pages import home, plumbing
-from app.web.pages.match import actions as table
-from app.web.pages.match import page as match
-from app.web.pages.match import socket as live
-from app.web.pages.player import links
-from app.web.pages.player import settings as account
-from app.web.pages.study import analysis, history, learn, puzzles, records
-from app.web.pages.study import review as replay
+from app.web.routers import ROUTERS
 from app.web.site import Site
 
-_PAGES = (table, live, match, replay, home, history, records, analysis, puzzles, learn, account, links, plumbing)
 _YOUNG_OBJECTS = 20_000
 """More than the requests in flight hold. At Python's 700, the collector walks each request several times over."""
 
@@ -54,9 +44,8 @@ class Application:
         )
         errors.install(self.api)
         self.api.openapi = partial(_with_bearer_scheme, self.api.openapi)  # type: ignore[method-assign]
-        # Not `include_router`: each request would be matched again in every router that it passes through.
-        self.api.routes.extend(route for module in (api, *_PAGES) for route in module.router.routes)
-        self.api.routes.sort(key=lambda route: not isinstance(route, MoveRoute))  # they are tried in order
+        for router in ROUTERS:
+            self.api.include_router(router)
         metrics = Metrics(self.site) if settings.metrics else None
         if metrics:
             self.api.add_api_route("/metrics", metrics.report, include_in_schema=False)
@@ -77,12 +66,12 @@ class Application:
                 gc.freeze()  # what is loaded by now stays, so the collector need not pause to walk it
                 gc.set_threshold(_YOUNG_OBJECTS)
             database = open_database(self.site.settings.database_url)
-            self.site.service = await stack.enter_async_context(running(database, engine))
+            self.site.use_cases = await stack.enter_async_context(running(database, engine))
             yield
 
 
 def _with_bearer_scheme(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """Declared here because FastAPI's own way, a security dependency, would run on every move."""
+    """`Visit` reads the token, from a header or a cookie, so no security dependency declares the scheme."""
     document = generate()
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return document

@@ -1,17 +1,23 @@
 """What all requests share."""
 
-from app.matches.service import Service
+from collections.abc import Hashable
+
+from cachetools import FIFOCache
+
+from app.running import UseCases
 from app.settings import Settings
 from app.web.api.shapes import State
 from app.web.http.limits import Limits
-from app.web.recent import Recent
 from app.web.render.assets import Assets
 from app.web.render.languages import LANGUAGES
 from app.web.render.templates import Renderer
 
+_JUST_SENT = 256
+"""What was made for one viewer a moment ago is kept for the others who are about to be sent the same."""
+
 
 class Site:
-    service: Service
+    use_cases: UseCases
     """Set when the server starts."""
 
     def __init__(self, settings: Settings) -> None:
@@ -20,5 +26,5 @@ class Site:
         self.assets = Assets()
         self.limits = Limits(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
-        self.drawn_tables: Recent[str] = Recent()
-        self.encoded_states: Recent[tuple[State, str]] = Recent()
+        self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(_JUST_SENT)
+        self.encoded_states: FIFOCache[Hashable, tuple[State, str]] = FIFOCache(_JUST_SENT)

@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.load.games import MOVES, Move, new_script
 from benchmarks.load.processes import cpu_seconds
-from benchmarks.load.seats import FloorSeat, Opener, Table
+from benchmarks.load.seats import FloorSeat, Opener, Pair
 
 MATCHES = 100
 RATE = 200
@@ -54,8 +54,8 @@ class Run:
 
 
 class Matches:
-    def __init__(self, tables: Sequence[Table]) -> None:
-        self._games = [(table, new_script()) for table in tables]
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self._games = [(pair, new_script()) for pair in pairs]
         self._played = 0
 
     async def play(self, moves: int, rate: float | None = None, metered: Sequence[psutil.Process] = ()) -> Run:
@@ -63,45 +63,45 @@ class Matches:
         latencies: list[float] = []
         interval = len(self._games) / rate if rate else 0
 
-        async def play_one(table: Table, script: Sequence[Move]) -> None:
+        async def play_one(pair: Pair, script: Sequence[Move]) -> None:
             for number, move in enumerate(script):
                 if interval:  # at a random moment of its own interval, so that moves sometimes collide
                     await asyncio.sleep(began + (number + _chance.random()) * interval - time.perf_counter())
-                latencies.append(await _make(table, move))
+                latencies.append(await _make(pair, move))
 
         before = [cpu_seconds(process) for process in metered]
         began, client_began = time.perf_counter(), time.process_time()
         async with asyncio.timeout(_RUN_SECONDS), asyncio.TaskGroup() as group:
-            for table, script in self._games:
-                group.create_task(play_one(table, script[self._played : self._played + moves]))
+            for pair, script in self._games:
+                group.create_task(play_one(pair, script[self._played : self._played + moves]))
         seconds, client_seconds = time.perf_counter() - began, time.process_time() - client_began
         self._played += moves
         used = [cpu_seconds(process) - earlier for process, earlier in zip(metered, before, strict=True)]
         return Run(latencies, seconds, client_seconds, used)
 
 
-async def _make(table: Table, move: Move) -> float:
-    mover, opponent = table.seats[move.seat], table.seats[1 - move.seat]
+async def _make(pair: Pair, move: Move) -> float:
+    mover, opponent = pair.seats[move.seat], pair.seats[1 - move.seat]
     began = time.perf_counter()
-    await mover.send(move, table.version)
-    table.version += 1
-    await opponent.sees(table.version)
+    await mover.send(move, pair.version)
+    pair.version += 1
+    await opponent.sees(pair.version)
     delivered = time.perf_counter()
-    await mover.accepted(table.version)
+    await mover.accepted(pair.version)
     if isinstance(mover, FloorSeat):  # it has no opponent, so its answer is what is timed
         delivered = time.perf_counter()
-    await mover.sees(table.version)
+    await mover.sees(pair.version)
     return delivered - began
 
 
 @asynccontextmanager
 async def under_way(opener: Opener) -> AsyncIterator[Matches]:
     async with asyncio.timeout(_RUN_SECONDS):
-        tables = await asyncio.gather(*(opener() for _ in range(MATCHES)))
+        pairs = await asyncio.gather(*(opener() for _ in range(MATCHES)))
     try:
-        yield Matches(tables)
+        yield Matches(pairs)
     finally:
-        await asyncio.gather(*(seat.close() for table in tables for seat in table.seats))
+        await asyncio.gather(*(seat.close() for pair in pairs for seat in pair.seats))
 
 
 async def flat_out(opener: Opener, *metered: psutil.Process, moves: int = MOVES) -> Run:

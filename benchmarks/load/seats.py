@@ -39,12 +39,12 @@ class Seat(Protocol):
 
 
 @dataclass
-class Table:
+class Pair:
     seats: tuple[Seat, Seat]
     version: int
 
 
-Opener: TypeAlias = Callable[[], Awaitable[Table]]
+Opener: TypeAlias = Callable[[], Awaitable[Pair]]
 
 
 def as_browser(token: str) -> Headers:
@@ -141,7 +141,7 @@ class FloorSeat(_HttpSeat):
 def at_watch(kind: type[ApiSeat | PageSeat], orange_port: int, pink_port: int | None = None) -> Opener:
     """New matches between two new players, who may be on different servers."""
 
-    async def open_table() -> Table:
+    async def open_pair() -> Pair:
         with closing(Http(orange_port)) as first, closing(Http(pink_port or orange_port)) as second:
             host = await first.post("/api/v1/matches", {"name": new_name(), "rounds": ROUNDS})
             match_id = host["match"]["id"]
@@ -150,14 +150,14 @@ def at_watch(kind: type[ApiSeat | PageSeat], orange_port: int, pink_port: int | 
         for seat in seats:
             await seat.listen()
             await seat.sees(guest["match"]["version"])
-        return Table(seats, guest["match"]["version"])
+        return Pair(seats, guest["match"]["version"])
 
-    return open_table
+    return open_pair
 
 
 def at_floor(port: int) -> Opener:
-    async def open_table() -> Table:
+    async def open_pair() -> Pair:
         match_id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
-        return Table((FloorSeat(port, match_id, token), FloorSeat(port, match_id, token)), 1)
+        return Pair((FloorSeat(port, match_id, token), FloorSeat(port, match_id, token)), 1)
 
-    return open_table
+    return open_pair

@@ -5,9 +5,9 @@ import { prefers } from "./preferences.js";
 const { root, static: files } = document.documentElement.dataset;
 let before;
 
-async function notify(table) {
+async function notify(match) {
   if (!prefers("notify") || !document.hidden || Notification.permission !== "granted") return;
-  const options = { body: table.dataset.say, tag: location.pathname, icon: `${files}/icons/192.png`, data: location.href };
+  const options = { body: match.dataset.say, tag: location.pathname, icon: `${files}/icons/192.png`, data: location.href };
   try {
     const notice = new Notification(document.title, options);
     notice.onclick = () => focus();
@@ -19,13 +19,13 @@ async function notify(table) {
 }
 
 whenDrawn(() => {
-  const table = $("#table");
-  if (!table) return;
-  const now = { calling: "calling" in table.dataset, rematch: table.dataset.rematch };
-  document.title = `${now.calling ? "● " : ""}${table.dataset.title} · Watch`;
+  const match = $("#panel.match");
+  if (!match) return;
+  const now = { calling: "calling" in match.dataset, rematch: match.dataset.rematch };
+  document.title = `${now.calling ? "● " : ""}${match.dataset.title} · Watch`;
   if (now.calling !== (before?.calling ?? false)) {
     $("#favicon").href = `${files}/icons/${now.calling ? "tab-turn" : "tab"}.svg`;
-    if (before && now.calling) notify(table);
+    if (before && now.calling) notify(match);
   }
   if (before && now.rematch && !before.rematch) location.assign(now.rematch);
   before = now;

@@ -12,7 +12,7 @@ function face(milliseconds) {
 }
 
 whenDrawn((event) => {
-  if (event && event.target.id !== "table") return;
+  if (event && event.target.id !== "panel") return;
   clearInterval(ticking);
   const clock = $(".clock.running");
   if (!clock) return;

@@ -1,5 +1,5 @@
 // The board by keyboard: arrows, Enter, or a typed square. In a replay the arrows step through the moves.
-import { $, $$, stage, whenDrawn } from "./page.js";
+import { $, $$, panel, whenDrawn } from "./page.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const squares = () => $$("[data-square]");
@@ -21,7 +21,7 @@ document.addEventListener("focusin", ({ target }) => {
 });
 
 document.addEventListener("htmx:before:swap", () => {
-  focused = stage()?.contains(document.activeElement) ? document.activeElement : null;
+  focused = panel()?.contains(document.activeElement) ? document.activeElement : null;
 });
 
 whenDrawn(() => {

@@ -17,7 +17,7 @@ export function whenDrawn(run) {
 }
 
 /** The part of the page that the server redraws. */
-export const stage = () => $("#table, #panel");
+export const panel = () => $("#panel");
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 

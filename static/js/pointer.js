@@ -1,5 +1,5 @@
 // Taps and drags on the board. Both end in the same form submit that a plain click would make.
-import { $, $$, announce, on, stage, whenDrawn } from "./page.js";
+import { $, $$, announce, on, panel, whenDrawn } from "./page.js";
 import { prefers } from "./preferences.js";
 
 const DRAG_PX = 8;
@@ -54,8 +54,8 @@ on("click", "[data-confirm-move]", () => picked() && send(picked()));
 document.addEventListener("keydown", (event) => event.key === "Escape" && pick(null));
 
 whenDrawn(() => {
-  const now = stage()?.dataset.scene;
-  if (now !== scene && !$("#table [data-swaps]")) pick(null);
+  const now = panel()?.dataset.scene;
+  if (now !== scene && !$("#panel.match [data-swaps]")) pick(null);
   else pick(picked());
   scene = now;
   const own = $(`#pawn-${$("[data-mover]")?.dataset.mover}`)?.dataset.on;

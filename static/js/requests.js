@@ -1,5 +1,5 @@
 // Keeping requests honest: a failure shows, an old answer never replaces a newer one, and a double click is one click.
-import { $, $$, clearNote, floatNote, on, showNote, stage } from "./page.js";
+import { $, $$, clearNote, floatNote, on, showNote } from "./page.js";
 
 const REPEAT_MS = 1000;
 const failed = () => showNote($("#note").dataset.failed);
@@ -29,8 +29,8 @@ document.addEventListener("htmx:before:response", (event) => {
 // The answer to a move and the push that follows the opponent's reply can arrive in either order.
 document.addEventListener("htmx:before:swap", ({ detail }) => {
   const older = detail.tasks.findIndex((task) => {
-    const table = task.fragment.querySelector("#table");
-    return table && Number(table.dataset.seq) < Number($("#table").dataset.seq);
+    const match = task.fragment.querySelector("#panel.match");
+    return match && Number(match.dataset.seq) < Number($("#panel.match").dataset.seq);
   });
   if (older >= 0) detail.tasks.splice(older, 1);
 });
@@ -44,7 +44,7 @@ let clickedScene;
 document.addEventListener(
   "click",
   (event) => {
-    const scene = $("#table")?.dataset.scene;
+    const scene = $("#panel.match")?.dataset.scene;
     if (event.detail <= 1) {
       if (event.isTrusted) clickedScene = scene;
     } else if (scene !== clickedScene) {
@@ -93,5 +93,5 @@ document.addEventListener("keydown", (event) => {
 
 // A page that Back restores from memory may be out of date, or no longer ours.
 addEventListener("pageshow", (event) => {
-  if (event.persisted && stage()?.id === "table") location.reload();
+  if (event.persisted && $("#panel.match")) location.reload();
 });

@@ -1,11 +1,11 @@
 // When the position changes: say it once, sound it, and count a win up into the score.
-import { $, $$, announce, calm, stage, whenDrawn } from "./page.js";
+import { $, $$, announce, calm, panel, whenDrawn } from "./page.js";
 import { prefers } from "./preferences.js";
 import { play } from "./sounds.js";
 
 const COUNT_MS = 45;
 const totals = new Map();
-let scene = stage()?.dataset.scene;
+let scene = panel()?.dataset.scene;
 let told = new Set(asides().keys());
 let counting = [];
 
@@ -33,7 +33,7 @@ function countUp(total, from, to) {
 }
 
 whenDrawn(() => {
-  const now = stage();
+  const now = panel();
   const moved = now?.dataset.scene !== scene;
   const current = asides();
   const news = [...current].filter(([key]) => !told.has(key)).map(([, text]) => text);

@@ -88,7 +88,7 @@ def test_a_round_by_keyboard_alone(person, api):
     tab_to("#go-on")
     keys.press("Enter")
     me.sees("Ben is laying the tiles.")
-    expect(me.page.locator("#table :focus")).to_have_count(1)
+    expect(me.page.locator("#panel :focus")).to_have_count(1)
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 480), (320, 568), (360, 640), (568, 320), (640, 360), (844, 390)])

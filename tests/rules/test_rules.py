@@ -6,7 +6,6 @@ from app.rules import (
     Ending,
     Illegal,
     Layout,
-    Malformed,
     Match,
     Outcome,
     Position,
@@ -17,7 +16,6 @@ from app.rules import (
     parse_squares,
     square_name,
 )
-from app.text.name_rules import clean_name
 
 LAYOUT = Layout.parse("OPKSB/WRYTG/OPKSB/WRYOP/OPKSB")
 CAPTURE = "a1 c3 a2 c2 b2 b2"
@@ -108,19 +106,3 @@ def test_mirror_repeats_each_layout_once():
 def test_bad_lengths(length, setup):
     with pytest.raises(Illegal):
         Match.start(length, setup)
-
-
-@pytest.mark.parametrize("name", ['<b>Ñu</b> "🙂"', "نور", "👨‍👩‍👧", "x" * 30])
-def test_names_are_kept_as_typed(name):
-    assert clean_name(f" {name} ") == name
-
-
-@pytest.mark.parametrize("name", [None, "", "  ", "\u200b"])
-def test_names_that_show_nothing_are_no_name(name):
-    assert clean_name(name) is None
-
-
-@pytest.mark.parametrize("name", ["a\nb", "a\x00", "\ud800", "a\u2028b", "\u202eabc", "x" * 31])
-def test_unsafe_names_are_refused(name):
-    with pytest.raises(Malformed):
-        clean_name(name)

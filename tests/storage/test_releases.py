@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app.matches.log import Kind
+from app.matches.model.log import Kind
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
 from tests.hosting.load import next_action

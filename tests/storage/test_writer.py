@@ -3,9 +3,12 @@
 import asyncio
 from contextlib import closing
 
+from sqlalchemy.exc import IntegrityError
+
 from app.storage.appends import Append
-from app.storage.errors import Collision, Unavailable
+from app.storage.errors import Collision, MatchGone, Unavailable
 from app.storage.opening import open_database
+from app.storage.queries.matches import add_holder
 from app.storage.store import Store
 from tests.hosting.operating import sql
 from tests.storage.samples import filled
@@ -33,3 +36,22 @@ def test_one_bad_append_fails_alone(database_url):
     assert isinstance(overflowing, Exception)
     assert not isinstance(overflowing, Unavailable)
     assert sql(database_url, f"SELECT seq FROM match WHERE id = '{first}'") == [(seq + 1,)]
+
+
+def test_only_the_logs_own_key_means_that_someone_moved_first(database_url):
+    query = "SELECT id, seq, orange_id FROM match WHERE seq > 0 LIMIT 1"
+    [(match_id, seq, seated)] = sql(filled(database_url), query)
+
+    def seating_again(append):
+        append.also = [lambda session: add_holder(session, match_id, seated, "orange", 0)]
+        return append
+
+    async def one_by_one(store, *appends):
+        store.start()
+        outcomes = [(await asyncio.gather(store.append(each), return_exceptions=True))[0] for each in appends]
+        await store.stop()
+        return [type(outcome) for outcome in outcomes]
+
+    appends = seating_again(entry(match_id, seq + 1)), seating_again(entry(match_id, seq)), entry("deleted", 1)
+    with closing(open_database(database_url)) as database:
+        assert asyncio.run(one_by_one(Store(database), *appends)) == [IntegrityError, Collision, MatchGone]

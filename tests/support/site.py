@@ -6,6 +6,7 @@ from contextlib import contextmanager
 with warnings.catch_warnings(action="ignore"):  # Starlette prefers httpx2; this project uses httpx
     from starlette.testclient import TestClient
 
+from app.running import running
 from app.settings import Settings
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
@@ -24,6 +25,11 @@ def site(database_url, engine, **settings):
     application = Application(Settings(database_url=migrated(database_url), access_log=False, **settings), engine)
     with TestClient(application) as client:
         yield client
+
+
+def use_cases(database_url, engine):
+    """The application without its web layer, for `async with`."""
+    return running(open_database(migrated(database_url)), engine)
 
 
 def another_browser(client, **options):

@@ -87,8 +87,8 @@ def application() -> Application:
     app, loop = Application(read_settings()), asyncio.get_running_loop()
 
     def end_streams() -> None:
-        if hasattr(app.site, "service"):
-            app.site.service.live.close_watchers()
+        if hasattr(app.site, "use_cases"):
+            app.site.use_cases.vitals.end_streams()
 
     def chain(number: signal.Signals) -> None:
         stop_server = signal.getsignal(number)

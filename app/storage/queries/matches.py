@@ -41,6 +41,10 @@ def load(session: Session, match_id: str, after_seq: int = 0) -> StoredMatch | N
     return StoredMatch(row, holders, actions)
 
 
+def load_many(session: Session, match_ids: Sequence[str]) -> list[StoredMatch]:
+    return [stored for match_id in match_ids if (stored := load(session, match_id))]
+
+
 def sequence_numbers(session: Session, match_ids: Sequence[str]) -> dict[str, int]:
     return dict(session.exec(select(MatchRow.id, MatchRow.seq).where(col(MatchRow.id).in_(match_ids))).all())
 

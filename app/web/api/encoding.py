@@ -2,7 +2,7 @@
 
 import json
 
-from app.matches.table import Table
+from app.matches.model.seats import SeatedMatch
 from app.web.api import shapes
 from app.web.api.states import state_of
 from app.web.http.visit import Visit
@@ -11,14 +11,17 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators
 """A state is full of enums, which pydantic's encoder takes apart in Python and this one takes as strings."""
 
 
-def encode_state(visit: Visit, table: Table) -> tuple[shapes.State, str]:
-    room = visit.service.rooms.find(table.id)
-    now_ms = visit.service.time.peek() if table.game.clocks else 0
-    if room is None or room.table is not table:
-        return _encode(visit, table, now_ms)
-    return visit.site.encoded_states.get((room.stamp, visit.base_url, now_ms), lambda: _encode(visit, table, now_ms))
+def shown_state(visit: Visit, match: SeatedMatch) -> shapes.State:
+    return state_of(match, visit.base_url, visit.uses.watching.now_ms(match))
 
 
-def _encode(visit: Visit, table: Table, now_ms: int) -> tuple[shapes.State, str]:
-    state = state_of(table, visit.base_url, now_ms)
-    return state, _to_json(state)
+def encode_state(visit: Visit, match: SeatedMatch) -> tuple[shapes.State, str]:
+    stamp, kept = visit.uses.watching.stamp(match), visit.site.encoded_states
+    key = (stamp, visit.base_url, visit.uses.watching.now_ms(match))
+    if key in kept:
+        return kept[key]
+    state = shown_state(visit, match)
+    encoded = state, _to_json(state)
+    if stamp:
+        kept[key] = encoded
+    return encoded

@@ -22,16 +22,15 @@ class EventStream(Response):
         self._visit, self._match_id, self._with_presence = visit, match_id, with_presence
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit, service = self._visit, self._visit.service
+        visit, uses, match_id = self._visit, self._visit.uses, self._match_id
         last: object = None
 
         def news() -> str | None:
             nonlocal last
-            assert room.table
-            shared, text = encode_state(visit, room.table)
+            shared, text = encode_state(visit, following.match)
             state: dict[str, object] = {**shared}
             if self._with_presence:
-                state["presence"] = presence_of(room)
+                state["presence"] = presence_of(uses.watching.presence(match_id), uses.remarks.showing(match_id))
                 text = to_json(state).decode()
             told, last = last, state | {"clocks": None}  # a running clock is not news
             return None if told == last else f"data: {text}\n\n"
@@ -40,8 +39,8 @@ class EventStream(Response):
             await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
 
         with visit.site.limits.stream(visit.address):
-            async with service.live.watching(self._match_id, visit.player_id) as (room, watcher):
+            async with uses.watching.follow(match_id, visit.player_id) as following:
                 await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-                await stream(watcher, receive, send_text, news, heartbeat=":\n\n")
-        if watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
+                await stream(following.watcher, receive, send_text, news, heartbeat=":\n\n")
+        if following.watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
             await send({"type": "http.response.body"})

@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from app.engine import LEVELS
-from app.matches.lobby import Wishes
-from app.matches.play import Action, ActionType
-from app.matches.table_talk import REACTIONS
-from app.matches.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl
+from app.matches.model.decisions import Action, ActionType
+from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl, Wishes
+from app.matches.remarks import REACTIONS
 from app.rules import MAX_ROUNDS, Seat, Setup
 from app.text.name_rules import MAX_NAME
 

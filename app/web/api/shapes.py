@@ -2,9 +2,9 @@
 
 from typing_extensions import TypedDict
 
-from app.matches.game import Status
-from app.matches.log import OfferType
-from app.matches.terms import Opponent, Origin
+from app.matches.model.log import OfferType
+from app.matches.model.state import Status
+from app.matches.model.terms import Opponent, Origin
 from app.rules import Ending, Phase, Seat, Setup
 
 

@@ -1,23 +1,24 @@
-"""From the service's values to the API's."""
+"""From the use cases' values to the API's."""
 
 from datetime import datetime
 
-from app.matches.room import Room
-from app.matches.statistics import Statistics, Tally
-from app.matches.table import Table, moment
-from app.matches.table_talk import REACTIONS
+from app.matches.model.seats import SeatedMatch
+from app.matches.remarks import REACTIONS, Remark
+from app.matches.watching import Presence
 from app.rules import Round, Seat, Square, square_name
+from app.study.statistics import Figures, Tally
+from app.system import moment
 from app.web.api import shapes
 
 
-def state_of(table: Table, base_url: str, now_ms: int) -> shapes.State:
-    game = table.game
-    terms, match, clocks, series = game.terms, game.match, game.clocks, table.series
+def state_of(match: SeatedMatch, base_url: str, now_ms: int) -> shapes.State:
+    state = match.state
+    terms, clocks, series = state.terms, state.clocks, match.series
     return {
-        "id": table.id,
-        "url": f"{base_url}/m/{table.id}",
-        "version": game.version,
-        "created_at": _timestamp(moment(table.created_us)),
+        "id": match.id,
+        "url": f"{base_url}/m/{match.id}",
+        "version": state.version,
+        "created_at": _timestamp(moment(match.created_us)),
         "settings": {
             "rounds": terms.rounds,
             "setup": terms.setup,
@@ -32,28 +33,28 @@ def state_of(table: Table, base_url: str, now_ms: int) -> shapes.State:
         }
         if clocks
         else None,
-        "offer": {"type": game.offer.type, "by": game.offer.by} if game.offer else None,
-        "status": game.status,
-        "phase": game.phase,
-        "to_act": game.to_act,
-        "legal": _sorted_names(game.legal),
+        "offer": {"type": state.offer.type, "by": state.offer.by} if state.offer else None,
+        "status": state.status,
+        "phase": state.phase,
+        "to_act": state.to_act,
+        "legal": _sorted_names(state.legal),
         "players": {
-            "orange": {"name": str(table.name(Seat.ORANGE))},
-            "pink": {"name": str(table.name(Seat.PINK))} if game.joined else None,
+            "orange": {"name": str(match.name(Seat.ORANGE))},
+            "pink": {"name": str(match.name(Seat.PINK))} if state.joined else None,
         },
-        "totals": {"orange": match.total(Seat.ORANGE), "pink": match.total(Seat.PINK)},
-        "winner": match.winner,
-        "rounds": [_round(each) for each in match.rounds],
+        "totals": {"orange": state.total(Seat.ORANGE), "pink": state.total(Seat.PINK)},
+        "winner": state.winner,
+        "rounds": [_round(each) for each in state.rounds],
         "origin": terms.origin,
-        "resigned": match.resigned,
+        "resigned": state.resigned,
         "beginner_help": terms.beginner_help,
-        "risky": _sorted_names(game.warnings),
-        "hint": None if game.hint is None else square_name(game.hint),
-        "claimable": game.idle,
-        "rematch": game.rematch,
+        "risky": _sorted_names(state.warnings),
+        "hint": None if state.hint is None else square_name(state.hint),
+        "claimable": state.idle,
+        "rematch": state.rematch,
         "series": {"orange": series.orange, "pink": series.pink, "draws": series.draws},
-        "seat_links": sorted(game.seat_links),
-        "seats_shared": sorted(game.seats_shared),
+        "seat_links": sorted(state.seat_links),
+        "seats_shared": sorted(state.seats_shared),
     }
 
 
@@ -77,8 +78,7 @@ def _timestamp(when: datetime) -> str:
     return when.isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
-def presence_of(room: Room) -> shapes.Presence:
-    here, said = room.presence(), room.remark
+def presence_of(here: Presence, said: Remark | None) -> shapes.Presence:
     return {
         "orange": here.orange,
         "pink": here.pink,
@@ -89,7 +89,7 @@ def presence_of(room: Room) -> shapes.Presence:
     }
 
 
-def statistics_of(stats: Statistics) -> shapes.Statistics:
+def statistics_of(stats: Figures) -> shapes.Statistics:
     return {
         "matches": _tally(stats.matches),
         "as_starter": _tally(stats.as_starter),

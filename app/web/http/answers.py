@@ -5,7 +5,7 @@ from typing import Any
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from app.matches.identity import new_secret
+from app.players.device import new_secret
 from app.rules import Phrase
 from app.web.http import cookies
 from app.web.http.visit import Visit
@@ -13,8 +13,8 @@ from app.web.http.visit import Visit
 
 def page(visit: Visit, template: str, /, status: int = 200, note: Phrase | None = None, **context: Any) -> Response:
     """A whole page. Each one renews the visitor's cookies."""
-    if visit.player:
-        visit.become(visit.player)
+    if visit.device:
+        visit.become(visit.device)
     elif not visit.cookies.get(cookies.NEXT_PLAYER):
         visit.cookies.set(cookies.NEXT_PLAYER, new_secret())
     for name in cookies.RENEWED:

@@ -7,9 +7,9 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse, Response
 
 from app.engine import Busy
-from app.matches.errors import Conflict, Forbidden, NotFound, Unidentified
 from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
+from app.text.refusals import Conflict, Forbidden, NotFound, Unidentified
 from app.web.http import answers
 from app.web.http.limits import TooLarge, TooMany
 from app.web.http.validation import malformed
@@ -65,10 +65,16 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
             response = refuse(request, wrong_method, 405)
             response.headers.update(error.headers or {})
             return response
-        case HTTPException() if isinstance(error.__cause__, Refusal):  # FastAPI wraps what reading a body raises
+        case HTTPException(status_code=400) if isinstance(
+            error.__cause__, Refusal
+        ):  # FastAPI wraps what reading a body raises
             return refuse(request, error.__cause__)
-        case HTTPException() | ClientDisconnect():
+        case HTTPException(status_code=400) | ClientDisconnect():  # how FastAPI refuses a body that it cannot parse
             return refuse(request, Malformed("invalid_input", phrase("What was sent cannot be read.")))
+        case HTTPException():
+            response = refuse(request, Refusal("refused", phrase("The server refused that.")), error.status_code)
+            response.headers.update(error.headers or {})
+            return response
         case _:
             return refuse(request, Refusal("server_error", phrase("Something went wrong on our side.")), 500)
 

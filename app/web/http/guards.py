@@ -6,8 +6,8 @@ from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.matches.errors import Forbidden
 from app.rules import phrase
+from app.text.refusals import Forbidden
 from app.web.http.bodies import UnboundedBody
 from app.web.http.errors import refuse
 from app.web.http.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge

@@ -26,7 +26,7 @@ ANALYSIS = RateLimitItemPerMinute(3000, namespace="analysis")
 NEW_PUZZLES = RateLimitItemPerMinute(600, namespace="puzzles")
 SEAT_REQUESTS = RateLimitItemPerMinute(60, namespace="seats")
 # These are counted for each player.
-TABLE_TALK = RateLimitItemPerMinute(300, namespace="talk")
+SMALL_ACTIONS = RateLimitItemPerMinute(300, namespace="talk")
 REACTIONS = RateLimitItemPerMinute(12, namespace="reactions")
 CHORES = RateLimitItemPerMinute(20, namespace="chores")
 

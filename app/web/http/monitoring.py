@@ -49,15 +49,15 @@ class Metrics:
         self._seconds.labels(route).observe(seconds)
         if not self._sampling:  # the worker that is asked cannot look into the others
             self._sampling = True
-            self._site.service.tasks.every(_SAMPLE_SECONDS, self._sample)
+            self._site.use_cases.vitals.sample_every(_SAMPLE_SECONDS, self._sample)
 
     async def report(self) -> Response:
         await self._sample()
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)
 
     async def _sample(self) -> None:
-        self._streams.set(self._site.service.live.watchers)
-        self._queue.set(self._site.service.engine.queued)
+        self._streams.set(self._site.use_cases.vitals.open_streams)
+        self._queue.set(self._site.use_cases.vitals.solver_queue)
 
 
 class Monitoring:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from starlette.types import Receive
 
-from app.matches.room import Watcher
+from app.live.watchers import Watcher
 
 HEARTBEAT_SECONDS = 5
 SEND_SECONDS = 15

@@ -12,12 +12,13 @@ from fastapi import Depends
 from limits import RateLimitItem
 from starlette.requests import HTTPConnection
 
-from app.matches.errors import Unidentified
-from app.matches.identity import Player, digest
-from app.matches.play import ActionType
-from app.matches.service import Service
+from app.matches.model.decisions import ActionType
+from app.players.device import Device, digest
+from app.players.player import Player
+from app.running import UseCases
+from app.text.refusals import Unidentified
 from app.web.http import cookies
-from app.web.http.limits import NEW_MATCHES, TABLE_TALK, network_of
+from app.web.http.limits import NEW_MATCHES, SMALL_ACTIONS, network_of
 from app.web.render.languages import LANGUAGES, negotiate
 from app.web.render.templates import Renderer
 from app.web.site import Site
@@ -31,31 +32,35 @@ class Visit:
     def __init__(self, request: HTTPConnection) -> None:
         self.request = request
         self.site: Site = request.scope["watch.site"]
-        self.player: Player | None = None
+        self.device: Device | None = None
         self.cookies = cookies.Jar(request, self.site)
 
     @property
-    def service(self) -> Service:
-        return self.site.service
+    def uses(self) -> UseCases:
+        return self.site.use_cases
 
     async def identify(self) -> None:
         """An unknown cookie counts as none. An unknown bearer token is refused."""
+        check = self.uses.tokens.check
         scheme, _, bearer = self.request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and self.for_api:
-            self.player = await self.service.identities.find(bearer.strip())
-            if self.player is None:
+            self.device = await check(bearer.strip())
+            if self.device is None:
                 raise Unidentified
         else:
-            find = self.service.identities.find
-            self.player = await find(self.cookies.get(cookies.PLAYER)) or await find(self._next_token)
+            self.device = await check(self.cookies.get(cookies.PLAYER)) or await check(self._next_token)
+
+    @property
+    def player(self) -> Player | None:
+        return self.device.player if self.device else None
 
     def known_player(self) -> Player:
-        if self.player is None:
+        if self.device is None:
             raise Unidentified
-        return self.player
+        return self.device.player
 
-    def player_or_newcomer(self) -> Player:
-        return self.player or Player.newcomer(self._next_token)
+    def device_or_newcomer(self) -> Device:
+        return self.device or Device.newcomer(self._next_token)
 
     @property
     def _next_token(self) -> str | None:
@@ -66,15 +71,15 @@ class Visit:
         seed = None if self.for_api else self.cookies.get(cookies.NEXT_PLAYER)
         return digest("token:" + seed) if seed else None
 
-    def become(self, player: Player) -> None:
+    def become(self, device: Device) -> None:
         """Keep this player in the browser."""
-        self.player = player
-        self.cookies.set(cookies.PLAYER, player.token)
+        self.device = device
+        self.cookies.set(cookies.PLAYER, device.token)
         self.cookies.delete(cookies.NEXT_PLAYER)
 
     @property
     def player_id(self) -> str | None:
-        return self.player.id if self.player else None
+        return self.device.player.id if self.device else None
 
     def limit(self, rate: RateLimitItem) -> None:
         self.site.limits.spend(rate, self.address)
@@ -87,7 +92,7 @@ class Visit:
         if action is ActionType.OFFER_REMATCH:
             self.limit(NEW_MATCHES)
         if action not in (ActionType.PLAY, ActionType.LAYOUT):
-            self.limit_player(TABLE_TALK)
+            self.limit_player(SMALL_ACTIONS)
 
     @property
     def address(self) -> str:

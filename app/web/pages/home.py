@@ -7,9 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from app.engine import LEVELS
-from app.matches import history, lobby
-from app.matches.lobby import DEFAULT_LEVEL, Wishes
-from app.matches.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl
+from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
 from app.rules import MAX_ROUNDS, Illegal, Malformed, Phrase, Setup, phrase
 from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
@@ -19,6 +17,7 @@ router = APIRouter(include_in_schema=False)
 
 CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
 _OPEN_MATCHES = 6
+_FORM_PAGES = {Opponent.LOCAL: "one_device.html"}
 
 
 class NewMatchForm(BaseModel):
@@ -40,15 +39,15 @@ class NewMatchForm(BaseModel):
         clock = self._custom_clock() if self.clock == "custom" else CLOCK_PRESETS.get(self.clock)
         helped = self.help == "on" if self.help else None
         return Wishes(
-            self.name,
-            self.rounds,
-            self.setup,
-            self.opponent,
-            self.opponent_name,
-            self.level,
-            self.starter or None,
-            clock,
-            helped,
+            name=self.name,
+            rounds=self.rounds,
+            setup=self.setup,
+            opponent=self.opponent,
+            opponent_name=self.opponent_name,
+            level=self.level,
+            starter=self.starter or None,
+            clock=clock,
+            beginner_help=helped,
         )
 
     def _custom_clock(self) -> TimeControl:
@@ -75,21 +74,21 @@ async def one_device(visit: Visitor) -> Response:
 @router.post("/")
 async def new_match(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    player = visit.player_or_newcomer()
+    device = visit.device_or_newcomer()
     try:
-        table = await lobby.create(visit.service, player, form.wishes(), visit.today)
+        match = await visit.uses.seating.create(device, form.wishes(), visit.today)
     except (Malformed, Illegal) as refusal:
-        template = "one_device.html" if form.opponent is Opponent.LOCAL else "home.html"
+        template = _FORM_PAGES.get(form.opponent, "home.html")
         return await _form_page(visit, template, form, refusal.reason)
-    visit.become(player)
-    return answers.redirect(visit, f"/m/{table.id}")
+    visit.become(device)
+    return answers.redirect(visit, f"/m/{match.id}")
 
 
 async def _form_page(
     visit: Visit, template: str, form: NewMatchForm | None = None, note: Phrase | None = None
 ) -> Response:
     player = visit.player
-    usual = await lobby.usual_name(visit.service, player)
+    usual = await visit.uses.names.usual(player)
     return answers.page(
         visit,
         template,
@@ -101,5 +100,5 @@ async def _form_page(
         clock_presets=CLOCK_PRESETS,
         most_rounds=MAX_ROUNDS,
         board=showcase(visit.renderer.say),
-        open_matches=await history.open_matches(visit.service, player, _OPEN_MATCHES) if player else [],
+        open_matches=await visit.uses.history.open_matches(player, _OPEN_MATCHES) if player else [],
     )

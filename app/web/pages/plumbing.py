@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from app.rules import phrase
-from app.storage.queries import heartbeat
 from app.web.http.visit import Visit
 
 router = APIRouter(include_in_schema=False)
@@ -12,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/healthz")
 async def health(request: Request) -> Response:
-    await Visit(request).service.store.read(heartbeat.latest)
+    await Visit(request).uses.vitals.require_database()
     return JSONResponse({"status": "ok"})
 
 

@@ -1,10 +1,10 @@
-"""A board as markup, put together from pieces that are each drawn once: all boards are made of the same few."""
+"""Drawing a board. `views/board.py` says what is on it, and `templates/board` how that looks."""
 
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from app.web.views.board import Board, Cell, Pawn
 
@@ -13,26 +13,20 @@ Kind: TypeAlias = Literal["grid", "table", "img"]
 _CACHED_CELLS = 4096
 
 
-def board_drawer(render: Callable[..., str]) -> Callable[[Board, Kind, str], Markup]:
-    @lru_cache(maxsize=64)
-    def frame(kind: Kind, description: str) -> str:
-        markup = render("board/board.html", kind=kind, description=description)
-        return markup.replace("%", "%%").replace("<square>", "%s").replace("<pawns>", "%s")
+def board_drawer(render: Callable[..., Markup]) -> Callable[[Board, Kind, str], Markup]:
+    """All boards are made of the same few squares, so each is drawn once."""
 
     @lru_cache(maxsize=_CACHED_CELLS)
-    def draw_cell(cell: Cell, pressable: bool) -> str:
+    def draw_cell(cell: Cell, pressable: bool) -> Markup:
         return render("board/cell.html", cell=cell, pressable=pressable)
 
     @lru_cache(maxsize=256)
-    def draw_pawn(pawn: Pawn, moves: bool) -> str:
+    def draw_pawn(pawn: Pawn, moves: bool) -> Markup:
         return render("board/pawn.html", pawn=pawn, moves=moves)
 
     def draw_board(board: Board, kind: Kind, description: str = "") -> Markup:
-        pressable, pawns = kind == "grid", ""
-        cells = [draw_cell(cell, pressable) for cell in board.cells]
-        for pawn in board.pawns:
-            cells[pawn.square] = cells[pawn.square].replace(f"<{pawn.seat}>", escape(board.names[pawn.seat]))
-            pawns += draw_pawn(pawn, kind != "img")
-        return Markup(frame(kind, description) % (*cells, pawns))
+        cells = [draw_cell(cell, kind == "grid") for cell in board.cells]
+        pawns = [draw_pawn(pawn, kind != "img") for pawn in board.pawns]
+        return render("board/board.html", kind=kind, description=description, cells=cells, pawns=pawns)
 
     return draw_board

@@ -9,7 +9,7 @@ from babel.dates import format_date
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from app.matches.table_talk import REACTIONS
+from app.matches.remarks import REACTIONS
 from app.resources import TEMPLATES
 from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
@@ -41,7 +41,7 @@ class Renderer:
             lstrip_blocks=True,
         )
         jinja.filters.update(say=self.say, day=self.day, square=square_name, clock=clock_face)
-        jinja.filters.update(board=board_drawer(self.render), part=lru_cache(CACHED_PARTS)(self._part))
+        jinja.filters.update(board=board_drawer(self._markup), part=lru_cache(CACHED_PARTS)(self._part))
         jinja.globals.update(
             root=root,
             static=f"{root}/static/{assets_version}",
@@ -76,7 +76,11 @@ class Renderer:
 
     def _part(self, part: Hashable, template: str) -> Markup:
         """A template that depends on nothing but `part`."""
-        return Markup(self.render(template, part=part))
+        return self._markup(template, part=part)
+
+    def _markup(self, template: str, /, **context: Any) -> Markup:
+        """What a template draws is already escaped."""
+        return Markup(self.render(template, **context))
 
 
 def clock_face(milliseconds: int) -> str:

@@ -1,8 +1,10 @@
 """A board ready to draw. It is handed its marks, and the template knows no rules."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from itertools import product
+from typing import TypeAlias
 
 from app.rules import SQUARES, Colour, Ending, Layout, Phrase, Position, Round, Seat, Square
 from app.rules.squares import in_line
@@ -26,29 +28,35 @@ class Sign(StrEnum):
     """In the empty row or column of a blocked pawn."""
 
 
-class Cell(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell:
     square: Square
     colour: Colour | None
     present: bool
     signs: tuple[Sign, ...] = ()
-    pawns: tuple[Seat, ...] = ()
+    pawns: tuple[str, ...] = ()
+    """The names of the players who stand here."""
     value: int | None = None
     """What choosing this square is worth, where the solver's values are shown."""
 
 
-class Pawn(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pawn:
     seat: Seat
     square: Square
     caught: bool
 
 
-class Board(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Board:
     cells: list[Cell]
     pawns: tuple[Pawn, ...]
-    names: Names
 
 
-_PLAIN = [{colour: (Cell(s, colour, False), Cell(s, colour, True)) for colour in Colour} for s in SQUARES]
+_PLAIN = {
+    (square, colour, present): Cell(square=square, colour=colour, present=present)
+    for square, colour, present in product(SQUARES, Colour, (False, True))
+}
 
 
 def pawn_squares(round_: Round) -> dict[Seat, Square]:
@@ -65,20 +73,28 @@ def board_of(
     """The round's position, with its last move and the reason for its ending marked, and any other `signs`."""
     position = round_.position
     if position is None:
-        return Board([Cell(square, None, False) for square in SQUARES], (), names)
+        return Board(cells=[Cell(square=square, colour=None, present=False) for square in SQUARES], pawns=())
     marked: dict[Square, tuple[Sign, ...]] = {}
     for sign, squares in (_story(position) | dict(signs or {})).items():
         for square in squares:
             marked[square] = (*marked.get(square, ()), sign)
-    standing, on = pawn_squares(round_), dict[Square, tuple[Seat, ...]]()
+    standing, on = pawn_squares(round_), dict[Square, tuple[str, ...]]()
     for seat, square in standing.items():
-        on[square] = (*on.get(square, ()), seat)
-    values, tiles = values or {}, position.tiles
-    cells = [_PLAIN[square][colour][tiles >> square & 1] for square, colour in enumerate(position.layout.tiles)]
+        on[square] = (*on.get(square, ()), names[seat])
+    values = values or {}
+    cells = [_PLAIN[square, colour, position.has_tile(square)] for square, colour in enumerate(position.layout.tiles)]
     for square in {*marked, *on, *values}:
-        cells[square] = Cell(*cells[square][:3], marked.get(square, ()), on.get(square, ()), values.get(square))
+        cells[square] = Cell(
+            square=square,
+            colour=position.layout[square],
+            present=position.has_tile(square),
+            signs=marked.get(square, ()),
+            pawns=on.get(square, ()),
+            value=values.get(square),
+        )
     caught = round_.seat_at(len(position.moves)) if position.ending is Ending.CAPTURE else None
-    return Board(cells, tuple(Pawn(seat, square, seat is caught) for seat, square in sorted(standing.items())), names)
+    pawns = tuple(Pawn(seat=seat, square=square, caught=seat is caught) for seat, square in sorted(standing.items()))
+    return Board(cells=cells, pawns=pawns)
 
 
 def layout_board(layout: Layout, picked: Square | None = None) -> Board:

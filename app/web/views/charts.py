@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class LineChart:
     points: list[tuple[float, float]]
     baseline: float
@@ -31,4 +31,5 @@ def line_chart(values: Sequence[float], low: float, high: float, width: int, hei
         share = index / (len(values) - 1) if len(values) > 1 else 0.5
         return round(margin + share * (width - 2 * margin), 1)
 
-    return LineChart([(x_of(index), y_of(value)) for index, value in enumerate(values)], y_of(0), width, height)
+    points = [(x_of(index), y_of(value)) for index, value in enumerate(values)]
+    return LineChart(points=points, baseline=y_of(0), width=width, height=height)

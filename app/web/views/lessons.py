@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from app.matches.review import starter_if_orange_acts
 from app.rules import Layout, Phrase, Position, Round, Square, parse_squares, phrase
+from app.study.practice import starter_if_orange_acts
 from app.web.views.board import round_at
 
 LAYOUT = Layout.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Lesson:
     key: str
     title: Phrase
@@ -37,58 +37,58 @@ class Lesson:
 
 LESSONS = (
     Lesson(
-        "place",
-        phrase("Place your pawn"),
-        phrase("You are the orange pawn. Whoever starts may stand on any tile. Tap one."),
-        phrase("That is your start. Now the other player would place."),
+        key="place",
+        title=phrase("Place your pawn"),
+        task=phrase("You are the orange pawn. Whoever starts may stand on any tile. Tap one."),
+        done=phrase("That is your start. Now the other player would place."),
         moves="",
     ),
     Lesson(
-        "second",
-        phrase("Placing second"),
-        phrase("This time pink started. You need another colour, and you may not touch pink. Tap a ringed tile."),
-        phrase("Good: another colour, and not touching, not even at a corner."),
+        key="second",
+        title=phrase("Placing second"),
+        task=phrase("This time pink started. You need another colour, and you may not touch pink. Tap a ringed tile."),
+        done=phrase("Good: another colour, and not touching, not even at a corner."),
         moves="c3",
     ),
     Lesson(
-        "move",
-        phrase("Move"),
-        phrase("Step up, down, left or right to the nearest tile."),
-        phrase("The tile that you left is gone. The board gets smaller with every move."),
+        key="move",
+        title=phrase("Move"),
+        task=phrase("Step up, down, left or right to the nearest tile."),
+        done=phrase("The tile that you left is gone. The board gets smaller with every move."),
         moves="d2 a2",
     ),
     Lesson(
-        "gap",
-        phrase("Jump a gap"),
-        phrase("Gaps do not stop you. Jump over the empty square."),
-        phrase("You jump any number of gaps, but never a tile."),
+        key="gap",
+        title=phrase("Jump a gap"),
+        task=phrase("Gaps do not stop you. Jump over the empty square."),
+        done=phrase("You jump any number of gaps, but never a tile."),
         moves="a4 c3 a3 d3",
         answer="a5",
         nudge=phrase("That move is allowed, but try the jump: go up, over the gap."),
     ),
     Lesson(
-        "colour",
-        phrase("Win by colour"),
-        phrase("Pink stands on grey. Land on any grey tile and you win."),
-        phrase("Same colour: you win the round! So always watch what your opponent can reach."),
+        key="colour",
+        title=phrase("Win by colour"),
+        task=phrase("Pink stands on grey. Land on any grey tile and you win."),
+        done=phrase("Same colour: you win the round! So always watch what your opponent can reach."),
         moves="b2 a4 c2 b4",
         answer="d2",
         nudge=phrase("Look for the grey tile, the one with a square on it."),
     ),
     Lesson(
-        "capture",
-        phrase("Win by capture"),
-        phrase("Pink has come too close. Land on pink’s own tile."),
-        phrase("Captured: you win the round!"),
+        key="capture",
+        title=phrase("Win by capture"),
+        task=phrase("Pink has come too close. Land on pink’s own tile."),
+        done=phrase("Captured: you win the round!"),
         moves="a4 a1 a3 a2",
         answer="a2",
         nudge=phrase("Tap the tile that the pink pawn stands on."),
     ),
     Lesson(
-        "blocked",
-        phrase("Win by blocking"),
-        phrase("Pink’s row and column are empty. Make any move, and pink is stuck."),
-        phrase("Pink has nowhere to go: you win the round!"),
+        key="blocked",
+        title=phrase("Win by blocking"),
+        task=phrase("Pink’s row and column are empty. Make any move, and pink is stuck."),
+        done=phrase("Pink has nowhere to go: you win the round!"),
         moves="e4 c1 e5 b1 e3 a1 e2 d1 d2 e1",
     ),
 )

@@ -1,13 +1,12 @@
 """One position of a past round, with the solver's verdict on it where there is one."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from app.engine import Mark, MoveReview, RoundReview, explain
-from app.matches.game import Ply
-from app.matches.review import MatchReview
-from app.matches.table import Table
+from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import Ply
 from app.rules import Colour, Phrase, Position, Round, Seat, Square
+from app.study.review import MatchReview
 from app.web.views import words
 from app.web.views.board import Board, Names, Say, Sign, board_of
 from app.web.views.charts import LineChart, line_chart
@@ -15,7 +14,8 @@ from app.web.views.charts import LineChart, line_chart
 _MOST_POINTS = 24
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
     """A move in the list. Its position is the one after `number` moves."""
 
     number: int
@@ -27,9 +27,9 @@ class Step(NamedTuple):
     hinted: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class ReviewView:
-    table: Table
+    match: SeatedMatch
     names: Names
     rounds: tuple[Round, ...]
     """Those that have begun."""
@@ -51,11 +51,11 @@ class ReviewView:
     retry: Position | None
 
 
-def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say: Say) -> ReviewView:
-    rounds, names = table.game.match.rounds, {seat: say(table.name(seat)) for seat in Seat}
+def view_of(match: SeatedMatch, index: int, ply: int, review: MatchReview | None, say: Say) -> ReviewView:
+    rounds, names = match.state.rounds, {seat: say(match.name(seat)) for seat in Seat}
     whole, verdict = rounds[index], review.rounds.get(index) if review else None
     shown = whole if ply == len(whole.moves) else whole.rewound(ply)
-    steps = _steps(table, index, verdict)
+    steps = _steps(match, index, verdict)
     step = steps[ply - 1] if ply else None
     move = step.review if step else None
 
@@ -74,17 +74,17 @@ def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say:
     begun = tuple(each for each in rounds if each.position or each.outcome)
     after = (index + 2, 0) if index + 1 < len(begun) else None
     return ReviewView(
-        table,
-        names,
-        begun,
-        index + 1,
-        ply,
-        whole,
-        shown,
-        board_of(shown, names, {Sign.BEST: move.better if move else ()}),
-        steps,
-        step,
-        sentence,
+        match=match,
+        names=names,
+        rounds=begun,
+        number=index + 1,
+        ply=ply,
+        whole=whole,
+        shown=shown,
+        board=board_of(shown, names, {Sign.BEST: move.better if move else ()}),
+        steps=steps,
+        step=step,
+        sentence=sentence,
         previous=(index + 1, ply - 1) if ply else before,
         following=(index + 1, ply + 1) if ply < len(whole.moves) else after,
         graph=graph,
@@ -93,17 +93,17 @@ def view_of(table: Table, index: int, ply: int, review: MatchReview | None, say:
     )
 
 
-def _steps(table: Table, index: int, verdict: RoundReview | None) -> list[Step]:
-    round_ = table.game.match.rounds[index]
+def _steps(match: SeatedMatch, index: int, verdict: RoundReview | None) -> list[Step]:
+    round_ = match.state.rounds[index]
     return [
         Step(
-            ply + 1,
-            round_.seat_at(ply),
-            square,
-            round_.position.layout[square],
-            verdict.moves[ply] if verdict else None,
+            number=ply + 1,
+            seat=round_.seat_at(ply),
+            square=square,
+            colour=round_.position.layout[square],
+            review=verdict.moves[ply] if verdict else None,
             decisive=verdict is not None and verdict.decisive == ply,
-            hinted=Ply(index, ply) in table.game.hinted,
+            hinted=Ply(index, ply) in match.state.hinted,
         )
         for ply, square in enumerate(round_.moves)
         if round_.position

@@ -1,6 +1,6 @@
 """The board that shows what the game looks like."""
 
-from app.matches.table import shown_name
+from app.matches.model.seats import PAWN_NAMES
 from app.rules import Position, Seat, parse_squares
 from app.web.views.board import Board, Names, Say, Sign, board_of, round_at
 from app.web.views.lessons import LAYOUT
@@ -10,7 +10,7 @@ _POSITION = Position(LAYOUT).after(parse_squares("b1 e3 b2 d3 c2 d4"))
 
 def pawn_names(say: Say) -> Names:
     """For a board with no players."""
-    return {seat: say(shown_name(None, seat, None)) for seat in Seat}
+    return {seat: say(PAWN_NAMES[seat]) for seat in Seat}
 
 
 def showcase(say: Say) -> Board:

@@ -1,4 +1,4 @@
-"""Sentences about a round, shared by the table, the replay and the screen reader."""
+"""Sentences about a round, shared by the match's page, the replay and the screen reader."""
 
 from dataclasses import replace
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from app.matches import links, table_talk
-from app.matches.links import DEVICE_LINK_MINUTES, SEAT_LINK_HOURS, DeviceLink, SeatLink
+from app.matches.seat_links import SEAT_LINK_HOURS
+from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, SeatLink
 from app.rules import Seat
 from app.web.http import answers, limits
 from app.web.http.addresses import link_to, qr_code
@@ -19,13 +19,13 @@ router = APIRouter(include_in_schema=False)
 @router.post("/link/device")
 async def make_device_link(visit: Visitor) -> Response:
     visit.limit_player(limits.CHORES)
-    return _made(visit, await links.make_device_link(visit.service, visit.known_player()), None)
+    return await _made(visit, await visit.uses.private_links.make_device_link(visit.known_player()))
 
 
 @router.post("/m/{match_id}/seat-link")
 async def make_seat_link(visit: Visitor, match_id: str) -> Response:
     visit.limit_player(limits.CHORES)
-    return _made(visit, *await links.make_seat_link(visit.service, match_id, visit.known_player()))
+    return await _made(visit, await visit.uses.seat_links.make(match_id, visit.known_player()))
 
 
 @router.get("/link/device")
@@ -33,14 +33,15 @@ async def back_to_settings(visit: Visitor) -> Response:
     return answers.redirect(visit, "/settings")
 
 
-def _made(visit: Visit, secret: str, seat_link: SeatLink | None) -> Response:
-    invite = link_to(visit, f"/link#{secret}")
+async def _made(visit: Visit, link: DeviceLink | SeatLink) -> Response:
+    invite = link_to(visit, f"/link#{link.secret}")
     return answers.page(
         visit,
         "links/made.html",
         invite=invite,
         qr=qr_code(invite.url),
-        seat_link=seat_link,
+        link=link,
+        match=await visit.uses.watching.read(link.match_id) if isinstance(link, SeatLink) else None,
         minutes=DEVICE_LINK_MINUTES,
         hours=SEAT_LINK_HOURS,
     )
@@ -57,22 +58,22 @@ async def use_link(
 ) -> Response:
     """`link` is the secret, or the whole link as pasted. Nothing is used up before it is confirmed."""
     secret = link.strip().rpartition("#")[2]
-    found = await links.look_up(visit.service, secret)
+    found = await visit.uses.private_links.look_up(secret)
     if not confirmed:
-        return answers.page(
-            visit, "links/confirm.html", secret=secret, link=found, device=isinstance(found, DeviceLink)
-        )
+        match = await visit.uses.watching.read(found.match_id) if isinstance(found, SeatLink) else None
+        name = await visit.uses.names.usual(found.maker)
+        return answers.page(visit, "links/confirm.html", link=found, match=match, name=name)
     if isinstance(found, DeviceLink):
-        await hand_over(visit, await links.add_device(visit.service, secret, found))
+        await hand_over(visit, await visit.uses.private_links.add_device(found))
         return answers.redirect(visit, "/")
-    player = visit.player_or_newcomer()
-    table = await links.take_seat(visit.service, secret, found, player)
-    visit.become(player)
-    return answers.redirect(visit, f"/m/{table.id}")
+    device = visit.device_or_newcomer()
+    match = await visit.uses.seat_links.use(found, device)
+    visit.become(device)
+    return answers.redirect(visit, f"/m/{match.id}")
 
 
 @router.post("/m/{match_id}/lost-seat")
 async def ask_for_seat(visit: Visitor, match_id: str, seat: Annotated[Seat, Form()]) -> Response:
     visit.limit(limits.SEAT_REQUESTS)
-    table = await table_talk.ask_for_seat(visit.service, match_id, seat)
-    return answers.page(visit, "links/asked.html", table=table, seat=seat)
+    match = await visit.uses.remarks.ask_for_seat(match_id, seat)
+    return answers.page(visit, "links/asked.html", match=match, seat=seat)

@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from app.matches import lobby, players
-from app.matches.identity import Player
+from app.players.device import Device
 from app.rules import Malformed, Phrase, phrase
 from app.web.http import answers, cookies, limits
 from app.web.http.visit import THEMES, Visit, Visitor
@@ -27,7 +26,7 @@ def way_back(path: str) -> str:
 
 @router.get("/settings")
 async def settings(visit: Visitor, saved: bool = False) -> Response:
-    name = await lobby.usual_name(visit.service, visit.player)
+    name = await visit.uses.names.usual(visit.player)
     return _settings(visit, name or "", note=phrase("Your name is saved.") if saved else None)
 
 
@@ -39,7 +38,7 @@ def _settings(visit: Visit, name: str, status: int = 200, note: Phrase | None = 
 async def rename(visit: Visitor, name: Annotated[str, Form()] = "") -> Response:
     visit.limit_player(limits.CHORES)
     try:
-        await players.rename(visit.service, visit.known_player(), name)
+        await visit.uses.names.rename(visit.known_player(), name)
     except Malformed as refusal:
         return _settings(visit, name, 422, refusal.reason)
     return answers.redirect(visit, "/settings?saved=1")
@@ -60,8 +59,7 @@ async def prefer(
 
 @router.get("/switch")
 async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
-    known = [*([visit.player] if visit.player else []), *await _others(visit)]
-    names = {player.id: await lobby.usual_name(visit.service, player) for player in known}
+    names = {each.player.id: await visit.uses.names.usual(each.player) for each in await _everyone(visit)}
     return answers.page(visit, "player/switch.html", names=names, back=way_back(back))
 
 
@@ -69,32 +67,35 @@ async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
 async def switch(visit: Visitor, back: Back = "/", player: Annotated[str, Form()] = "") -> Response:
     """To another of this device's players, or with none, to someone new."""
     if player != visit.player_id:
-        await hand_over(visit, next((other for other in await _others(visit) if other.id == player), None))
+        await hand_over(visit, next((other for other in await _others(visit) if other.player.id == player), None))
     return answers.redirect(visit, way_back(back))
 
 
-async def hand_over(visit: Visit, player: Player | None) -> None:
+async def hand_over(visit: Visit, device: Device | None) -> None:
     """Change the browser's player. The one who was here stays on the device, so their matches are not lost."""
-    known = [*([visit.player] if visit.player else []), *await _others(visit)]
-    others = [each.token for each in known if player is None or each.id != player.id]
+    others = [each.token for each in await _everyone(visit) if device is None or each.player != device.player]
     if others:
         visit.cookies.set(cookies.OTHER_PLAYERS, ".".join(others[:MOST_OTHER_PLAYERS]))
     else:
         visit.cookies.delete(cookies.OTHER_PLAYERS)
-    if player:
-        visit.become(player)
+    if device:
+        visit.become(device)
     else:
         _sign_out(visit)
 
 
-async def _others(visit: Visit) -> list[Player]:
+async def _everyone(visit: Visit) -> list[Device]:
+    return [*([visit.device] if visit.device else []), *await _others(visit)]
+
+
+async def _others(visit: Visit) -> list[Device]:
     tokens = (visit.cookies.get(cookies.OTHER_PLAYERS) or "").split(".")[:MOST_OTHER_PLAYERS]
-    found = [await visit.service.identities.find(token) for token in tokens]
-    return [player for player in found if player and player.id != visit.player_id]
+    found = [await visit.uses.tokens.check(token) for token in tokens]
+    return [device for device in found if device and device.player != visit.player]
 
 
 def _sign_out(visit: Visit) -> None:
-    visit.player = None
+    visit.device = None
     visit.cookies.delete(cookies.PLAYER)
     visit.cookies.delete(cookies.NEXT_PLAYER)
 
@@ -106,6 +107,6 @@ async def ask_to_forget(visit: Visitor) -> Response:
 
 @router.post("/forget")
 async def forget(visit: Visitor) -> Response:
-    await players.forget(visit.service, visit.known_player())
+    await visit.uses.forgetting.forget(visit.known_player())
     _sign_out(visit)
     return answers.page(visit, "player/forgotten.html")

@@ -7,9 +7,8 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.matches import review
-from app.matches.service import CHANCE
 from app.rules import Illegal, Layout, Malformed, Phrase, Position, Square, parse_square, parse_squares, square_name
+from app.system import CHANCE
 from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, layout_board, round_at
@@ -73,7 +72,7 @@ def _editor(visit: Visit, layout: Layout, picked: Square | None, note: Phrase | 
 
 
 async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
-    await review.require_not_playing(visit.service, visit.player, line.layout)
+    await visit.uses.review.require_not_playing(visit.player, line.layout)
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None
     if asked.square:
         try:
@@ -82,7 +81,7 @@ async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
             note = refusal.reason
         if line.moves[: len(position.moves)] != position.moves:
             line = position
-    values = await visit.service.engine.analyse(position)
+    values = await visit.uses.review.of_position(position)
     round_, names = round_at(position), pawn_names(visit.renderer.say)
     response = answers.page_or_panel(
         visit,

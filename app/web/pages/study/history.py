@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from app.matches import history, statistics
-from app.matches.history import Filters, Result
+from app.study import statistics
+from app.study.history import Filters, Result
 from app.web.http import answers, limits
 from app.web.http.visit import Visitor
 from app.web.views.charts import line_chart
@@ -20,7 +20,7 @@ async def matches(
 ) -> Response:
     filters = Filters(opponent or None, None if result in ("", "hidden") else result, hidden=result == "hidden")
     player = visit.player
-    summaries, cursor = await history.page(visit.service, player, filters, after) if player else ([], None)
+    summaries, cursor = await visit.uses.history.page(player, filters, after) if player else ([], None)
     return answers.page(
         visit,
         "history.html",
@@ -29,20 +29,20 @@ async def matches(
         cursor=cursor,
         opponent=opponent,
         result=result,
-        opponents=await history.opponents(visit.service, player) if player else {},
+        opponents=await visit.uses.history.opponents(player) if player else {},
     )
 
 
 @router.post("/m/{match_id}/hide")
 async def hide(visit: Visitor, match_id: str, hidden: Annotated[bool, Form()]) -> Response:
-    visit.limit_player(limits.TABLE_TALK)
-    await history.hide(visit.service, match_id, visit.known_player(), hidden)
+    visit.limit_player(limits.SMALL_ACTIONS)
+    await visit.uses.history.hide(match_id, visit.known_player(), hidden)
     return answers.redirect(visit, "/matches")
 
 
 @router.get("/statistics")
 async def show_statistics(visit: Visitor) -> Response:
     visit.limit(limits.ANALYSIS)
-    stats = await statistics.of(visit.service, visit.player) if visit.player else statistics.Statistics()
+    stats = await visit.uses.statistics.of(visit.player) if visit.player else statistics.Figures()
     chart = line_chart([each.percent for each in stats.accuracy], 0, 100, 320, 120) if stats.accuracy else None
     return answers.page(visit, "statistics.html", stats=stats, chart=chart)

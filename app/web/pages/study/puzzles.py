@@ -6,9 +6,8 @@ from fastapi import APIRouter, Form
 from starlette.responses import Response
 
 from app.engine import Grade, Puzzle
-from app.matches import puzzles
-from app.matches.review import starter_if_orange_acts
 from app.rules import Illegal, Phrase, Square, parse_square, phrase
+from app.study.practice import starter_if_orange_acts
 from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, round_at
@@ -23,20 +22,20 @@ GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD
 @router.get("")
 async def daily(visit: Visitor) -> Response:
     visit.limit(limits.ANALYSIS)
-    return await _show(visit, await visit.service.engine.daily_puzzle(visit.today), daily=True)
+    return await _show(visit, await visit.uses.puzzles.daily(visit.today), daily=True)
 
 
 @router.get("/next")
 async def next_puzzle(visit: Visitor, grade: Grade = Grade.EASY) -> Response:
     visit.limit(limits.NEW_PUZZLES)
-    return answers.redirect(visit, f"/puzzles/{(await visit.service.engine.new_puzzle(grade)).id}")
+    return answers.redirect(visit, f"/puzzles/{(await visit.uses.puzzles.new(grade)).id}")
 
 
 @router.get("/{puzzle_id}")
 async def show(visit: Visitor, puzzle_id: str, tried: str = "", step: int = 1) -> Response:
     """With `tried`, what follows that square under perfect play, `step` moves in."""
     visit.limit(limits.ANALYSIS)
-    puzzle = await puzzles.find(visit.service, puzzle_id)
+    puzzle = await visit.uses.puzzles.find(puzzle_id)
     if not tried:
         return await _show(visit, puzzle)
     return await _try(visit, puzzle, parse_square(tried), step)
@@ -45,7 +44,7 @@ async def show(visit: Visitor, puzzle_id: str, tried: str = "", step: int = 1) -
 @router.post("/{puzzle_id}")
 async def attempt(visit: Visitor, puzzle_id: str, square: Annotated[str, Form()]) -> Response:
     visit.limit(limits.ANALYSIS)
-    return await _try(visit, await puzzles.find(visit.service, puzzle_id), parse_square(square), 1)
+    return await _try(visit, await visit.uses.puzzles.find(puzzle_id), parse_square(square), 1)
 
 
 async def _try(visit: Visit, puzzle: Puzzle, square: Square, step: int) -> Response:
@@ -55,9 +54,9 @@ async def _try(visit: Visit, puzzle: Puzzle, square: Square, step: int) -> Respo
     except Illegal as refusal:
         return await _show(visit, puzzle, note=refusal.reason)
     if visit.request.scope["method"] == "POST":
-        player = visit.player_or_newcomer()
-        await puzzles.attempt(visit.service, player, puzzle, square)
-        visit.become(player)
+        device = visit.device_or_newcomer()
+        await visit.uses.puzzles.attempt(device, puzzle, square)
+        visit.become(device)
     return await _show(visit, puzzle, tried=square, step=step)
 
 
@@ -70,7 +69,7 @@ async def _show(
     note: Phrase | None = None,
 ) -> Response:
     start = len(puzzle.position.moves)
-    line = puzzle.position if tried is None else await puzzles.played_out(visit.service, puzzle, tried)
+    line = puzzle.position if tried is None else await visit.uses.puzzles.played_out(puzzle, tried)
     step = 0 if tried is None else max(1, min(step, len(line.moves) - start))
     starter, names = starter_if_orange_acts(puzzle.position), pawn_names(visit.renderer.say)
     shown, end = round_at(line.rewound(start + step), starter), round_at(line, starter)
@@ -88,6 +87,6 @@ async def _show(
         line=line.moves[start:],
         outcome=end.outcome,
         told=told,
-        standing=await puzzles.standing(visit.service, visit.player, puzzle),
+        streak=await visit.uses.puzzles.streak(visit.player, puzzle),
         board=board_of(shown, names, {Sign.LEGAL: puzzle.position.legal} if tried is None else None),
     )

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Form, UploadFile
 from starlette.responses import Response
 
-from app.matches import archive
 from app.records import MAX_RECORD_BYTES, decode
 from app.rules import Illegal, Malformed, Position, Round, Seat, phrase
 from app.storage.errors import Unavailable
@@ -36,20 +35,20 @@ async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file:
         text = decode(upload) if upload else text
         if not text.strip():
             raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
-        player = visit.player_or_newcomer()
-        table = await archive.import_record(visit.service, player, text)
+        device = visit.device_or_newcomer()
+        match = await visit.uses.import_export.import_record(device, text)
     except (Malformed, Illegal, TooLarge, TooMany, Unavailable) as refusal:
         kept = text.encode(errors="replace").decode()
         return answers.page(visit, "import.html", status_of(refusal), refusal.reason, text=kept)
-    visit.become(player)
-    return answers.redirect(visit, f"/m/{table.id}/replay")
+    visit.become(device)
+    return answers.redirect(visit, f"/m/{match.id}/replay")
 
 
 @router.get("/matches.zip")
 async def export_all(visit: Visitor) -> Response:
     visit.limit_player(limits.CHORES)
     return answers.download(
-        await archive.zip_of(visit.service, visit.known_player()), "application/zip", "watch-matches.zip"
+        await visit.uses.import_export.zip_of(visit.known_player()), "application/zip", "watch-matches.zip"
     )
 
 
@@ -59,9 +58,9 @@ async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = 
 
 
 @router.get("/m/{match_id}/picture")
-async def picture_of_table(visit: Visitor, match_id: str) -> Response:
-    table = await visit.service.table(match_id)
-    return _picture(visit, table.game.match.rounds[round_on_show(table.game, table.seat_of(visit.player_id))])
+async def picture_of_match(visit: Visitor, match_id: str) -> Response:
+    match = await visit.uses.watching.read(match_id)
+    return _picture(visit, match.state.rounds[round_on_show(match.state, match.seat_of(visit.player_id))])
 
 
 def _picture(visit: Visit, round_: Round) -> Response:

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form
 from starlette.responses import Response
 
 from app.engine import LEVELS, Busy
-from app.matches import review
 from app.rules import Position
+from app.study import review
 from app.web.http import answers, limits
 from app.web.http.errors import no_such_page
 from app.web.http.limits import TooMany
@@ -27,24 +27,24 @@ async def from_the_start(visit: Visitor, match_id: str) -> Response:
 @router.get("/m/{match_id}/replay/{number}/{ply}")
 async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Response:
     """The position after `ply` moves of a round. One that a takeback has undone shows the nearest that stands."""
-    table = await visit.service.table(match_id)
-    game = table.game
-    if not 1 <= number <= game.terms.rounds or ply < 0:
+    match = await visit.uses.watching.read(match_id)
+    state = match.state
+    if not 1 <= number <= state.terms.rounds or ply < 0:
         raise no_such_page()
-    index = min(number, len(game.match.rounds)) - 1
-    withheld = await review.still_playing(visit.service, visit.player, (each.layout for each in game.match.rounds))
+    index = min(number, len(state.rounds)) - 1
+    withheld = await visit.uses.review.still_playing(visit.player, (each.layout for each in state.rounds))
     verdict = None
-    if visit.service.engine.ready:  # the replay never waits for the solver
+    if visit.uses.review.ready:  # the replay never waits for the solver
         with suppress(Busy, TooMany):
             visit.limit(limits.ANALYSIS)
-            verdict = await review.of(visit.service, table, withheld)
-    view = view_of(table, index, min(ply, len(game.match.rounds[index].moves)), verdict, visit.renderer.say)
+            verdict = await visit.uses.review.of_match(state, withheld)
+    view = view_of(match, index, min(ply, len(state.rounds[index].moves)), verdict, visit.renderer.say)
     return answers.page_or_panel(
         visit,
         "review",
         view=view,
         ended=ending_of(view.shown, view.names),
-        reviewable=review.reviewable(game, index) and view.whole.layout not in withheld,
+        reviewable=review.reviewable(state, index) and view.whole.layout not in withheld,
         accuracy=verdict.accuracy if verdict else {},
     )
 
@@ -57,8 +57,7 @@ async def practise(
     level: Annotated[int, Form(ge=min(LEVELS), le=max(LEVELS))] = max(LEVELS),
 ) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    start, player = Position.parse(layout, moves), visit.player_or_newcomer()
-    await review.require_not_playing(visit.service, player, start.layout)
-    table = await review.practise(visit.service, player, start, level, visit.today)
-    visit.become(player)
-    return answers.redirect(visit, f"/m/{table.id}")
+    start, device = Position.parse(layout, moves), visit.device_or_newcomer()
+    match = await visit.uses.practice.start(device, start, level, visit.today)
+    visit.become(device)
+    return answers.redirect(visit, f"/m/{match.id}")

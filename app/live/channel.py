@@ -1,0 +1,64 @@
+"""One topic on this server: who is watching it here, and what the other servers say of theirs."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from app.live.topics import Topic
+from app.live.watchers import Watcher
+
+RoleOf: TypeAlias = Callable[[str | None], str]
+"""What a watcher counts as, given their player's id. Presence is the number of watchers in each role."""
+
+_stamps = itertools.count(1)
+
+
+class Channel:
+    __slots__ = ("_elsewhere", "_role_of", "stamp", "topic", "users", "watchers")
+
+    def __init__(self, topic: Topic, role_of: RoleOf) -> None:
+        self.topic = topic
+        self.users = 0
+        """How many tasks have it open. It ends with the last."""
+        self.watchers: set[Watcher] = set()
+        self.stamp = next(_stamps)
+        """Changes whenever the watchers are woken, and is never used twice."""
+        self._role_of = role_of
+        self._elsewhere: dict[str, tuple[Mapping[str, int], float]] = {}
+
+    def wake(self, first: str | None = None) -> None:
+        """Tell every watcher that something changed, beginning with those in one role."""
+        self.stamp = next(_stamps)
+        for watcher in self.watchers:
+            if self._role_of(watcher.player_id) == first:
+                watcher.wake()
+        for watcher in self.watchers:
+            watcher.wake()
+
+    def close(self) -> None:
+        for watcher in self.watchers:
+            watcher.close()
+
+    def presence_here(self) -> Counter[str]:
+        return Counter(self._role_of(watcher.player_id) for watcher in self.watchers)
+
+    def presence(self) -> Counter[str]:
+        everywhere = self.presence_here()
+        for counts, _ in self._elsewhere.values():
+            everywhere.update(counts)
+        return everywhere
+
+    def hear_from(self, server: str, counts: Mapping[str, int]) -> None:
+        before, _ = self._elsewhere.get(server, ({}, 0))
+        self._elsewhere[server] = (counts, time.monotonic())
+        if counts != before:
+            self.wake()
+
+    def forget_silent_servers(self, seconds: float) -> None:
+        oldest = time.monotonic() - seconds
+        heard = {server: said for server, said in self._elsewhere.items() if said[1] >= oldest}
+        if len(heard) < len(self._elsewhere):
+            self._elsewhere = heard
+            self.wake()

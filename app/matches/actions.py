@@ -1,0 +1,75 @@
+"""What a seated player does to a match. The model decides, and the writer stores."""
+
+import asyncio
+
+from app.engine import Engine
+from app.matches.model.decisions import Action, Need, acting_seat, decide, settle_time
+from app.matches.model.log import Kind
+from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import Status
+from app.matches.model.turns import require_to_lay
+from app.matches.seating import Seating
+from app.matches.writer import MatchWriter, Pending
+from app.players.player import Player
+from app.rules import Layout, Square, phrase, square_name
+from app.system import CHANCE
+from app.text.refusals import Conflict
+
+
+class Actions:
+    def __init__(self, writer: MatchWriter, seating: Seating, engine: Engine) -> None:
+        self._writer, self._seating, self._engine = writer, seating, engine
+
+    async def act(self, match_id: str, player: Player, action: Action) -> SeatedMatch:
+        """Returns the match after the action, once that is safely stored."""
+        too_late = False
+
+        async def carry_out(change: Pending) -> None:
+            nonlocal too_late
+            seat = acting_seat(change.match, player.id, action.seat)
+            too_late = settle_time(change)
+            need = None if too_late else decide(change, seat, action, player.id)
+            if need is Need.REMATCH:
+                await self._seating.add_rematch(change, seat, player.id)
+            elif need is Need.HINT and (position := change.state.round.position):
+                analysis = await self._engine.analyse(position, urgent=True)
+                change.add(Kind.HINT, seat, square_name(analysis.best[0]))
+
+        match = await self._writer.change(match_id, carry_out)
+        await asyncio.sleep(0)  # the opponent is told before the mover, who knows already
+        if too_late:
+            raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
+        return match
+
+    async def redraft(self, match_id: str, player: Player, swap: tuple[Square, Square] | None) -> SeatedMatch:
+        """Swap two tiles of the draft, or shuffle it."""
+
+        async def carry_out(change: Pending) -> None:
+            seat = acting_seat(change.match, player.id)
+            require_to_lay(change.state, seat)
+            layout = change.match.draft.swapped(*swap) if swap else Layout.shuffled(CHANCE)
+            change.add(Kind.DRAFT, seat, str(layout))
+
+        return await self._writer.change(match_id, carry_out)
+
+    async def go_on(self, match_id: str, player: Player, rounds_seen: int) -> SeatedMatch:
+        """Leave a round's final position for the next round."""
+
+        async def carry_out(change: Pending) -> None:
+            seat = change.match.require_seat(player.id)
+            if change.state.seen_by(seat) < rounds_seen < len(change.state.rounds):
+                change.add(Kind.GO_ON, seat, str(rounds_seen))
+
+        return await self._writer.change(match_id, carry_out)
+
+    async def walk_away(self, match_id: str, player: Player) -> None:
+        """Resign a match under way, or cancel an invite, so that no friend waits for ever."""
+
+        async def carry_out(change: Pending) -> None:
+            seat = change.match.seat_of(player.id)
+            if seat and change.state.playing:
+                change.add(Kind.RESIGN_MATCH, seat)
+            elif seat and change.state.status is Status.WAITING:
+                change.add(Kind.CANCEL, seat)
+
+        await self._writer.change(match_id, carry_out)

@@ -1,0 +1,127 @@
+"""Reading matches, through a bounded cache that may be thrown away at any time."""
+
+import asyncio
+import re
+from functools import partial
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from app.background import Background
+from app.live.hub import Hub, News
+from app.live.topics import TopicKind, match_topic
+from app.matches.model.seats import SeatedMatch
+from app.matches.rows import rebuild
+from app.rules import phrase
+from app.storage.queries import matches
+from app.storage.store import Store
+from app.text.refusals import NotFound
+
+CACHED_MATCHES = 2000
+CHECK_SECONDS = 5
+"""How often watched matches are compared with the database, which heals a lost notice."""
+_CHECK_BATCH = 500
+_ID = re.compile(r"[a-z0-9]{16}")
+
+
+def no_such_match() -> NotFound:
+    return NotFound("no_such_match", phrase("There is no match at this address. The link may have been cut short."))
+
+
+class Slot:
+    """A match's place in the cache. It lasts while anything refers to it, so a match has only one at a time."""
+
+    __slots__ = ("__weakref__", "id", "lock", "match")
+
+    def __init__(self, match_id: str) -> None:
+        self.id = match_id
+        self.match: SeatedMatch | None = None
+        self.lock = asyncio.Lock()
+
+
+class MatchCache:
+    def __init__(self, store: Store, hub: Hub, background: Background) -> None:
+        self._store, self._hub, self._background = store, hub, background
+        self._slots: WeakValueDictionary[str, Slot] = WeakValueDictionary()
+        self._recent: LRUCache[str, Slot] = LRUCache(CACHED_MATCHES)
+        hub.subscribe(TopicKind.MATCH, self._match_changed)
+        hub.subscribe(TopicKind.PLAYER, self._player_changed)
+        hub.after_gap(self._doubt_all)
+
+    def slot(self, match_id: str) -> Slot:
+        slot = self._slots.get(match_id)
+        if slot is None:
+            if not _ID.fullmatch(match_id):
+                raise no_such_match()
+            slot = self._slots[match_id] = Slot(match_id)
+        return slot
+
+    def is_latest(self, match: SeatedMatch) -> bool:
+        slot = self._slots.get(match.id)
+        return slot is not None and slot.match is match
+
+    async def read(self, match_id: str) -> SeatedMatch:
+        """The match as the database has it now."""
+        slot = self.slot(match_id)
+        async with slot.lock:
+            return await self.reload(slot)
+
+    async def read_many(self, match_ids: list[str]) -> list[SeatedMatch]:
+        """Read past the cache: a list must not push out the matches being played."""
+        return await self._store.read(lambda db: [rebuild(each) for each in matches.load_many(db, match_ids)])
+
+    async def reload(self, slot: Slot) -> SeatedMatch:
+        """Catch up with the database. The caller holds the slot's lock."""
+        known = slot.match.state if slot.match else None
+        stored = await self._store.read(matches.load, slot.id, known.seq if known else 0)
+        if stored and known and stored.row.seq < known.seq:  # the database has been put back to an earlier state
+            stored, known = await self._store.read(matches.load, slot.id), None
+        if stored is None:
+            slot.match = None
+            if channel := self._hub.channel(match_topic(slot.id)):
+                channel.close()
+            raise no_such_match()
+        match = rebuild(stored, known)
+        self._recent[slot.id] = slot
+        if slot.match is None or match != slot.match:
+            slot.match = match
+            self._hub.wake(match_topic(slot.id))
+        return slot.match
+
+    def stored(self, match: SeatedMatch) -> None:
+        """Take in what this server has just committed, and announce it. Whoever must now act hears first."""
+        slot = self._recent[match.id] = self.slot(match.id)
+        slot.match, topic = match, match_topic(match.id)
+        self._hub.wake(topic, first=match.state.to_act)
+        self._hub.tell_elsewhere(topic, "stored", match.state.seq)
+
+    async def check_watched(self) -> None:
+        watched = self._hub.watched(TopicKind.MATCH)
+        for start in range(0, len(watched), _CHECK_BATCH):
+            batch = watched[start : start + _CHECK_BATCH]
+            stored = await self._store.read(matches.sequence_numbers, batch)
+            for slot in filter(None, map(self._slots.get, batch)):
+                if slot.match and (slot.id not in stored or stored[slot.id] > slot.match.state.seq):
+                    self._doubt(slot)
+
+    def _match_changed(self, match_id: str, news: News) -> None:
+        slot = self._slots.get(match_id)
+        match news:
+            case ["stored", seq] if slot and not (slot.match and slot.match.state.seq >= seq):
+                self._doubt(slot)
+
+    def _player_changed(self, player_id: str, _: News) -> None:
+        for slot in list(self._slots.values()):
+            if slot.match and player_id in slot.match.holders:
+                self._doubt(slot)
+
+    def _doubt_all(self) -> None:
+        for slot in list(self._slots.values()):
+            self._doubt(slot)
+
+    def _doubt(self, slot: Slot) -> None:
+        """Read it again if it is in use, and otherwise when it next is."""
+        if slot.lock.locked() or self._hub.channel(match_topic(slot.id)):
+            self._background.start(("reload", slot.id), partial(self.read, slot.id))
+        else:
+            slot.match = None

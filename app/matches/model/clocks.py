@@ -1,0 +1,33 @@
+"""The two clocks of one round. All times are game time, in milliseconds: see `game_time`."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from app.matches.model.terms import TimeControl
+from app.rules import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Clocks:
+    orange_ms: int
+    pink_ms: int
+    running: Seat | None = None
+    since_ms: int = 0
+    """When the turn began, whether or not a clock is running."""
+
+    @classmethod
+    def full(cls, control: TimeControl) -> Self:
+        return cls(control.seconds * 1000, control.seconds * 1000)
+
+    def left(self, seat: Seat, now_ms: int) -> int:
+        banked = self.orange_ms if seat is Seat.ORANGE else self.pink_ms
+        return max(0, banked - max(0, now_ms - self.since_ms)) if seat is self.running else banked
+
+    @property
+    def falls_at(self) -> int | None:
+        return self.since_ms + self.left(self.running, self.since_ms) if self.running else None
+
+    def switched(self, running: Seat | None, now_ms: int, increment_ms: int = 0) -> "Clocks":
+        """Charge the clock that was running, give it its increment, and start another turn."""
+        orange, pink = (self.left(seat, now_ms) + (increment_ms if seat is self.running else 0) for seat in Seat)
+        return Clocks(orange, pink, running, now_ms)

@@ -1,0 +1,122 @@
+"""From what a player asks for to entries in the log, or a refusal."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from app.matches.model import rematches, takebacks
+from app.matches.model.change import Change
+from app.matches.model.log import Kind
+from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import Status
+from app.matches.model.turns import require_playing, require_to_lay, require_turn
+from app.rules import Layout, Malformed, Seat, parse_square, phrase, square_name
+from app.text.refusals import Conflict, Forbidden
+
+
+class ActionType(StrEnum):
+    LAYOUT = "layout"
+    PLAY = "play"
+    RESIGN_ROUND = "resign_round"
+    RESIGN_MATCH = "resign_match"
+    OFFER_TAKEBACK = "offer_takeback"
+    ACCEPT_TAKEBACK = "accept_takeback"
+    DECLINE_TAKEBACK = "decline_takeback"
+    OFFER_REMATCH = "offer_rematch"
+    ACCEPT_REMATCH = "accept_rematch"
+    DECLINE_REMATCH = "decline_rematch"
+    CLAIM_ROUND = "claim_round"
+    HINT = "hint"
+    CANCEL = "cancel"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    type: ActionType
+    version: int
+    square: str | None = None
+    layout: str | None = None
+    seat: Seat | None = None
+
+
+class Need(Enum):
+    """What an allowed action still lacks, which the model cannot make."""
+
+    HINT = auto()
+    REMATCH = auto()
+
+
+def acting_seat(match: SeatedMatch, player_id: str, named: Seat | None = None) -> Seat:
+    seat, state = match.require_seat(player_id), match.state
+    if not match.terms.on_one_device:
+        if named not in (None, seat):
+            raise Forbidden("not_your_seat", phrase("You can act only for your own seat."))
+        return seat
+    ended = state.round.outcome  # once nobody is to act, a takeback undoes the move that lost
+    return named or state.to_act or (ended.winner.other if ended else seat)
+
+
+def settle_time(change: Change) -> bool:
+    """Log what the passing of time has done. True if a flag fell."""
+    state, due_ms = change.state, change.state.due_ms
+    if due_ms is None or change.clock_ms is None or change.clock_ms < due_ms:
+        return False
+    fallen = state.clocks.running if state.clocks else None
+    change.add(Kind.TIMEOUT if fallen else Kind.IDLE, state.to_act)
+    return fallen is not None
+
+
+def decide(change: Change, seat: Seat, action: Action, player_id: str | None = None) -> Need | None:
+    """The computer acts with no `player_id`."""
+    state = change.state
+    if action.version != state.version:
+        raise Conflict("stale", phrase("The match has moved on since you saw it, so that was not done."))
+    match action.type:
+        case ActionType.PLAY:
+            require_turn(state, seat)
+            change.add(Kind.PLAY, seat, square_name(parse_square(_given(action.square, "square"))))
+        case ActionType.LAYOUT:
+            require_to_lay(state, seat)
+            change.add(Kind.LAYOUT, seat, str(Layout.parse(_given(action.layout, "layout"))))
+        case ActionType.RESIGN_ROUND | ActionType.RESIGN_MATCH:
+            require_playing(state)
+            change.add(Kind(action.type.value), seat)
+        case ActionType.OFFER_TAKEBACK:
+            takebacks.offer(change, seat)
+        case ActionType.ACCEPT_TAKEBACK:
+            takebacks.accept(change, seat)
+        case ActionType.DECLINE_TAKEBACK:
+            takebacks.decline(change, seat)
+        case ActionType.OFFER_REMATCH:
+            return Need.REMATCH if rematches.offer(change, seat, player_id) else None
+        case ActionType.ACCEPT_REMATCH:
+            return Need.REMATCH if rematches.accept(change, seat, player_id) else None
+        case ActionType.DECLINE_REMATCH:
+            rematches.decline(change, seat)
+        case ActionType.CLAIM_ROUND:
+            _claim_round(change, seat)
+        case ActionType.HINT:
+            require_turn(state, seat)
+            if not state.terms.allows_solver or state.round.position is None:
+                raise Conflict("no_hint", phrase("Hints are for placing and moving against the computer."))
+            return Need.HINT if state.hint is None else None
+        case ActionType.CANCEL:
+            if state.status is not Status.WAITING:
+                raise Conflict("not_waiting", phrase("Only an invite that nobody has taken can be cancelled."))
+            change.add(Kind.CANCEL, seat)
+    return None
+
+
+def _given(value: str | None, field: str) -> str:
+    if value is None:
+        raise Malformed("invalid_input", phrase("“%(field)s” is missing.", field=field))
+    return value
+
+
+def _claim_round(change: Change, seat: Seat) -> None:
+    require_playing(change.state)
+    if not change.state.idle or change.state.to_act is seat:
+        raise Conflict(
+            "nothing_to_claim",
+            phrase("You can claim a timed round only after your opponent takes two minutes to lay or place."),
+        )
+    change.add(Kind.TIMEOUT, seat.other)

@@ -1,0 +1,82 @@
+"""A match with who sits where."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from random import Random
+from typing import NamedTuple
+
+from app.engine.levels import LEVELS
+from app.matches.model.state import MatchState, Status
+from app.matches.model.terms import Terms
+from app.rules import Layout, Phrase, Seat, phrase
+from app.text.refusals import Forbidden
+
+PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}
+
+
+def shown_name(name: str | None, seat: Seat, terms: Terms) -> str | Phrase:
+    """What to call whoever sits there: the computer by its level, and the nameless by their pawn."""
+    if terms.level and seat is terms.computer_seat:
+        return LEVELS[terms.level].name
+    return name or PAWN_NAMES[seat]
+
+
+def not_a_player() -> Forbidden:
+    return Forbidden("not_a_player", phrase("Only the players of this match can do that."))
+
+
+class Series(NamedTuple):
+    """Matches won and drawn in a run of rematches."""
+
+    orange: int = 0
+    pink: int = 0
+    draws: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SeatedMatch:
+    id: str
+    created_us: int
+    played_on: date | None
+    state: MatchState
+    names: Mapping[Seat, str | None]
+    owners: Mapping[Seat, str | None]
+    """The player who first took each seat."""
+    holders: Mapping[str, Seat]
+    """The players who may play, and their seats. On one device, orange's holder plays both."""
+    earlier: Series
+
+    @property
+    def terms(self) -> Terms:
+        return self.state.terms
+
+    def seat_of(self, player_id: str | None) -> Seat | None:
+        return self.holders.get(player_id) if player_id else None
+
+    def require_seat(self, player_id: str) -> Seat:
+        seat = self.seat_of(player_id)
+        if seat is None:
+            raise not_a_player()
+        return seat
+
+    @property
+    def both_seats_held(self) -> bool:
+        """False until a friend joins, and again once either player is forgotten."""
+        return set(self.holders.values()) == set(Seat)
+
+    def name(self, seat: Seat) -> str | Phrase:
+        return shown_name(self.names[seat], seat, self.terms)
+
+    @property
+    def draft(self) -> Layout:
+        """The board in front of the setter. Until they touch it, it is a shuffle that this round always gives."""
+        return self.state.draft or Layout.shuffled(Random(f"{self.id}/{len(self.state.rounds)}"))
+
+    @property
+    def series(self) -> Series:
+        """The running score, with this match counted once it is over."""
+        if self.state.status is not Status.FINISHED:
+            return self.earlier
+        winner, (orange, pink, draws) = self.state.winner, self.earlier
+        return Series(orange + (winner is Seat.ORANGE), pink + (winner is Seat.PINK), draws + (winner is None))

@@ -1,0 +1,149 @@
+"""The state of a match: what its log adds up to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from app.matches.model.clocks import Clocks
+from app.matches.model.log import OfferType
+from app.matches.model.terms import Terms
+from app.rules import Layout, Match, Phase, Round, Seat, Setup, Square
+
+IDLE_MS = 120_000
+"""How long laying or placing may take in a timed match before the opponent may claim the round."""
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    UNFINISHED = "unfinished"
+
+
+class Offer(NamedTuple):
+    type: OfferType
+    by: Seat
+
+
+class Ply(NamedTuple):
+    """A point in a match: a round's index, and how many of its moves have been made."""
+
+    round: int
+    moves: int
+
+
+@dataclass(frozen=True, slots=True)
+class MatchState:
+    terms: Terms
+    progress: Match
+    """The rounds so far, as the printed rules see them."""
+    joined: bool
+    seq: int = 0
+    version: int = 0
+    changed_ms: int = 0
+    """The wall time at which the version last grew."""
+    cancelled: bool = False
+    clocks: Clocks | None = None
+    past_clocks: Clocks | None = None
+    """The clocks as the previous round left them, in case a takeback reopens it."""
+    offer: Offer | None = None
+    offered_by: str | None = None
+    """The player behind an offer of a rematch, since a seat may have several."""
+    declined: Offer | None = None
+    took_back: Seat | None = None
+    """Whose move was undone, if that was the latest change."""
+    idle: bool = False
+    draft: Layout | None = None
+    seen: tuple[int, int] = (0, 0)
+    """How many rounds' endings orange and pink have gone on from."""
+    hint: Square | None = None
+    hinted: frozenset[Ply] = frozenset()
+    seat_links: frozenset[Seat] = frozenset()
+    seats_shared: frozenset[Seat] = frozenset()
+    rematch: str | None = None
+
+    @classmethod
+    def start(cls, terms: Terms, at_ms: int) -> Self:
+        progress = Match.start(terms.rounds, terms.setup, terms.starter)
+        clocks = Clocks.full(terms.clock) if terms.clock else None
+        return cls(terms, progress, joined=not terms.played_apart, changed_ms=at_ms, clocks=clocks)
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return self.progress.rounds
+
+    @property
+    def round(self) -> Round:
+        """The round under way, or the last one of a finished match."""
+        return self.progress.rounds[-1]
+
+    @property
+    def winner(self) -> Seat | None:
+        return self.progress.winner
+
+    @property
+    def resigned(self) -> Seat | None:
+        return self.progress.resigned
+
+    def total(self, seat: Seat) -> int:
+        return self.progress.total(seat)
+
+    @property
+    def status(self) -> Status:
+        if self.progress.over:
+            return Status.FINISHED
+        if not self.joined:
+            return Status.CANCELLED if self.cancelled else Status.WAITING
+        return Status.UNFINISHED if self.terms.imported else Status.PLAYING
+
+    @property
+    def playing(self) -> bool:
+        return self.status is Status.PLAYING
+
+    @property
+    def phase(self) -> Phase | None:
+        return self.round.phase if self.playing else None
+
+    @property
+    def to_act(self) -> Seat | None:
+        return self.round.to_act if self.playing else None
+
+    @property
+    def legal(self) -> tuple[Square, ...]:
+        position = self.round.position
+        return position.legal if position and self.playing else ()
+
+    @property
+    def warnings(self) -> tuple[Square, ...]:
+        """With beginner's help, the squares that would let the opponent win at once."""
+        position = self.round.position
+        return position.risky if position and self.terms.beginner_help and self.playing else ()
+
+    @property
+    def ply(self) -> Ply:
+        return Ply(len(self.rounds) - 1, len(self.round.moves))
+
+    @property
+    def to_lay(self) -> Seat | None:
+        """Who may lay the tiles now. A host may lay the first board while waiting."""
+        if self.round.phase is not Phase.LAYOUT or self.terms.setup is not Setup.SETTER:
+            return None
+        early = self.status is Status.WAITING and self.round.setter is Seat.ORANGE
+        return self.round.setter if early or self.playing else None
+
+    @property
+    def computer_to_act(self) -> bool:
+        return self.terms.computer_seat is not None and self.to_act is self.terms.computer_seat
+
+    @property
+    def due_ms(self) -> int | None:
+        """The game time at which the server must step in: a clock falls, or a round may be claimed."""
+        if self.clocks is None or not self.playing:
+            return None
+        if self.clocks.running:
+            return self.clocks.falls_at
+        return self.clocks.since_ms + IDLE_MS if self.terms.limits_idling and not self.idle else None
+
+    def seen_by(self, seat: Seat) -> int:
+        return self.seen[seat is Seat.PINK]

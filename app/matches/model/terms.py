@@ -1,0 +1,134 @@
+"""What is agreed when a match is made, and never changes.
+
+The rest of the code asks the questions below, and never looks at the kind of opponent itself.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+from typing import Literal
+
+from app.rules import Seat, Setup
+
+CLOCK_SECONDS = range(5, 86_401)
+CLOCK_INCREMENTS = range(601)
+DEFAULT_LEVEL = 2
+HELPED_LEVELS = (1, 2)
+
+
+class Opponent(StrEnum):
+    FRIEND = "friend"
+    COMPUTER = "computer"
+    LOCAL = "local"
+
+
+class Origin(StrEnum):
+    PLAYED = "played"
+    IMPORTED = "imported"
+    PRACTICE = "practice"
+    """Played on from a position in a review."""
+
+    @property
+    def counts_in_statistics(self) -> bool:
+        return self is Origin.PLAYED
+
+
+@dataclass(frozen=True, slots=True)
+class TimeControl:
+    seconds: int
+    increment: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Terms:
+    rounds: int
+    setup: Setup
+    opponent: Opponent
+    starter: Seat
+    level: int | None = None
+    clock: TimeControl | None = None
+    beginner_help: bool = False
+    origin: Origin = Origin.PLAYED
+
+    @property
+    def played_apart(self) -> bool:
+        """Whether each seat has a player of its own, who must join, may be away, and can be sent a reaction."""
+        return self.opponent is Opponent.FRIEND
+
+    @property
+    def needs_consent(self) -> bool:
+        """Whether a takeback or a rematch waits for the opponent's answer."""
+        return self.played_apart
+
+    @property
+    def on_one_device(self) -> bool:
+        """Whether one player acts for both seats."""
+        return self.opponent is Opponent.LOCAL
+
+    @property
+    def computer_seat(self) -> Seat | None:
+        return Seat.PINK if self.opponent is Opponent.COMPUTER else None
+
+    @property
+    def allows_solver(self) -> bool:
+        """Whether hints, the review and the analysis board are open while a board is in play."""
+        return self.computer_seat is not None
+
+    @property
+    def limits_idling(self) -> bool:
+        """Whether a round may be claimed from someone who takes too long to lay or place."""
+        return self.played_apart and self.clock is not None
+
+    @property
+    def imported(self) -> bool:
+        """Whether it came from a record, and so can only be looked at."""
+        return self.origin is Origin.IMPORTED
+
+    @property
+    def allows_rematch(self) -> bool:
+        return self.origin is Origin.PLAYED
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wishes:
+    """What the creator asks for. Whatever is `None` gets the default that suits the opponent."""
+
+    name: str | None = None
+    rounds: int = 4
+    setup: Setup = Setup.SETTER
+    opponent: Opponent = Opponent.FRIEND
+    opponent_name: str | None = None
+    level: int | None = None
+    starter: Literal["me", "opponent", "random"] | None = None
+    clock: TimeControl | None = None
+    beginner_help: bool | None = None
+
+    def terms(self, chance: Random) -> Terms:
+        level = (self.level or DEFAULT_LEVEL) if self.opponent is Opponent.COMPUTER else None
+        starter = self.starter or ("opponent" if self.opponent is Opponent.FRIEND else "me")
+        seat = chance.choice(list(Seat)) if starter == "random" else Seat.ORANGE if starter == "me" else Seat.PINK
+        return Terms(
+            rounds=self.rounds,
+            setup=self.setup,
+            opponent=self.opponent,
+            starter=seat,
+            level=level,
+            clock=self.clock,
+            beginner_help=level in HELPED_LEVELS if self.beginner_help is None else self.beginner_help,
+        )
+
+
+def terms_of_record(rounds: int, starter: Seat) -> Terms:
+    return Terms(rounds=rounds, setup=Setup.SETTER, opponent=Opponent.LOCAL, starter=starter, origin=Origin.IMPORTED)
+
+
+def terms_of_practice(level: int, starter: Seat) -> Terms:
+    return Terms(
+        rounds=1,
+        setup=Setup.SETTER,
+        opponent=Opponent.COMPUTER,
+        starter=starter,
+        level=level,
+        beginner_help=level in HELPED_LEVELS,
+        origin=Origin.PRACTICE,
+    )

@@ -1,0 +1,32 @@
+"""Whether it is someone's turn, to move or to answer."""
+
+from app.matches.model.log import OfferType
+from app.matches.model.state import MatchState, Offer, Status
+from app.rules import Illegal, Seat, Setup, phrase
+from app.text.refusals import Conflict
+
+
+def require_playing(state: MatchState) -> None:
+    if state.status is Status.WAITING:
+        raise Conflict("not_started", phrase("The match starts when your friend joins."))
+    if not state.playing:
+        raise Conflict("match_over", phrase("The match is over."))
+
+
+def require_turn(state: MatchState, seat: Seat) -> None:
+    require_playing(state)
+    if state.to_act is not seat:
+        raise Conflict("not_your_turn", phrase("It is not your turn yet."))
+
+
+def require_to_lay(state: MatchState, seat: Seat) -> None:
+    if state.to_lay is not seat:
+        require_turn(state, seat)
+        if state.terms.setup is not Setup.SETTER:
+            raise Illegal("already_laid", phrase("In this match the tiles are shuffled for you."))
+        raise Illegal("already_laid", phrase("The tiles are already laid for this round."))
+
+
+def require_offer(state: MatchState, seat: Seat, kind: OfferType) -> None:
+    if state.offer != Offer(kind, seat.other):
+        raise Conflict("no_offer", phrase("There is no offer from your opponent to answer."))

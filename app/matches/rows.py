@@ -1,0 +1,132 @@
+"""From the model's values to the database's rows, and back."""
+
+from typing import Any
+
+from app.matches.model.change import Change
+from app.matches.model.log import Entry, Kind
+from app.matches.model.seats import SeatedMatch, Series
+from app.matches.model.state import MatchState
+from app.matches.model.terms import Opponent, Origin, Terms, TimeControl
+from app.matches.model.transitions import apply
+from app.rules import Seat, Setup
+from app.storage.appends import Append, Values
+from app.storage.queries.matches import StoredMatch
+
+
+def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch:
+    """Apply a stored log, from the start or on top of the part that is already `known`."""
+    row = stored.row
+    state = known or MatchState.start(terms_of(row), row.created_us // 1000)
+    for kind, seat, data, at_ms, clock_ms in stored.actions:
+        state = apply(state, Entry(Kind(kind), Seat(seat) if seat else None, data, at_ms, clock_ms))
+    return SeatedMatch(
+        id=row.id,
+        created_us=row.created_us,
+        played_on=row.played_on,
+        state=state,
+        names={Seat.ORANGE: row.orange_name, Seat.PINK: row.pink_name},
+        owners={Seat.ORANGE: row.orange_id, Seat.PINK: row.pink_id},
+        holders={player_id: Seat(seat) for player_id, seat in stored.holders},
+        earlier=Series(row.series_orange, row.series_pink, row.series_draws),
+    )
+
+
+def terms_of(row: Any) -> Terms:
+    return Terms(
+        rounds=row.rounds,
+        setup=Setup(row.setup),
+        opponent=Opponent(row.opponent),
+        starter=Seat(row.starter),
+        level=row.level,
+        clock=TimeControl(row.clock_seconds, row.clock_increment) if row.clock_seconds else None,
+        beginner_help=row.beginner_help,
+        origin=Origin(row.origin),
+    )
+
+
+def new_row(match: SeatedMatch) -> Values:
+    """The columns of the match's row that do not follow from its log."""
+    terms = match.terms
+    return {
+        "id": match.id,
+        "created_us": match.created_us,
+        "played_on": match.played_on,
+        "origin": terms.origin.value,
+        "opponent": terms.opponent.value,
+        "level": terms.level,
+        "rounds": terms.rounds,
+        "setup": terms.setup.value,
+        "starter": terms.starter.value,
+        "clock_seconds": terms.clock.seconds if terms.clock else None,
+        "clock_increment": terms.clock.increment if terms.clock else None,
+        "beginner_help": terms.beginner_help,
+        "series_orange": match.earlier.orange,
+        "series_pink": match.earlier.pink,
+        "series_draws": match.earlier.draws,
+        "orange_id": match.owners[Seat.ORANGE],
+        "pink_id": match.owners[Seat.PINK],
+        "orange_name": match.names[Seat.ORANGE],
+        "pink_name": match.names[Seat.PINK],
+    }
+
+
+def append_of(change: Change) -> Append:
+    match_id, before = change.match.id, change.match.state
+    actions = [
+        {
+            "match_id": match_id,
+            "seq": seq,
+            "type": entry.kind.value,
+            "seat": _value(entry.seat),
+            "data": entry.data,
+            "at_ms": entry.at_ms,
+            "clock_ms": entry.clock_ms,
+        }
+        for seq, entry in enumerate(change.entries, before.seq + 1)
+    ]
+    scored, scores = _rounds_scored(before), _rounds_scored(change.state)
+    return Append(
+        match_id,
+        actions,
+        summary_of(change.state),
+        scores=scores_of(match_id, change.state)[scored:] if scores > scored else [],
+        scores_kept=scores if scores < scored else None,
+    )
+
+
+def summary_of(state: MatchState) -> Values:
+    """The columns of the match's row that follow from its log."""
+    return {
+        "seq": state.seq,
+        "status": state.status.value,
+        "to_act": _value(state.to_act),
+        "winner": _value(state.winner),
+        "orange_total": state.total(Seat.ORANGE),
+        "pink_total": state.total(Seat.PINK),
+        "due_ms": state.due_ms,
+        "computer_since_ms": state.changed_ms if state.computer_to_act else None,
+    }
+
+
+def scores_of(match_id: str, state: MatchState) -> list[Values]:
+    """The score rows that follow from the log."""
+    return [
+        {
+            "match_id": match_id,
+            "number": number,
+            "starter": round_.starter.value,
+            "winner": round_.outcome.winner.value,
+            "ending": round_.outcome.ending.value,
+            "points": round_.outcome.points,
+        }
+        for number, round_ in enumerate(state.rounds, 1)
+        if round_.outcome
+    ]
+
+
+def _rounds_scored(state: MatchState) -> int:
+    return len(state.rounds) - (not state.progress.over)
+
+
+def _value(seat: Seat | None) -> str | None:
+    return seat.value if seat else None

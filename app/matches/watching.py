@@ -1,0 +1,80 @@
+"""Looking at a match, once or for as long as a page stays open."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import NamedTuple
+
+from app.live.hub import Hub
+from app.live.topics import match_topic
+from app.live.watchers import Watcher
+from app.matches.cache import MatchCache, Slot
+from app.matches.game_time import GameTime
+from app.matches.model.seats import SeatedMatch
+from app.rules import Seat
+
+_SPECTATOR = "spectator"
+
+
+class Presence(NamedTuple):
+    orange: bool = False
+    pink: bool = False
+    watching: int = 0
+
+    def here(self, seat: Seat) -> bool:
+        return self.orange if seat is Seat.ORANGE else self.pink
+
+
+class Following(NamedTuple):
+    watcher: Watcher
+    slot: Slot
+
+    @property
+    def match(self) -> SeatedMatch:
+        """The latest that this server knows of. If the match is deleted, the watcher is closed."""
+        assert self.slot.match
+        return self.slot.match
+
+
+class Watching:
+    def __init__(self, cache: MatchCache, hub: Hub, time: GameTime) -> None:
+        self._cache, self._hub, self._time = cache, hub, time
+
+    async def read(self, match_id: str) -> SeatedMatch:
+        """The match as the database has it now."""
+        return await self._cache.read(match_id)
+
+    @asynccontextmanager
+    async def follow(self, match_id: str, player_id: str | None) -> AsyncIterator[Following]:
+        slot = self._cache.slot(match_id)
+        await self._cache.read(match_id)  # nothing is awaited after this, so no change can fall in between
+        with self._hub.watching(match_topic(match_id), partial(_role, slot), player_id) as watcher:
+            yield Following(watcher, slot)
+
+    async def look_in(self, match_id: str) -> Presence:
+        """Who has the match open, on any server."""
+        slot = self._cache.slot(match_id)
+        await self._cache.read(match_id)
+        async with self._hub.looking_in(match_topic(match_id), partial(_role, slot)):
+            return self.presence(match_id)
+
+    def presence(self, match_id: str) -> Presence:
+        """As far as this server has heard."""
+        channel = self._hub.channel(match_topic(match_id))
+        if channel is None:
+            return Presence()
+        counts = channel.presence()
+        return Presence(counts[Seat.ORANGE] > 0, counts[Seat.PINK] > 0, counts[_SPECTATOR])
+
+    def stamp(self, match: SeatedMatch) -> int | None:
+        """A number that stands for all that there is to see of a match that is being followed, apart from the time."""
+        channel = self._hub.channel(match_topic(match.id))
+        return channel.stamp if channel and self._cache.is_latest(match) else None
+
+    def now_ms(self, match: SeatedMatch) -> int:
+        """The game time to show its clocks at."""
+        return self._time.peek() if match.terms.clock else 0
+
+
+def _role(slot: Slot, player_id: str | None) -> str:
+    return (slot.match and slot.match.seat_of(player_id)) or _SPECTATOR

@@ -1,0 +1,111 @@
+"""The one way in which a match changes: decide, store, and only then announce."""
+
+from collections.abc import Awaitable, Callable
+from typing import Concatenate, ParamSpec, TypeAlias
+
+from sqlmodel import Session
+
+from app.engine import Engine
+from app.matches.cache import MatchCache
+from app.matches.game_time import GameTime
+from app.matches.model.change import Change
+from app.matches.model.log import Kind
+from app.matches.model.seats import SeatedMatch
+from app.matches.rows import append_of, new_row
+from app.rules import Phase, Refusal, Setup
+from app.storage.appends import Append
+from app.storage.errors import Collision, MatchGone, Unavailable
+from app.storage.store import Store
+from app.system import CHANCE, wall_ms
+
+P = ParamSpec("P")
+_ATTEMPTS = 10
+
+
+class Pending(Change):
+    """A change, with whatever else must be stored in the same transaction."""
+
+    def __init__(self, match: SeatedMatch, clock_ms: int | None, *, new: bool) -> None:
+        super().__init__(match, wall_ms(), clock_ms)
+        self.rematch: Pending | None = None
+        self._new = new
+        self._writes: list[Callable[[Session], None]] = []
+
+    @property
+    def empty(self) -> bool:
+        return not self.entries and not self._writes
+
+    def also(self, write: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Make another write. It runs again if the transaction does."""
+
+        def run(session: Session) -> None:
+            write(session, *args, **kwargs)
+
+        self._writes.append(run)
+
+    def as_append(self) -> Append:
+        append = append_of(self)
+        append.new_row, append.also = new_row(self.match) if self._new else None, self._writes
+        return append
+
+
+Decide: TypeAlias = Callable[[Pending], Awaitable[None]]
+
+
+class MatchWriter:
+    def __init__(self, store: Store, cache: MatchCache, time: GameTime, engine: Engine) -> None:
+        self._store, self._cache, self._time, self._engine = store, cache, time, engine
+        self._listeners: list[Callable[[SeatedMatch], None]] = []
+
+    def after_commit(self, listener: Callable[[SeatedMatch], None]) -> None:
+        self._listeners.append(listener)
+
+    async def begin(self, match: SeatedMatch, *, new: bool = True) -> Pending:
+        return Pending(match, await self._time.now() if match.terms.clock else None, new=new)
+
+    async def change(self, match_id: str, decide: Decide) -> SeatedMatch:
+        """Let `decide` add to the match's log, and commit that.
+
+        It decides on the cached state. If another server has moved on, the sequence number is taken, or the
+        decision is a refusal that may be wrong: either way it decides again on what the database holds.
+        """
+        slot = self._cache.slot(match_id)
+        async with slot.lock:
+            for attempt in range(_ATTEMPTS):
+                cached = slot.match if attempt == 0 else None
+                change = await self.begin(cached or await self._cache.reload(slot), new=False)
+                try:
+                    await decide(change)
+                except Refusal:
+                    if cached:
+                        continue
+                    raise
+                if change.empty:
+                    if cached:
+                        continue
+                    return change.match
+                try:
+                    return await self.commit(change)
+                except (Collision, MatchGone):
+                    continue
+            raise Unavailable
+
+    async def commit(self, change: Pending) -> SeatedMatch:
+        changes = [change, change.rematch] if change.rematch else [change]
+        for each in changes:
+            await self._deal(each)
+        await self._store.append(*(each.as_append() for each in changes))
+        matches = [each.result() for each in changes]
+        for match in matches:
+            self._cache.stored(match)
+            for listener in self._listeners:
+                listener(match)
+        return matches[0]
+
+    async def _deal(self, change: Change) -> None:
+        """Where the server lays the tiles, it does so in the commit that opens the round."""
+        setup = change.state.terms.setup
+        if setup is not Setup.SETTER and change.state.phase is Phase.LAYOUT:
+            balanced = setup is Setup.BALANCED
+            layout = await self._engine.balanced_layout() if balanced else change.state.progress.shuffle(CHANCE)
+            change.add(Kind.LAYOUT, data=str(layout))

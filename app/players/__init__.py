@@ -1,0 +1,1 @@
+"""Who someone is: a player, their devices and their name."""

@@ -1,0 +1,39 @@
+"""A browser or program that acts for a player, and the secret token that proves it."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+from typing import Self
+
+from sqlmodel import Session
+
+from app.players.player import Player
+from app.storage.queries import players
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def digest(secret: str) -> str:
+    """All that is stored of a secret."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    player: Player
+    token: str = field(repr=False)
+    stored: bool = True
+
+    @classmethod
+    def newcomer(cls, token: str | None = None) -> Self:
+        """Someone who is stored only once they do something. One token makes one player, however often it is sent."""
+        token = token or new_secret()
+        return cls(Player(digest("player:" + token)[:20]), token, stored=False)
+
+
+def enrol(session: Session, device: Device) -> None:
+    """Store a device, and its player if they are new. Safe to repeat, as a double click does."""
+    if not device.stored:
+        players.enrol(session, device.player.id, digest(device.token))

@@ -1,0 +1,93 @@
+"""The one place where the parts are put together, started and stopped."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from app.background import Background
+from app.engine import Engine
+from app.forgetting import Forgetting
+from app.live.hub import PRESENCE_SECONDS, Hub
+from app.matches.actions import Actions
+from app.matches.cache import CHECK_SECONDS, MatchCache
+from app.matches.computer import Computer
+from app.matches.game_time import GameTime
+from app.matches.remarks import Remarks
+from app.matches.seat_links import SeatLinks
+from app.matches.seating import Seating
+from app.matches.timekeeper import Timekeeper
+from app.matches.watching import Watching
+from app.matches.writer import MatchWriter
+from app.players.links import PrivateLinks
+from app.players.names import Names
+from app.players.tokens import Tokens
+from app.storage.database import Database
+from app.storage.store import Store
+from app.study.history import History
+from app.study.import_export import ImportExport
+from app.study.practice import Practice
+from app.study.puzzles import Puzzles
+from app.study.review import Review
+from app.study.statistics import Statistics
+from app.vitals import Vitals
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UseCases:
+    """All that a route may call. No use case is given this, and the store, the cache and the writer are not in it."""
+
+    tokens: Tokens
+    names: Names
+    private_links: PrivateLinks
+    forgetting: Forgetting
+    seating: Seating
+    actions: Actions
+    seat_links: SeatLinks
+    remarks: Remarks
+    watching: Watching
+    history: History
+    statistics: Statistics
+    review: Review
+    practice: Practice
+    puzzles: Puzzles
+    import_export: ImportExport
+    vitals: Vitals
+
+
+@asynccontextmanager
+async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]:
+    """The database must already be migrated. The engine is the caller's to start and stop."""
+    store, hub, background = Store(database), Hub(database), Background()
+    time, cache = GameTime(store), MatchCache(store, hub, background)
+    writer, names = MatchWriter(store, cache, time, engine), Names(store, hub)
+    seating = Seating(writer, names)
+    actions, history, review = Actions(writer, seating, engine), History(store, cache), Review(store, cache, engine)
+    use_cases = UseCases(
+        tokens=Tokens(store, hub),
+        names=names,
+        private_links=PrivateLinks(store),
+        forgetting=Forgetting(store, hub, actions),
+        seating=seating,
+        actions=actions,
+        seat_links=SeatLinks(writer),
+        remarks=Remarks(cache, hub),
+        watching=Watching(cache, hub, time),
+        history=history,
+        statistics=Statistics(store, cache, history, review),
+        review=review,
+        practice=Practice(seating, writer, review),
+        puzzles=Puzzles(store, engine),
+        import_export=ImportExport(seating, writer, history),
+        vitals=Vitals(store, hub, engine, background),
+    )
+    async with AsyncExitStack() as stack:
+        store.start()
+        stack.push_async_callback(store.stop)
+        await hub.start()  # before the first read: from here on, a restore is refused
+        stack.push_async_callback(hub.stop)
+        stack.push_async_callback(background.stop)
+        await time.load()
+        background.every(PRESENCE_SECONDS, hub.repeat_presence)
+        background.every(CHECK_SECONDS, cache.check_watched)
+        Timekeeper(store, writer, time, Computer(cache, writer, time, engine), background).start()
+        yield use_cases

@@ -1,0 +1,1 @@
+"""Looking back and getting better: history, statistics, review, practice, puzzles, import and export."""

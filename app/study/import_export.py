@@ -1,0 +1,70 @@
+"""Matches as text records: bringing one in, and taking them out."""
+
+import asyncio
+import io
+import zipfile
+
+from app.matches.model.change import Change
+from app.matches.model.log import Kind
+from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import Status
+from app.matches.model.terms import terms_of_record
+from app.matches.seating import Seating
+from app.matches.writer import MatchWriter
+from app.players.device import Device
+from app.players.player import Player
+from app.records import Record, read_record, write_record
+from app.rules import Ending, Match, Seat, square_name
+from app.study.history import Filters, History
+from app.system import moment
+
+
+class ImportExport:
+    def __init__(self, seating: Seating, writer: MatchWriter, history: History) -> None:
+        self._seating, self._writer, self._history = seating, writer, history
+
+    async def import_record(self, device: Device, text: bytes | str) -> SeatedMatch:
+        record = await asyncio.to_thread(read_record, text)
+        terms = terms_of_record(record.match.length, record.match.rounds[0].starter)
+        change = await self._seating.hosted(device, terms, record.played_on, record.orange, record.pink)
+        _log(change, record.match)
+        return await self._writer.commit(change)
+
+    async def zip_of(self, player: Player) -> bytes:
+        """Every match of the player's that began, the hidden ones too."""
+        buffer, after = io.BytesIO(), None
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            while True:
+                matches, after = await self._history.whole_page(player, Filters(hidden=None), after)
+                for match in matches:
+                    if match.state.status not in (Status.WAITING, Status.CANCELLED):
+                        archive.writestr(file_name(match), record_of(match))
+                if after is None:
+                    break
+        return buffer.getvalue()
+
+
+def _log(change: Change, recorded: Match) -> None:
+    for round_ in recorded.rounds:
+        if round_.layout:
+            change.add(Kind.LAYOUT, round_.setter, str(round_.layout))
+        for ply, square in enumerate(round_.moves):
+            change.add(Kind.PLAY, round_.seat_at(ply), square_name(square))
+        outcome = round_.outcome
+        if outcome and outcome.ending in (Ending.RESIGNED, Ending.TIMEOUT):
+            loser = outcome.winner.other
+            gave_up = round_ is recorded.current and outcome.ending is Ending.RESIGNED and recorded.resigned is loser
+            forfeit = Kind.TIMEOUT if outcome.ending is Ending.TIMEOUT else Kind.RESIGN_ROUND
+            change.add(Kind.RESIGN_MATCH if gave_up else forfeit, loser)
+    if recorded.resigned and not change.state.resigned:
+        change.add(Kind.RESIGN_BETWEEN_ROUNDS, recorded.resigned)
+
+
+def record_of(match: SeatedMatch) -> str:
+    orange, pink = (match.names[seat] if match.terms.imported else str(match.name(seat)) for seat in Seat)
+    return write_record(Record(match.state.progress, orange, pink, match.played_on))
+
+
+def file_name(match: SeatedMatch) -> str:
+    """Made of the date and the id alone: no player's text goes into a header or a path."""
+    return f"{match.played_on or moment(match.created_us).date()}-{match.id}.watch.txt"

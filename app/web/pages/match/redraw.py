@@ -1,0 +1,46 @@
+"""A match's panel, for a whole page, an answer to htmx, or a push."""
+
+from starlette.responses import Response
+
+from app.matches.model.seats import SeatedMatch
+from app.rules import Phrase, Square
+from app.web.http import answers
+from app.web.http.addresses import invite_for
+from app.web.http.visit import Visit
+from app.web.views.match.panel import MatchView, view_of
+
+
+def match_answer(
+    visit: Visit, match: SeatedMatch, status: int = 200, note: Phrase | None = None, picked: Square | None = None
+) -> Response:
+    if visit.from_htmx and picked is None:
+        return answers.fragment(visit, draw_panel(visit, match), status, note)
+    invite = None if match.state.joined else invite_for(visit, match.id)
+    return answers.page_or_panel(visit, "match", status, note, view=_view(visit, match, picked), invite=invite)
+
+
+def draw_panel(visit: Visit, match: SeatedMatch) -> str:
+    """The mover's answer, the push to the mover and those to all spectators are drawn once each."""
+    watching, kept = visit.uses.watching, visit.site.drawn_panels
+    stamp, tenths = watching.stamp(match), watching.now_ms(match) // 100
+    key = (stamp, match.seat_of(visit.player_id), visit.renderer, match.state.joined or visit.base_url, tenths)
+    if key in kept:
+        return kept[key]
+    invite = None if match.state.joined else invite_for(visit, match.id)
+    markup = visit.renderer.render("match/panel.html", view=_view(visit, match, None), invite=invite)
+    if stamp:
+        kept[key] = markup
+    return markup
+
+
+def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
+    watching = visit.uses.watching
+    return view_of(
+        match,
+        match.seat_of(visit.player_id),
+        visit.renderer.say,
+        presence=watching.presence(match.id),
+        remark=visit.uses.remarks.showing(match.id),
+        now_ms=watching.now_ms(match),
+        picked=picked,
+    )

@@ -1,0 +1,76 @@
+"""The card that shows each player: name, points, clock and what they are standing on."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from app.matches.model.state import MatchState
+from app.matches.remarks import REACTIONS, Remark
+from app.matches.watching import Presence
+from app.rules import Colour, Round, Seat, phrase
+from app.web.views.board import Names, Say, pawn_squares
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Card:
+    near: bool
+    seat: Seat
+    name: str
+    about: str
+    total: int
+    on: Colour | None
+    active: bool
+    here: bool | None
+    """`None` where presence means nothing: the computer, one device, or oneself."""
+    clock_ms: int | None
+    running: bool
+    says: str | None
+    remark_id: str | None
+
+
+def cards_of(
+    state: MatchState,
+    shown: Round,
+    you: Seat | None,
+    names: Names,
+    say: Say,
+    *,
+    presence: Presence,
+    remark: Remark | None,
+    now_ms: int,
+) -> tuple[Card, Card]:
+    """The far player's, then the near one's."""
+    terms, current, standing = state.terms, shown is state.round, pawn_squares(shown)
+    clocks, near = state.clocks if current else state.past_clocks, you or Seat.ORANGE
+
+    def card(seat: Seat) -> Card:
+        square = standing.get(seat)
+        on = shown.position.layout[square] if shown.position and square is not None else None
+        said = remark if remark and remark.seat is seat and remark.name in REACTIONS else None
+        level = terms.level if seat is terms.computer_seat else None
+        return Card(
+            near=seat is near,
+            seat=seat,
+            name=names[seat],
+            about=_about(say, on, shown.starter is seat, seat is you, level),
+            total=state.total(seat),
+            on=on,
+            active=current and state.to_act is seat,
+            here=presence.here(seat) if terms.played_apart and state.joined and seat is not you else None,
+            clock_ms=clocks.left(seat, now_ms) if clocks else None,
+            running=clocks is not None and clocks.running is seat,
+            says=say(REACTIONS[said.name]) if said else None,
+            remark_id=said.id if said else None,
+        )
+
+    return card(near.other), card(near)
+
+
+@lru_cache(maxsize=1024)
+def _about(say: Say, on: Colour | None, starts: bool, is_you: bool, level: int | None) -> str:
+    if on:
+        doing = phrase("on %(colour)s", colour=on.word)
+    else:
+        doing = phrase("first to play") if starts else phrase("second to play")
+    if is_you:
+        return say(phrase("you, %(doing)s", doing=doing))
+    return say(phrase("level %(level)s, %(doing)s", level=level, doing=doing) if level else doing)

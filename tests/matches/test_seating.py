@@ -1,0 +1,25 @@
+import asyncio
+from datetime import date
+from random import Random
+
+from app.matches.model.terms import Wishes
+from app.matches.seating import Sitter
+from app.players.device import Device
+from app.rules import Seat
+from tests.support.site import use_cases
+
+
+def test_a_match_between_two_given_players_is_under_way_at_once(database_url, ready_engine):
+    ana, ben = Device.newcomer(), Device.newcomer()
+
+    async def pair_them():
+        async with use_cases(database_url, ready_engine) as uses:
+            for device in (ana, ben):
+                await uses.seating.create(device, Wishes(), date.today())
+            sitters = Sitter(ben.player, "Ben"), Sitter(ana.player, "Ana")
+            made = await uses.seating.start_between(*sitters, Wishes().terms(Random(0)), date.today())
+            return await uses.watching.read(made.id)
+
+    match = asyncio.run(pair_them())
+    assert match.holders == {ben.player.id: Seat.ORANGE, ana.player.id: Seat.PINK}
+    assert (match.state.status, match.name(Seat.PINK)) == ("playing", "Ana")

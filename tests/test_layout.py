@@ -1,0 +1,36 @@
+"""Rules of the house that import-linter cannot hold."""
+
+import dataclasses
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
+
+from app.resources import TEMPLATES
+from app.web import views
+
+APP = Path(__file__).parents[1] / "app"
+
+
+def holding(pattern, *files):
+    return [str(file) for file in files if file.is_file() and re.search(pattern, file.read_text(encoding="utf-8"))]
+
+
+def test_templates_always_escape():
+    assert holding(r"autoescape|\|\s*safe\b", *TEMPLATES.rglob("*")) == []
+
+
+def test_only_the_terms_look_at_the_kind_of_opponent():
+    sources = [file for file in APP.rglob("*.py") if file.name != "terms.py" and "storage" not in file.parts]
+    assert holding(r"\.opponent (is|==|!=|in) ", *sources, *TEMPLATES.rglob("*")) == []
+
+
+def test_no_view_can_be_built_by_position():
+    modules = [import_module(each.name) for each in walk_packages(views.__path__, f"{views.__name__}.")]
+    classes = {each for module in modules for _, each in inspect.getmembers(module, inspect.isclass)}
+    own = [each for each in classes if each.__module__.startswith(views.__name__)]
+    assert [each for each in own if issubclass(each, tuple)] == []
+    fields = [field for each in own if dataclasses.is_dataclass(each) for field in dataclasses.fields(each)]
+    assert fields
+    assert [field.name for field in fields if not field.kw_only] == []

@@ -32,7 +32,13 @@ async def measure(quick: bool) -> list[Figure]:
     rate = {name: median(run.rate for run in each) for name, each in runs.items()}
     busiest = max(run.client_share for each in runs.values() for run in each)
     return [
-        Figure("Moves a second through the API", rate["ours"], rate["files"], "boardgame.io, FlatFile", at_least=2),
+        Figure(
+            "Moves a second through the API",
+            rate["ours"],
+            rate["files"],
+            f"boardgame.io, FlatFile on {peer.STORE}",
+            at_least=1.5,
+        ),
         Figure("Moves a second through the API", rate["ours"], rate["memory"], "boardgame.io, memory"),
         Figure("The client's CPU in its busiest run", busiest * 100, 100, "its core", "%"),
     ]

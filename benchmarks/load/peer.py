@@ -11,10 +11,11 @@ from websockets.asyncio.client import ClientConnection
 
 from benchmarks.load.games import Move, new_name
 from benchmarks.load.processes import ROOT, Server, serving
-from benchmarks.load.seats import Opener, Table, reached
+from benchmarks.load.seats import Opener, Pair, reached
 from benchmarks.load.wire import Http, open_socket
 
-PACKAGES = ("boardgame.io@0.50.2", "node-persist@4.0.4")
+STORE = "node-persist@4.0.4"
+PACKAGES = ("boardgame.io@0.50.2", STORE)
 _STATE_ID = re.compile(rb'"_stateID":(\d+)')
 _PING, _PONG, _JOIN, _EVENT = b"2", "3", "40/watch,", "42/watch,"
 
@@ -73,12 +74,12 @@ def at_peer(port: int) -> Opener:
         socket = await open_socket(port, "/socket.io/?EIO=4&transport=websocket")
         return PeerSeat(socket, match_id, player, joined["playerCredentials"])
 
-    async def open_table() -> Table:
+    async def open_pair() -> Pair:
         with closing(Http(port)) as http:
             match_id = (await http.post("/games/watch/create", {"numPlayers": 2}))["matchID"]
             seats = await take_seat(http, match_id, "0"), await take_seat(http, match_id, "1")
         for seat in seats:
             await seat.listen()
-        return Table(seats, 0)
+        return Pair(seats, 0)
 
-    return open_table
+    return open_pair

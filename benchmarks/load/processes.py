@@ -101,6 +101,7 @@ async def watch(database: Path | str, core: int = SERVER_CORE) -> AsyncIterator[
 
 
 @asynccontextmanager
-async def floor(database: Path) -> AsyncIterator[Server]:
-    async with serving((sys.executable, "-m", "benchmarks.load.floor", database), "/healthz", {}) as server:
+async def floor(database: Path, grouped: bool = False) -> AsyncIterator[Server]:
+    command = (sys.executable, "-m", "benchmarks.load.floor", str(database), *(["--grouped"] if grouped else []))
+    async with serving(command, "/healthz", {}) as server:
         yield server

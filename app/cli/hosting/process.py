@@ -14,7 +14,7 @@ import uvicorn
 
 from app.cli.environment import read_settings
 from app.cli.hosting.network import allow_many_connections, lan_address, listen, url_of
-from app.cli.hosting.protocol import BoundedHttp
+from app.cli.hosting.protocol import BoundedHttp, LeanWebSocket
 from app.cli.hosting.workers import stop_with_supervisor, supervise
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
@@ -47,6 +47,7 @@ def run(host: str, port: int, workers: int) -> None:
         factory=True,
         workers=workers,
         http=BoundedHttp,
+        ws=LeanWebSocket,
         lifespan="on",
         log_config=_LOGGING,
         access_log=False,

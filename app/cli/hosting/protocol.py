@@ -1,6 +1,8 @@
-"""uvicorn's HTTP protocol, which by itself keeps a request's address and headers however long they grow."""
+"""uvicorn's protocols, made to keep less."""
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
 
 from app.web.http.limits import HEAD_BYTES
 
@@ -8,6 +10,8 @@ _REFUSAL = b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r
 
 
 class BoundedHttp(HttpToolsProtocol):
+    """By itself it keeps a request's address and headers however long they grow."""
+
     _head_bytes = 0
     """How much has come since the parser last gave anything but headers."""
 
@@ -25,3 +29,11 @@ class BoundedHttp(HttpToolsProtocol):
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
         super().on_body(body)
+
+
+class LeanWebSocket(WebSocketsSansIOProtocol):
+    """By itself it keeps a second copy of the request's headers for as long as the page is open."""
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        event.headers.clear()

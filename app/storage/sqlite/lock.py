@@ -1,7 +1,6 @@
 """The lock that lets one process at a time write to a SQLite file.
 
-SQLite before 3.51.3 can corrupt a WAL database when one connection writes while another checkpoints. Checkpoints
-happen inside commits, so a lock of our own around each transaction keeps the two apart.
+It keeps a write apart from another connection's checkpoint, which happens inside a commit. docs/hosting.md says why.
 """
 
 import sys

@@ -57,8 +57,19 @@ class Entry:
         return replace(self, field=Field.LOOSE, value=self.text)
 
 
+def split_lines(text: str) -> list[str]:
+    """The lines, however they end, with plain single spaces."""
+    return [" ".join(line.split()) for line in _LINE_BREAK.split(_DIRECTION_MARKS.sub("", text))]
+
+
+def without_label(line: str, field: Field) -> str:
+    """The value, if the line starts with this field's label, or else the whole line."""
+    entry = _entry(line)
+    return entry.value if entry.field is field else line
+
+
 def read_entries(text: str) -> list[Entry]:
-    lines = [" ".join(line.split()) for line in _LINE_BREAK.split(_DIRECTION_MARKS.sub("", text))]
+    lines = split_lines(text)
     written = [number for number, line in enumerate(lines, 1) if not says_nothing(line)]
     if len(written) > _MOST_ENTRIES:
         raise _too_long(written[_MOST_ENTRIES])

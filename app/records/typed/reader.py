@@ -3,15 +3,17 @@
 import re
 
 from app.records.decoding import decode
+from app.records.folding import says_nothing
 from app.records.record import Record
-from app.records.typed.entries import read_entries
+from app.records.typed.entries import read_entries, split_lines, without_label
 from app.records.typed.fields.labels import Field
+from app.records.typed.fields.layouts import parse_layout
 from app.records.typed.fields.sides import Sides
 from app.records.typed.header import read_header
 from app.records.typed.loose import LooseLines
 from app.records.typed.outline import sort_into_rounds
 from app.records.typed.playthrough import play_through
-from app.rules import Malformed, Seat, phrase
+from app.rules import Layout, Malformed, Seat, phrase
 
 _NOT_TEXT = re.compile(r"\A\s*+(?:%PDF-|\{\\rtf|<!doctype html|<html)|[\x00-\x08]", re.IGNORECASE)
 _MISREAD_MARK = "ï»¿"
@@ -34,3 +36,9 @@ def read_record(data: bytes | str) -> Record:
         )
     match = play_through(outline, header, sides)
     return Record(match, header.names.get(Seat.ORANGE), header.names.get(Seat.PINK), header.played_on)
+
+
+def read_typed_layout(text: str) -> Layout:
+    """A layout by itself, typed in any way that a record allows. A refusal gives the cause, and no line or round."""
+    lines = [without_label(line, Field.LAYOUT) for line in split_lines(text)]
+    return parse_layout([line for line in lines if not says_nothing(line)])

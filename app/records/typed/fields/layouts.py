@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from app.records.folding import fold, listed
 from app.records.typed.fields.numbers import CARDINAL, value_of
 from app.records.typed.places import Place
-from app.rules import SQUARES, Colour, Layout, phrase
+from app.rules import SQUARES, Colour, Layout, Malformed, phrase
 from app.rules.squares import SIDE
 
 _SPELLINGS = listed(
@@ -27,21 +27,20 @@ _SAME = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class _Line:
-    number: int
     rows: list[list[str]]
     """The groups of letters on either side of each slash."""
     ranks: list[int]
 
     @classmethod
-    def read(cls, text: str, number: int = 0) -> "_Line":
+    def read(cls, text: str) -> "_Line":
         folded = fold(text)
         if _FILE_LETTERS.fullmatch(folded):
-            return cls(number, [[]], [])
+            return cls([[]], [])
         rows = [
             [_COLOUR_WORDS.get(word) or word.upper().replace("0", "O") for word in re.findall(r"[^\W_]+", row)]
             for row in re.split(r"[/\\]", _RANK.sub(" ", folded))
         ]
-        return cls(number, rows, list(dict.fromkeys(map(int, _RANK.findall(folded)))))
+        return cls(rows, list(dict.fromkeys(map(int, _RANK.findall(folded)))))
 
     @property
     def groups(self) -> list[str]:
@@ -77,25 +76,36 @@ def repeats_a_layout(text: str) -> bool:
 
 def read_layout(lines: Sequence[tuple[int, str]], earlier: Sequence[Layout | None]) -> Layout:
     """The layout on these numbered lines. `earlier` holds one layout for each round before this one."""
-    place = Place(lines[0][0], len(earlier) + 1)
-    if same := _SAME.fullmatch(fold(lines[0][1])):
+    round_number = len(earlier) + 1
+    if not repeats_a_layout(lines[0][1]):
+        for number, text in lines:
+            with Place(number, round_number).blamed():
+                _require_tiles(_Line.read(text))
+    with Place(lines[0][0], round_number).blamed():
+        return parse_layout([text for _, text in lines], earlier)
+
+
+def parse_layout(lines: Sequence[str], earlier: Sequence[Layout | None] = ()) -> Layout:
+    """The layout on these lines, or a refusal that gives the cause and no place."""
+    if lines and (same := _SAME.fullmatch(fold(lines[0]))):
         number = value_of(same[1]) if same[1] else len(earlier)
         if len(lines) == 1 and 1 <= number <= len(earlier) and (layout := earlier[number - 1]):
             return layout
-        raise place.malformed("bad_layout", phrase("There is no such layout to repeat. Write out its 25 tiles."))
-    read = [_Line.read(text, number) for number, text in lines]
+        raise Malformed("bad_layout", phrase("There is no such layout to repeat. Write out its 25 tiles."))
+    read = [_Line.read(text) for text in lines]
     for line in read:
-        if not _LETTERS.issuperset(line.letters):
-            with Place(line.number, place.round).blamed():
-                Layout.parse(line.letters)
-    ranks = [rank for line in read for rank in line.ranks]
-    with place.blamed():
-        layout = Layout.parse("/".join(_rows([line for line in read if line.letters])))
-    if ranks and ranks != [5, 4, 3, 2, 1]:
-        raise place.malformed(
+        _require_tiles(line)
+    layout = Layout.parse("/".join(_rows([line for line in read if line.letters])))
+    if [rank for line in read for rank in line.ranks] not in ([], [5, 4, 3, 2, 1]):
+        raise Malformed(
             "bad_layout", phrase("The rows of a layout go from 5 at the top down to 1. Number them so, or not at all.")
         )
     return layout
+
+
+def _require_tiles(line: _Line) -> None:
+    if not _LETTERS.issuperset(line.letters):
+        Layout.parse(line.letters)  # names the letter that is no tile
 
 
 def _rows(lines: list[_Line]) -> list[str]:

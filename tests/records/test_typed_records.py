@@ -72,6 +72,7 @@ WHOLE = {
     "full-width colon": each_field(r"\1：\2"),
     "values on the next line": each_field(r"\1:\n\2"),
     "direction marks": each_field("\u202a\\1: \\2\u202c"),
+    "terminal colours": each_field("\x1b[1;31m\\1:\x1b[0m \\2"),
     "all on one line": " ".join(CLEAN.split()),
     **{f"reflowed to {width}": textwrap.fill(CLEAN, width, break_on_hyphens=False) for width in range(60, 81, 4)},
     "mail": f"{MAIL}Hi Ben,\nhere is the game I won!\n\n{CLEAN}\nLove,\nToby\n\nSent from my Galaxy A5\n",

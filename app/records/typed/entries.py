@@ -16,6 +16,7 @@ from app.rules import Malformed, phrase
 
 _LINE_BREAK = re.compile("\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069\x1a]")  # and the end-of-file mark of old editors
+_TERMINAL_COLOURS = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _LEAD = re.compile(r"[\W_]*+(?:[0-9]{1,2}[.)] [\W_]*+)?")
 _VERSION = re.compile(
     r"(?:watch[ _-]?record|(?:registro|acta) (?:de )?watch|watch registro)[ :=,(#-]*+(?:(?:version|v)[ .]*+)?"
@@ -59,7 +60,8 @@ class Entry:
 
 def split_lines(text: str) -> list[str]:
     """The lines, however they end, with plain single spaces."""
-    return [" ".join(line.split()) for line in _LINE_BREAK.split(_DIRECTION_MARKS.sub("", text))]
+    shown = _TERMINAL_COLOURS.sub("", _DIRECTION_MARKS.sub("", text))
+    return [" ".join(line.split()) for line in _LINE_BREAK.split(shown)]
 
 
 def without_label(line: str, field: Field) -> str:

@@ -8,13 +8,14 @@ from itertools import pairwise
 from app.records.folding import fold, says_nothing
 from app.records.record import FORMAT_VERSION
 from app.records.typed.entries import Entry
-from app.records.typed.fields.claims import read_claim, read_start, speaks_of_play
+from app.records.typed.fields.claims import read_claim, read_start
 from app.records.typed.fields.dates import date_readings, read_date
 from app.records.typed.fields.labels import NAMES, Field
 from app.records.typed.fields.layouts import resembles_tiles
 from app.records.typed.fields.moves import is_moves
 from app.records.typed.fields.numbers import CARDINAL, value_of
 from app.records.typed.fields.sides import NAMELESS, names_with_colours
+from app.records.typed.fields.words import speaks_of_play
 from app.records.typed.places import Place, second_match
 from app.rules import MAX_ROUNDS, Seat, phrase
 from app.text.name_rules import clean_name

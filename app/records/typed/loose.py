@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from app.records.folding import fold, says_nothing
 from app.records.typed.entries import Entry
-from app.records.typed.fields.claims import FORFEITS, read_claim, read_start, speaks_of_play
+from app.records.typed.fields.claims import Claim, read_claim, read_start
 from app.records.typed.fields.dates import date_readings
 from app.records.typed.fields.labels import Field
 from app.records.typed.fields.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
 from app.records.typed.fields.moves import count_squares, is_moves, opens_with_square
 from app.records.typed.fields.numbers import CARDINAL, ORDINAL
 from app.records.typed.fields.sides import SEAT_WORDS, Sides, names_with_colours
+from app.records.typed.fields.words import FORFEITS, names_a_forfeit, speaks_of_play
 from app.rules import SQUARES, Ending, Seat
 from app.rules.squares import SIDE
 
@@ -23,6 +24,7 @@ _ANOTHER_MATCH = re.compile(
     r"(?:$| ?[^\w ])"
 )
 _ROUND_NUMBER = re.compile(rf"\b(?:round|ronda) ?{CARDINAL}")
+_ROUND = re.compile(r"\b(?:round|ronda)\b")
 _MOVE_NUMBER = re.compile(r"[\W_]*+[0-9]{1,2}[.)][\W_]*+")
 _SHORT_NUMBER = re.compile(r"(?<![0-9:/.-])[0-9]{1,2}(?![0-9:/])")
 _COLOUR_LABEL = re.compile(rf"\b(?:{'|'.join(SEAT_WORDS)})\)? ?[:=] ?\w")
@@ -39,11 +41,14 @@ class LooseLines:
 
     A line that is still `LOOSE` afterwards may be part of the match and cannot be read. A line that carries on a
     layout or a list of moves has that field with no `text`.
+
+    `sides` knows every name. `labelled` lacks those that come from the title, which do not make a remark suspect.
     """
 
-    def __init__(self, entries: list[Entry], sides: Sides) -> None:
+    def __init__(self, entries: list[Entry], sides: Sides, labelled: Sides) -> None:
         self._entries = entries
         self._sides = sides
+        self._labelled = labelled
         self._kept: list[Entry] = []
         self._tiles = 0
         self._in_signature = self._in_play = False
@@ -83,10 +88,10 @@ class LooseLines:
             self._kept[-1] = replace(last, value=f"{last.value} {text.lstrip('> ')}".strip())
         elif self._in_play and _ANOTHER_MATCH.match(fold(text)):
             self._keep(replace(entry, field=Field.VERSION))
-        elif self._in_play and (date_readings(text) or len(names_with_colours(text)) == len(Seat)):
+        elif self._in_play and (date_readings(text) or self._lists_players(text)):
             self._keep(replace(entry, field=Field.PLAYERS, sure=True))  # a header, if another round follows
-        elif field := self._sentence_field(entry):
-            self._keep(replace(entry, field=field))
+        elif sentence := self._sentence(entry):
+            self._keep(sentence)
         elif self._may_matter(entry):
             self._keep(entry)
 
@@ -128,19 +133,30 @@ class LooseLines:
         so_far = read_claim(last.value, self._sides)
         return last.field is Field.RESULT and not (claim.winner and so_far and so_far.winner)
 
-    def _sentence_field(self, entry: Entry) -> Field | None:
+    def _lists_players(self, text: str) -> bool:
+        """As "Ana (orange) vs Ben (pink)" does, and "Ben (pink) surrendered to Ana (orange)" does not."""
+        return len(names_with_colours(text)) == len(Seat) and not names_a_forfeit(text)
+
+    def _sentence(self, entry: Entry) -> Entry | None:
         if read_start(entry.text, self._sides):
-            return Field.STARTER
+            return replace(entry, field=Field.STARTER)
         claim = read_claim(entry.text, self._sides)
         if claim is None or not (speaks_of_play(entry.text) or claim.points):
             return None
         if claim.ending is Ending.RESIGNED and claim.winner and (claim.about_match or not self._in_play):
-            return Field.RESIGNED
+            return self._resignation(entry, claim)
         if self._is_aside(entry) or not (claim.winner or claim.ending or claim.drawn or len(claim.points) <= 2):
             return None
         if not (claim.winner or speaks_of_play(entry.text)) and max(claim.points) > len(SQUARES) * 2:
             return None  # a telephone number
-        return Field.RESULT if claim.ending in FORFEITS or fold(entry.text).startswith("result") else Field.SCORE
+        is_result = claim.ending in FORFEITS or fold(entry.text).startswith("result")
+        return replace(entry, field=Field.RESULT if is_result else Field.SCORE)
+
+    def _resignation(self, entry: Entry, claim: Claim) -> Entry | None:
+        """Above the rounds, "Ben gave up" is about the match. In a title it is not sure: it may only retell a round."""
+        if not claim.about_match and _ROUND.search(fold(entry.text)):
+            return None
+        return replace(entry, field=Field.RESIGNED, sure=claim.about_match or not self._is_aside(entry))
 
     def _is_aside(self, entry: Entry) -> bool:
         """Whether the line is in the title or the signature, where people write freely."""
@@ -150,7 +166,7 @@ class LooseLines:
         text, folded = entry.text, fold(entry.text)
         if count_squares(text) >= 2 or resembles_tiles(text) or is_moves(text, self._sides):
             return True
-        if not self._sides.named and _COLOUR_LABEL.search(folded):
+        if not self._labelled.named and _COLOUR_LABEL.search(folded):
             return True
         if self._is_aside(entry):
             return False
@@ -162,7 +178,7 @@ class LooseLines:
             count_squares(text)
             or _ROUND_NUMBER.search(folded)
             or (is_tiles(text) and text.isupper() and count_tiles(text) >= SIDE)
-            or (self._sides.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
+            or (self._labelled.mentioned_in(folded) and _SHORT_NUMBER.search(folded) and "@" not in text)
         )
 
     def _is_unknown_field(self, text: str) -> bool:
@@ -171,4 +187,4 @@ class LooseLines:
         return self._sides.at(value, 0) is not None and "@" not in value
 
     def _may_be_a_move(self, folded: str) -> bool:
-        return _SCRAP.search(folded) is not None or self._sides.mentioned_in(folded)
+        return _SCRAP.search(folded) is not None or self._labelled.mentioned_in(folded)

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from app.records.folding import left_blank, says_nothing
 from app.records.typed.entries import Entry
-from app.records.typed.fields.claims import names_a_forfeit
 from app.records.typed.fields.labels import NAMES, Field
-from app.records.typed.places import Place, second_match
+from app.records.typed.fields.words import names_a_forfeit
+from app.records.typed.places import Place, second_match, unclear_round
 from app.rules import MAX_ROUNDS, Malformed, phrase
 from app.text.phrases import excerpt
 
@@ -83,10 +83,8 @@ class _Sorter:
                     self._play(entry)
                 case Field.STARTER | Field.SETTER if not left_blank(entry.value):
                     self._start(entry, self._entries[index + 1 : index + 2])
-                case Field.RESIGNED if (
-                    begun and entry.line < self._last_start
-                ):  # play goes on: only a round was given up
-                    self._result(replace(entry, field=Field.RESULT, value=f"{entry.value} resigned"))
+                case Field.RESIGNED if begun and self._is_about_round(entry, self._entries[index - 1]):
+                    self._result(replace(entry, field=Field.RESULT, value=f"{entry.value.rstrip('.,;')} gave up"))
                 case Field.RESIGNED:
                     self._draft.resigned.append(entry)
                 case Field.RESULT | Field.WINNER | Field.ENDING | Field.SCORE if not says_nothing(entry.value):
@@ -101,6 +99,11 @@ class _Sorter:
         return len(self._rounds) > 1 or any(
             not first.blank and (first.headed or first.layout or first.moves) for first in self._rounds
         )
+
+    def _is_about_round(self, resigned: Entry, before: Entry) -> bool:
+        """Whether only a round was given up: play goes on, or the line is "Result: resigned: Ben"."""
+        is_the_result = before.field is Field.RESULT and before.line == resigned.line and says_nothing(before.value)
+        return is_the_result or resigned.line < self._last_start
 
     def _open(self, entry: Entry, *, headed: bool = False) -> RoundOutline:
         if self._late_header and not (headed and entry.value):
@@ -181,10 +184,7 @@ class _Sorter:
             return entry.after_gap
         if self._entries[-1].field in _STARTS:
             return False
-        raise current.place(entry).malformed(
-            "bad_record",
-            phrase("It is not clear which round this line belongs to. Put “Round 1”, “Round 2” above the rounds."),
-        )
+        raise unclear_round(current.place(entry))
 
     def _result(self, entry: Entry) -> None:
         if entry.field is Field.WINNER:
@@ -195,6 +195,9 @@ class _Sorter:
         current = self._current(entry)
         has_result = any(said.field in (Field.RESULT, entry.field) for said in current.result)
         if entry.field is Field.RESULT and has_result and not current.headed and names_a_forfeit(entry.value):
+            unmarked = entry.value == entry.text and not entry.after_gap
+            if unmarked and any(names_a_forfeit(said.value) for said in current.result):
+                raise unclear_round(current.place(entry))  # the same result in other words, or the next round's?
             self._open(entry).result.append(entry)
         elif entry.field is Field.SCORE or (has_result and entry.field is not Field.ENDING):
             current.scores.append(entry)

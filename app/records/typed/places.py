@@ -37,3 +37,10 @@ def second_match(line: int) -> Malformed:
         "second_match",
         phrase("A second match seems to start here. A record holds one match, so import each by itself."),
     )
+
+
+def unclear_round(place: Place) -> Malformed:
+    return place.malformed(
+        "bad_record",
+        phrase("It is not clear which round this line belongs to. Put “Round 1”, “Round 2” above the rounds."),
+    )

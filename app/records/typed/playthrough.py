@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from app.records.folding import fold, left_blank, says_nothing
 from app.records.typed.entries import Entry
-from app.records.typed.fields.claims import Claim, read_claim, read_player
+from app.records.typed.fields.claims import Claim, read_player, read_resigner, round_named
 from app.records.typed.fields.labels import Field
 from app.records.typed.fields.layouts import read_layout
 from app.records.typed.fields.moves import Move, read_moves
-from app.records.typed.fields.sides import Sides, Who, only, seat_word
+from app.records.typed.fields.sides import Sides, Who, only, opponent, seat_word
 from app.records.typed.header import Header
 from app.records.typed.outline import Outline, RoundOutline
-from app.records.typed.places import Place
+from app.records.typed.places import Place, unclear_round
 from app.records.typed.results import check_result, check_score, forfeit_in, understood
 from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Phase, Seat, counted, phrase, square_name
 from app.text.phrases import excerpt
@@ -53,7 +53,7 @@ def _who_starts(entry: Entry, sides: Sides) -> Who:
     who = read_player(entry.value, sides)
     if who is None:
         raise _not_a_player(entry)
-    return who if entry.field is Field.STARTER else frozenset(seat.other for seat in who)
+    return who if entry.field is Field.STARTER else opponent(who)
 
 
 def _first_starter(first: RoundOutline, sides: Sides) -> Seat:
@@ -85,9 +85,11 @@ def _play_round(match: Match, round_: RoundOutline, sides: Sides) -> Match:
         match = match.lay(read_layout(tiles, [earlier.layout for earlier in match.rounds[:index]]))
     match, remarks = _play_moves(match, round_, sides)
     if said := round_.result or remarks:
+        text = ", ".join(entry.value.rstrip(",") for entry in said)  # a word on one line takes no subject from another
+        if not match.rounds[index].outcome and round_named(text) in range(1, round_.number):
+            raise unclear_round(round_.place(said[0]))
         with round_.place(said[0]).blamed():
-            claim = understood(" ".join(entry.value for entry in said), sides)
-            match = _with_result(match, index, claim)
+            match = _with_result(match, index, understood(text, sides))
     for remark in remarks if round_.result else ():
         with round_.place(remark).blamed():
             check_result(understood(remark.value, sides), match.rounds[index])
@@ -182,20 +184,25 @@ def _resigned(match: Match, outline: Outline, sides: Sides, *, agreed: bool) -> 
     for entry in outline.resigned:
         if left_blank(entry.value) or (fold(entry.value) in _NOBODY and not read_player(entry.value, sides)):
             continue
+        who = read_resigner(entry.value, sides)
+        if not entry.sure and not (who and _adds_to(match, who, agreed=agreed)):
+            continue
+        if round_named(entry.value) in range(1, len(outline.rounds)):
+            raise unclear_round(Place(entry.line))
         with Place(entry.line).blamed():
-            loser = _who_resigned(entry, sides)
+            if who is None:
+                raise _not_a_player(entry)
+            loser = only(who)
             if match.resigned is not loser:
                 match = _resign(match, loser, agreed=agreed)
     return match
 
 
-def _who_resigned(entry: Entry, sides: Sides) -> Seat:
-    if who := read_player(entry.value, sides):
-        return only(who)
-    claim = read_claim(entry.value, sides)
-    if claim and claim.winner and claim.ending is Ending.RESIGNED:
-        return only(claim.winner).other
-    raise _not_a_player(entry)
+def _adds_to(match: Match, who: Who, *, agreed: bool) -> bool:
+    """Whether a title's "Ben gave up" can only mean the match: it was not played out, and he gave up no round."""
+    outcomes = [played.outcome for played in match.rounds if played.outcome]
+    retold = any(outcome.ending is Ending.RESIGNED and outcome.winner.other in who for outcome in outcomes)
+    return len(who) == 1 and not (retold or match.resigned or (agreed and match.over))
 
 
 def _resign(match: Match, loser: Seat, *, agreed: bool) -> Match:

@@ -1,7 +1,8 @@
 """Holding what a record says about results and scores against what its moves give."""
 
-from app.records.typed.fields.claims import FORFEITS, Claim, read_claim
+from app.records.typed.fields.claims import Claim, read_claim
 from app.records.typed.fields.sides import Sides, only, seat_word
+from app.records.typed.fields.words import FORFEITS
 from app.rules import Ending, Illegal, Malformed, Match, Outcome, Phrase, Round, Seat, counted, phrase
 from app.text.phrases import excerpt
 

@@ -1,79 +1,17 @@
 """What a sentence such as "gana rosa 21 (captura)" or "Ana starts" says."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import lru_cache
-from typing import TypeAlias
+from itertools import pairwise
 
-from app.records.folding import any_of, fold, listed
-from app.records.typed.fields.sides import NAMELESS, Sides, Who
-from app.rules import Ending, Seat
+from app.records.folding import fold
+from app.records.typed.fields.forfeits import forfeit_winner
+from app.records.typed.fields.sides import Sides, Who, opponent
+from app.records.typed.fields.words import ENDING_VERBS, FORFEITS, Link, Token, Word, read_tokens
+from app.rules import Ending
 
-
-class _Word(Enum):
-    WINS = auto()
-    LOSES = auto()
-    GIVES_UP = auto()
-    RUNS_OUT = auto()
-    STARTS = auto()
-    DRAW = auto()
-    UNFINISHED = auto()
-    MATCH = auto()
-    BY = auto()
-    PAUSE = auto()
-    FILLER = auto()
-
-
-_Token: TypeAlias = _Word | Ending | Who | int
-
-_VOCABULARY: dict[_Word | Ending, str] = {
-    _Word.WINS: """wins, win, won, winner, beat, beats, victory, gana, gano, ganado, ganador, ganadora, vence, vencio,
-        vencedor, vencedora, victoria""",
-    _Word.LOSES: "loses, lose, lost, loser, pierde, perdio, perdido, perdedor, perdedora",
-    _Word.GIVES_UP: """resigned, resigns, gave up, gives up, quit, quits, conceded, concedes, surrendered, surrenders,
-        forfeited, forfeits, rinde, rindio, rendido, rendida, abandona, abandonado, retira, retiro, abandono de""",
-    _Word.RUNS_OUT: """timed out, times out, out of time, sin tiempo, acabo el tiempo, acaba el tiempo,
-        agoto el tiempo, agota el tiempo""",
-    _Word.STARTS: """starts, started, start, starter, starting, begins, began, first, empieza, empezo, comienza,
-        comenzo, sale, salio, inicia, inicio, primero, primera""",
-    _Word.DRAW: "draw, drawn, tie, tied, empate, empatados, tablas",
-    _Word.UNFINISHED: """unfinished, not finished, in progress, ongoing, incomplete, to be continued, pending, none,
-        sin terminar, sin acabar, no terminada, inacabada, incompleta, en curso, en juego, pendiente""",
-    _Word.MATCH: "match, overall, total, totals, final, partida, partido",
-    _Word.BY: "by, on, por",
-    _Word.FILLER: """points, point, pts, pt, tiles, tile, with, to, for, the, a, an, and, is, was, has, got, gets, ran,
-        runs, goes, went, left, against, vs, scores, scored, score, result, round, game, this, pawn, player, same,
-        opponent, puntos, punto, ptos, piezas, con, para, el, la, y, de, del, es, ha, se, le, queda, quedo, contra,
-        resultado, ronda, esta, ficha, jugador, jugadora, mismo, rival""",
-    Ending.CAPTURE: """capture, captures, captured, capturing, caught, catches, captura, capturo, capturada,
-        capturado, come, comio""",
-    Ending.COLOUR: "colour, color, colours, colors, colour match, color match, matching colour, matching color",
-    Ending.BLOCKED: """blocked, block, blocks, blocking, stuck, trapped, no moves, bloqueo, bloquea, bloqueado,
-        bloqueada, sin movimientos, sin jugadas""",
-    Ending.RESIGNED: "resignation, resign, forfeit, abandono, rendicion, retirada, renuncia",
-    Ending.TIMEOUT: "timeout, time out, time, tiempo, tiempo agotado",
-}
-_MEANINGS = {words.replace(" ", ""): meaning for meaning, text in _VOCABULARY.items() for words in listed(text)}
-_KNOWN = re.compile(any_of(words for text in _VOCABULARY.values() for words in listed(text)))
-_WHEN = re.compile(
-    r"(?:(?:in|on|at|en) (?:la )?)?(?:round|ronda|move|jugada) [0-9]{1,2}\b"
-    r"|(?:in|after|en|tras) [0-9]{1,2} (?:moves|jugadas|movimientos)\b"
-)
-_OTHER = re.compile(r"(?P<number>[0-9]{1,3}(?![0-9]))|(?P<pause>[(\[,;.])|[\W_]")
-_ENDING_VERBS = {_Word.GIVES_UP: Ending.RESIGNED, _Word.RUNS_OUT: Ending.TIMEOUT}
-_EVERYDAY = frozenset(listed("time, tiempo, first, primero, primera, start, sale, victoria, colour, color, tie, block"))
-_TELLING = re.compile(
-    r"(?<![^\W\d_])"
-    + any_of(
-        words
-        for meaning in (_Word.WINS, _Word.LOSES, _Word.STARTS, _Word.DRAW, *_ENDING_VERBS, *Ending)
-        for words in listed(_VOCABULARY[meaning])
-        if words not in _EVERYDAY
-    )
-)
-_LONGEST_SENTENCE = 300
-FORFEITS = (Ending.RESIGNED, Ending.TIMEOUT)
+_ROUND_NUMBER = re.compile(r"\b(?:round|ronda) ([0-9]{1,2})\b(?! ?(?:p|-[0-9]))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,21 +29,19 @@ class Claim:
     """The number in a bare "Ben 21". In a score it is that player's points, even if they are behind."""
 
 
-def speaks_of_play(text: str) -> bool:
-    """Whether the text has a word about starting, winning or giving up."""
-    return _TELLING.search(fold(text)) is not None
-
-
-def names_a_forfeit(text: str) -> bool:
-    meanings = (_meaning(words) for words in _TELLING.findall(fold(text)))
-    return any(meaning in (*FORFEITS, *_ENDING_VERBS) for meaning in meanings)
+def round_named(text: str) -> int | None:
+    """The number in "Ben gave up in round 2"."""
+    found = _ROUND_NUMBER.search(fold(text))
+    return int(found[1]) if found else None
 
 
 def read_player(text: str, sides: Sides) -> Who | None:
-    """The one player in text such as "pink", "Ben (pink)" or "empieza Ana"."""
-    tokens = _tokens(text, sides) or []
+    """The one player in text such as "pink", "Ben (pink)" or "empieza Ana", but not "Ana's opponent"."""
+    tokens = read_tokens(text, sides) or ()
+    if Link.OPPONENT in tokens or _has_object(tokens, Link.AGAINST):
+        return None
     mentions = [token for token in tokens if isinstance(token, frozenset)]
-    harmless = (_Word.STARTS, _Word.GIVES_UP, _Word.MATCH, _Word.BY, _Word.PAUSE)
+    harmless = (Word.STARTS, Word.GIVES_UP, Word.RESIGNED, Word.MATCH, Word.BY, Word.PAUSE, *Link)
     if mentions and all(token in mentions or token in harmless for token in tokens):
         return frozenset.intersection(*mentions) or None
     return None
@@ -113,76 +49,59 @@ def read_player(text: str, sides: Sides) -> Who | None:
 
 def read_start(text: str, sides: Sides) -> Who | None:
     """The player who starts, if that is what the sentence is about."""
-    tokens = _tokens(text, sides) or []
-    return read_player(text, sides) if _Word.STARTS in tokens and _Word.GIVES_UP not in tokens else None
+    tokens = read_tokens(text, sides) or ()
+    return read_player(text, sides) if Word.STARTS in tokens and ENDING_VERBS.keys().isdisjoint(tokens) else None
+
+
+def read_resigner(text: str, sides: Sides) -> Who | None:
+    """Who gave up, by the value of a `Resigned` line: "Ben" or "Ana wins by resignation", but not "to Ana"."""
+    tokens = read_tokens(text, sides) or ()
+    plain = not (Link.DOUBT in tokens or Link.PASSIVE in tokens or _has_object(tokens, Link.FOR, Link.A))
+    if plain and (who := read_player(text, sides)):
+        return who
+    claim = read_claim(text, sides)
+    return opponent(claim.winner) if claim and claim.winner and claim.ending is Ending.RESIGNED else None
 
 
 def read_claim(text: str, sides: Sides) -> Claim | None:
     """`None` when a word is unknown or the sentence contradicts itself."""
-    tokens = _tokens(text, sides)
-    if tokens is None or _Word.STARTS in tokens:
+    tokens = read_tokens(text, sides)
+    if tokens is None or Word.STARTS in tokens:
         return None
     endings = {token for token in tokens if isinstance(token, Ending)}
-    endings |= {ending for verb, ending in _ENDING_VERBS.items() if verb in tokens}
+    endings |= {ending for verb, ending in ENDING_VERBS.items() if verb in tokens}
+    if len(endings) > 1:
+        return None
     ending = next(iter(endings), None)
-    winner = _winner(tokens, ending)
-    if len(endings) > 1 or winner == frozenset():
+    winner = _winner_by_forfeit(tokens, text, sides) if ending in FORFEITS else _winner_by_play(tokens, ending)
+    if winner == frozenset():
         return None
     numbers = [token for token in tokens if isinstance(token, int)]
-    bare = len([token for token in tokens if token not in (_Word.PAUSE, _Word.MATCH)]) == 2
+    bare = len([token for token in tokens if token not in (Word.PAUSE, Word.MATCH, *Link)]) == 2
     return Claim(
         winner,
         ending,
         tuple(sorted({number for number in numbers if number or len(numbers) == 1}, reverse=True)),
-        drawn=_Word.DRAW in tokens,
-        unfinished=_Word.UNFINISHED in tokens,
-        about_match=_Word.MATCH in tokens,
+        drawn=Word.DRAW in tokens,
+        unfinished=Word.UNFINISHED in tokens,
+        about_match=Word.MATCH in tokens,
         tally=numbers[0] if bare and winner and numbers else None,
     )
 
 
-def _meaning(words: str) -> _Word | Ending:
-    return _MEANINGS[re.sub("[ _-]", "", words)]
+def _has_object(tokens: Sequence[Token], *links: Link) -> bool:
+    return any(link in links and isinstance(who, frozenset) for link, who in pairwise(tokens))
 
 
-@lru_cache(maxsize=8)  # a loose line is asked several questions in a row
-def _tokens(text: str, sides: Sides) -> list[_Token] | None:
-    folded = " ".join(fold(text).split())
-    if len(folded) > _LONGEST_SENTENCE:
-        return None
-    # The format's own wording keeps its meaning even if a player is called "21" or "pink wins".
-    if re.fullmatch(r"(?:orange|pink)(?: wins [0-9]+ \([a-z]+\))?", folded):
-        sides = NAMELESS
-    tokens: list[_Token] = []
-    index = 0
-    while index < len(folded):
-        if folded[index] == " ":
-            index += 1
-        elif mention := sides.at(folded, index):
-            who, index = mention
-            # "Ben (pink)" is one mention.
-            before = next((token for token in reversed(tokens) if token is not _Word.PAUSE), None)
-            if isinstance(before, frozenset) and before & who:
-                del tokens[len(tokens) - 1 - tokens[::-1].index(before) :]
-                who &= before
-            tokens.append(who)
-        elif found := _WHEN.match(folded, index):
-            index = found.end()
-        elif found := _KNOWN.match(folded, index):
-            meaning, index = _meaning(found[0]), found.end()
-            if meaning is not _Word.FILLER:
-                tokens.append(meaning)
-        elif found := _OTHER.match(folded, index):
-            index = found.end()
-            if found.lastgroup:
-                tokens.append(int(found[0]) if found["number"] else _Word.PAUSE)
-        else:
-            return None
-    return tokens
+def _winner_by_forfeit(tokens: Sequence[Token], text: str, sides: Sides) -> Who | None:
+    """With a player called Ha, "ha ganado Ana" reads two ways. They must not name different winners."""
+    winner = forfeit_winner(tokens)
+    otherwise = forfeit_winner(read_tokens(text, sides, words_first=True) or ())
+    return None if winner and otherwise and not winner & otherwise else winner
 
 
-def _winner(tokens: list[_Token], ending: Ending | None) -> Who | None:
-    """`None` if the sentence does not say; empty if it says both."""
+def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | None:
+    """The winner to hold against the moves. `None` if the sentence does not say; empty if it says both."""
     mentions = [token for token in tokens if isinstance(token, frozenset)]
     numbers = [token for token in tokens if isinstance(token, int)]
     if not mentions:
@@ -191,35 +110,30 @@ def _winner(tokens: list[_Token], ending: Ending | None) -> Who | None:
         return frozenset.intersection(*verdicts)
     if len(mentions) == len(numbers) == 2:
         return None if numbers[0] == numbers[1] else mentions[numbers.index(max(numbers))]
-    if _Word.WINS in tokens or _Word.LOSES in tokens:
-        if len(mentions) > 1:
+    if Word.WINS in tokens or Word.BEATS in tokens or Word.LOSES in tokens:
+        if len(set(mentions)) > 1:
             return frozenset()
-        return mentions[0] if _Word.WINS in tokens else _opponent(mentions[0])
-    if ending in (*FORFEITS, Ending.BLOCKED) and not numbers and _Word.BY not in tokens:
-        return None  # "pink (resigned)" and "pink blocked" could name the winner or the loser
-    if len(mentions) > 1:
-        return mentions[0] if ending is Ending.CAPTURE and _Word.BY not in tokens else None
-    if tokens[:3] == [ending, _Word.BY, mentions[0]] and ending is Ending.RESIGNED:
-        return _opponent(mentions[0])
+        won = Word.WINS in tokens or Word.BEATS in tokens
+        return mentions[0] if won else opponent(mentions[0])
+    if ending is Ending.BLOCKED and not numbers and Word.BY not in tokens:
+        return None  # "pink blocked" could name the winner or the loser
+    if len(set(mentions)) > 1:
+        return mentions[0] if ending is Ending.CAPTURE and Word.BY not in tokens else None
     return mentions[0]
 
 
-def _verdicts(tokens: list[_Token]) -> list[Who]:
+def _verdicts(tokens: Sequence[Token]) -> list[Who]:
     """The winner according to each verb. A verb takes the player just before it, or else the one just after."""
     verdicts = []
-    words = [token for token in tokens if token is not _Word.BY]
+    words = [token for token in tokens if token is Link.PASSIVE or token not in (Word.BY, *Link)]
     taken = set()
     for index, verb in enumerate(words):
-        if verb not in (_Word.WINS, _Word.LOSES, *_ENDING_VERBS):
+        if verb not in (Word.WINS, Word.BEATS, Word.LOSES, Link.PASSIVE):
             continue
         for beside in (index - 1, index + 1):
             who = words[beside] if 0 <= beside < len(words) and beside not in taken else None
             if isinstance(who, frozenset):
                 taken.add(beside)
-                verdicts.append(who if verb is _Word.WINS else _opponent(who))
+                verdicts.append(who if verb in (Word.WINS, Word.BEATS) else opponent(who))  # "Ana was captured"
                 break
     return verdicts
-
-
-def _opponent(who: Who) -> Who:
-    return frozenset(seat.other for seat in Seat if seat in who)

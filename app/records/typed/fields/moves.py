@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from app.records.folding import Folded, any_of, fold, listed
-from app.records.typed.fields.claims import speaks_of_play
 from app.records.typed.fields.sides import Sides, Who
+from app.records.typed.fields.words import speaks_of_play
 from app.rules import Malformed, Square, parse_square, phrase
 from app.text.phrases import excerpt
 

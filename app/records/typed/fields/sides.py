@@ -62,6 +62,10 @@ def names_with_colours(text: str) -> list[tuple[Seat, str]]:
     return [(SEAT_WORDS[found["colour"].lower()], found["name"]) for found in _NAME_THEN_COLOUR.finditer(text)]
 
 
+def opponent(who: Who) -> Who:
+    return frozenset(seat.other for seat in who)
+
+
 def only(who: Who) -> Seat:
     if len(who) != 1:
         raise Malformed("unclear_player", phrase("That name could mean either player. Write “orange” or “pink”."))

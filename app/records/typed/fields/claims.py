@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from app.records.folding import fold
@@ -63,6 +64,7 @@ def read_resigner(text: str, sides: Sides) -> Who | None:
     return opponent(claim.winner) if claim and claim.winner and claim.ending is Ending.RESIGNED else None
 
 
+@lru_cache(maxsize=8)  # a loose line is asked several questions in a row
 def read_claim(text: str, sides: Sides) -> Claim | None:
     """`None` when a word is unknown or the sentence contradicts itself."""
     tokens = read_tokens(text, sides)
@@ -77,7 +79,9 @@ def read_claim(text: str, sides: Sides) -> Claim | None:
     if winner == frozenset():
         return None
     numbers = [token for token in tokens if isinstance(token, int)]
-    bare = len([token for token in tokens if token not in (Word.PAUSE, Word.MATCH, *Link)]) == 2
+    bare = (
+        len([token for token in tokens if not isinstance(token, Link) and token not in (Word.PAUSE, Word.MATCH)]) == 2
+    )
     return Claim(
         winner,
         ending,
@@ -96,8 +100,11 @@ def _has_object(tokens: Sequence[Token], *links: Link) -> bool:
 def _winner_by_forfeit(tokens: Sequence[Token], text: str, sides: Sides) -> Who | None:
     """With a player called Ha, "ha ganado Ana" reads two ways. They must not name different winners."""
     winner = forfeit_winner(tokens)
-    otherwise = forfeit_winner(read_tokens(text, sides, words_first=True) or ())
-    return None if winner and otherwise and not winner & otherwise else winner
+    if winner and (as_words := read_tokens(text, sides, words_first=True)) != tokens:
+        otherwise = forfeit_winner(as_words or ())
+        if otherwise and not winner & otherwise:
+            return None
+    return winner
 
 
 def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | None:
@@ -125,7 +132,7 @@ def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | Non
 def _verdicts(tokens: Sequence[Token]) -> list[Who]:
     """The winner according to each verb. A verb takes the player just before it, or else the one just after."""
     verdicts = []
-    words = [token for token in tokens if token is Link.PASSIVE or token not in (Word.BY, *Link)]
+    words = [token for token in tokens if token is Link.PASSIVE or not (token is Word.BY or isinstance(token, Link))]
     taken = set()
     for index, verb in enumerate(words):
         if verb not in (Word.WINS, Word.BEATS, Word.LOSES, Link.PASSIVE):

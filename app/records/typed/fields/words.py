@@ -102,13 +102,12 @@ _WHEN = re.compile(
     r"|(?:in|after|en|tras) [0-9]{1,2} (?:moves|jugadas|movimientos)\b"
 )
 _NUMBER = re.compile(r"[0-9]{1,3}(?![0-9])")
-_MARKS: dict[Word | Link, re.Pattern[str]] = {
-    Word.PAUSE: re.compile(r"[(\[,;.]"),
-    Link.MINUS: re.compile(r"(?<![^ (])-(?=[0-9])"),
-    Link.DASH: re.compile(r"[-:|/=]"),
-    Link.DOUBT: re.compile(r"[?¿]"),
-    Link.AND: re.compile(r"&"),
-    Word.FILLER: re.compile(r"[\W_]"),
+_MINUS = re.compile(r"(?<![^ (])-(?=[0-9])")
+_MARKS: dict[str, Word | Link] = {
+    **dict.fromkeys("([,;.", Word.PAUSE),
+    **dict.fromkeys("-:|/=", Link.DASH),
+    **dict.fromkeys("?¿", Link.DOUBT),
+    "&": Link.AND,
 }
 _CLAUSE_END = re.compile(r" ?(?:[)\],;.]|$)")
 _EVERYDAY = frozenset(listed("time, tiempo, first, primero, primera, start, sale, victoria, colour, color, tie, block"))
@@ -150,8 +149,9 @@ def read_tokens(text: str, sides: Sides, *, words_first: bool = False) -> tuple[
         if folded[index] == " ":
             index += 1
             continue
-        mention, word = sides.at(folded, index), _word_at(folded, index)
-        if mention and not (words_first and word and word[1] >= mention[1]):
+        mention = sides.at(folded, index)
+        word = _word_at(folded, index) if words_first or not mention else None
+        if mention and not (word and word[1] >= mention[1]):
             who, index = mention
             _add_mention(tokens, who, ends_clause=_CLAUSE_END.match(folded, index) is not None)
             if folded.endswith("'s", 0, index):
@@ -172,15 +172,15 @@ def _meaning(words: str) -> Word | Link | Ending:
 def _word_at(folded: str, index: int) -> tuple[Token, int] | None:
     """The word, number or mark at this index, and where it ends."""
     if not folded[index].isalnum():
-        return next((mark, index + 1) for mark, pattern in _MARKS.items() if pattern.match(folded, index))
+        return Link.MINUS if _MINUS.match(folded, index) else _MARKS.get(folded[index], Word.FILLER), index + 1
+    if found := _NUMBER.match(folded, index):
+        return int(found[0]), found.end()
     if found := _WHEN.match(folded, index):
         return Word.FILLER, found.end()
     if found := _PASSIVE.match(folded, index):
         return Link.PASSIVE, found.end()
     if found := _KNOWN.match(folded, index):
         return _meaning(found[0]), found.end()
-    if found := _NUMBER.match(folded, index):
-        return int(found[0]), found.end()
     return None
 
 

@@ -1,5 +1,7 @@
 """Being forgotten, which touches everything that is held on a player."""
 
+from sqlmodel import Session
+
 from app.live.hub import Hub
 from app.live.topics import player_topic
 from app.matches.actions import Actions
@@ -14,10 +16,17 @@ class Forgetting:
         self._store, self._hub, self._actions = store, hub, actions
 
     async def forget(self, player: Player) -> None:
-        """Remove the player's name and tokens. An invite is cancelled first, or a friend could join just before."""
-        under_way = history.Filters(result="open", hidden=None)
-        for row, _ in await self._store.read(history.page, player.id, under_way, None, None):
-            if terms_of(row).played_apart:
-                await self._actions.walk_away(row.id, player)
-        await self._store.write(players.forget, player.id)
+        """Remove the player's name and tokens, once no friend is left waiting for them."""
+        while waiting := await self._store.write(_forget_unless_awaited, player):
+            for match_id in waiting:
+                await self._actions.walk_away(match_id, player)
         self._hub.tell_everywhere(player_topic(player.id), "forgotten")
+
+
+def _forget_unless_awaited(session: Session, player: Player) -> list[str]:
+    """Both in one transaction, since a rematch may begin at any moment."""
+    players.lock(session, player.id)
+    waiting = [row.id for row in history.open_and_owned(session, player.id) if terms_of(row).played_apart]
+    if not waiting:
+        players.forget(session, player.id)
+    return waiting

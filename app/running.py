@@ -18,6 +18,7 @@ from app.matches.seating import Seating
 from app.matches.timekeeper import Timekeeper
 from app.matches.watching import Watching
 from app.matches.writer import MatchWriter
+from app.players.kept_forms import SWEEP_SECONDS, KeptForms
 from app.players.links import PrivateLinks
 from app.players.names import Names
 from app.players.tokens import Tokens
@@ -38,6 +39,7 @@ class UseCases:
 
     tokens: Tokens
     names: Names
+    kept_forms: KeptForms
     private_links: PrivateLinks
     forgetting: Forgetting
     seating: Seating
@@ -59,12 +61,13 @@ async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]
     """The database must already be migrated. The engine is the caller's to start and stop."""
     store, hub, background = Store(database), Hub(database), Background()
     time, cache = GameTime(store), MatchCache(store, hub, background)
-    writer, names = MatchWriter(store, cache, time, engine), Names(store, hub)
-    seating = Seating(writer, names)
+    writer, kept_forms = MatchWriter(store, cache, time, engine), KeptForms(store)
+    seating = Seating(writer)
     actions, history, review = Actions(writer, seating, engine), History(store, cache), Review(store, cache, engine)
     use_cases = UseCases(
         tokens=Tokens(store, hub),
-        names=names,
+        names=Names(store, hub),
+        kept_forms=kept_forms,
         private_links=PrivateLinks(store),
         forgetting=Forgetting(store, hub, actions),
         seating=seating,
@@ -89,5 +92,6 @@ async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]
         await time.load()
         background.every(PRESENCE_SECONDS, hub.repeat_presence)
         background.every(CHECK_SECONDS, cache.check_watched)
+        background.every(SWEEP_SECONDS, kept_forms.sweep)
         Timekeeper(store, writer, time, Computer(cache, writer, time, engine), background).start()
         yield use_cases

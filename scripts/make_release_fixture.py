@@ -18,7 +18,9 @@ from app.engine import Engine
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.terms import Opponent, TimeControl, Wishes
 from app.players.device import Device
-from app.rules import Position, Seat, Setup
+from app.players.kept_forms import KeptForm
+from app.players.links import link_secret
+from app.rules import Position, Seat, Setup, phrase
 from app.running import UseCases, running
 from app.storage.backup.snapshots import back_up
 from app.storage.migrate import migrate
@@ -62,14 +64,15 @@ class Script:
         await self.uses.actions.redraft(match_id, ANA.player, None)
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
         await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
-        await self.moves("e5")
-        for answer in (ActionType.DECLINE_TAKEBACK, ActionType.ACCEPT_TAKEBACK):
+        for square, answer in (("e5", ActionType.DECLINE_TAKEBACK), ("a1", ActionType.ACCEPT_TAKEBACK)):
+            await self.moves(square)
             await self.act(BEN, ActionType.OFFER_TAKEBACK)
             await self.act(ANA, answer)
         await self.moves(CAPTURE)
         await self.uses.actions.go_on(match_id, ANA.player, 1)
-        link = await self.uses.seat_links.make(match_id, ANA.player)
+        link = await self.uses.seat_links.make(match_id, ANA.player, link_secret(ANA, "seat"))
         await self.uses.seat_links.use(link, Device.newcomer("the-token-of-bens-phone"))
+        await self.act(BEN, ActionType.REVOKE_SEAT_LINK)
         await self.act(BEN, ActionType.RESIGN_ROUND)
         await self.act(BEN, ActionType.RESIGN_MATCH)
         await self.act(ANA, ActionType.OFFER_REMATCH)
@@ -81,7 +84,9 @@ class Script:
             await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
             await self.act(BEN, ActionType.CLAIM_ROUND)
         await self.act(BEN, ActionType.LAYOUT, layout=LAYOUT)
-        await self.moves("a1 c3 a2")
+        await self.moves("a1 c3 a2 c2")
+        await self.act(BEN, ActionType.OFFER_TAKEBACK)
+        await self.act(ANA, ActionType.ACCEPT_TAKEBACK)
 
     async def alone(self) -> None:
         await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
@@ -93,14 +98,16 @@ class Script:
         await self.act(ANA, ActionType.CANCEL)
         await self.begin(Wishes(name="Ana"))
         self.ids.append((await self.uses.import_export.import_record(ANA, RECORD)).id)
-        position = Position.parse(LAYOUT, "a1 c3")
+        position = Position.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", "d2 a2")
         self.ids.append((await self.uses.practice.start(ANA, position, 5, TODAY)).id)
 
     async def besides_matches(self) -> None:
         puzzle = await self.uses.puzzles.daily(TODAY)
         await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
-        await self.uses.private_links.make_device_link(ANA.player)
+        await self.uses.private_links.make_device_link(ANA.player, link_secret(ANA, "device"))
         await self.uses.history.hide(self.ids[1], BEN.player, True)
+        form = KeptForm(path="/", typed={"name": "Ana"}, status=422, code="bad_name", reason=phrase("Orange"))
+        await self.uses.kept_forms.keep(ANA.player.id, form)
         await self.uses.statistics.of(ANA.player)
 
 

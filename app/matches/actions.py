@@ -7,11 +7,12 @@ from app.matches.model.decisions import Action, Need, acting_seat, decide, settl
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
-from app.matches.model.turns import require_to_lay
+from app.matches.model.turns import require_round, require_to_lay
 from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.rules import Layout, Square, phrase, square_name
+from app.storage.queries import links, matches
 from app.system import CHANCE
 from app.text.refusals import Conflict
 
@@ -31,6 +32,9 @@ class Actions:
             need = None if too_late else decide(change, seat, action, player.id)
             if need is Need.REMATCH:
                 await self._seating.add_rematch(change, seat, player.id)
+            elif need is Need.SHUTTING_OUT:
+                change.also(matches.keep_only_holder, match_id, seat.value, player.id)
+                change.also(links.remove_for_seat, match_id, seat.value)
             elif need is Need.HINT and (position := change.state.round.position):
                 analysis = await self._engine.analyse(position, urgent=True)
                 change.add(Kind.HINT, seat, square_name(analysis.best[0]))
@@ -41,11 +45,14 @@ class Actions:
             raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
         return match
 
-    async def redraft(self, match_id: str, player: Player, swap: tuple[Square, Square] | None) -> SeatedMatch:
+    async def redraft(
+        self, match_id: str, player: Player, swap: tuple[Square, Square] | None, on_screen: int | None = None
+    ) -> SeatedMatch:
         """Swap two tiles of the draft, or shuffle it."""
 
         async def carry_out(change: Pending) -> None:
             seat = acting_seat(change.match, player.id)
+            require_round(change.state, seat, on_screen)
             require_to_lay(change.state, seat)
             layout = change.match.draft.swapped(*swap) if swap else Layout.shuffled(CHANCE)
             change.add(Kind.DRAFT, seat, str(layout))

@@ -28,17 +28,17 @@ class GameTime:
 
     async def now(self) -> int:
         """The game time, good enough to charge a clock by."""
-        if not self._fresh:
+        if not self.running:
             async with self._beating:
-                if not self._fresh:
+                if not self.running:
                     await self.beat()
         return self.peek()
 
     def peek(self) -> int:
         """The game time, for showing. It stands still when beats have stopped."""
-        return (wall_ms() if self._fresh else self._beat_ms) - self._downtime_ms
+        return (wall_ms() if self.running else self._beat_ms) - self._downtime_ms
 
     @property
-    def _fresh(self) -> bool:
-        """No server can have counted new downtime so soon after our own beat."""
+    def running(self) -> bool:
+        """Whether our own beat is so recent that no server can have counted new downtime."""
         return abs(wall_ms() - self._beat_ms) <= LONGEST_GAP_MS

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from app.live.hub import Hub, News
 from app.live.topics import TopicKind, match_topic
 from app.matches.cache import MatchCache
+from app.matches.model.seat_sharing import require_shareable
 from app.matches.model.seats import SeatedMatch
-from app.matches.seat_links import require_two_friends
 from app.players.player import Player
 from app.rules import Malformed, Seat, phrase
 
@@ -29,15 +29,20 @@ class Remark(NamedTuple):
     seat: Seat
     name: str
 
+    @property
+    def is_reaction(self) -> bool:
+        return self.name in REACTIONS
+
 
 class Remarks:
     def __init__(self, cache: MatchCache, hub: Hub) -> None:
         self._cache, self._hub = cache, hub
-        self._showing: dict[str, Remark] = {}
+        self._showing: dict[str, list[Remark]] = {}
         hub.subscribe(TopicKind.MATCH, self._heard)
 
-    def showing(self, match_id: str) -> Remark | None:
-        return self._showing.get(match_id)
+    def showing(self, match_id: str) -> list[Remark]:
+        """The oldest first. Each seat has at most one reaction and one request."""
+        return self._showing.get(match_id, [])
 
     async def react(self, match_id: str, player: Player, reaction: str) -> SeatedMatch:
         match = await self._cache.read(match_id)
@@ -47,12 +52,10 @@ class Remarks:
         self._say(match_id, seat, reaction, seconds=5)
         return match
 
-    async def ask_for_seat(self, match_id: str, seat: Seat) -> SeatedMatch:
+    async def ask_for_seat(self, match_id: str, seat: Seat) -> None:
         """Tell the players that a visitor says that this seat is theirs."""
-        match = await self._cache.read(match_id)
-        require_two_friends(match)
+        require_shareable(await self._cache.read(match_id))
         self._say(match_id, seat, LOST_SEAT, seconds=30)
-        return match
 
     def _say(self, match_id: str, seat: Seat, name: str, seconds: int) -> None:
         self._hub.tell_everywhere(match_topic(match_id), "remark", secrets.token_hex(4), seat, name, seconds)
@@ -60,11 +63,19 @@ class Remarks:
     def _heard(self, match_id: str, news: News) -> None:
         match news:
             case ["remark", remark_id, seat, name, seconds]:
-                remark = self._showing[match_id] = Remark(remark_id, Seat(seat), name)
-                self._hub.wake(match_topic(match_id))
-                asyncio.get_running_loop().call_later(seconds, self._fade, match_id, remark)
+                new = Remark(remark_id, Seat(seat), name)
+                others = [
+                    old for old in self.showing(match_id) if (old.seat, old.is_reaction) != (new.seat, new.is_reaction)
+                ]
+                self._show(match_id, [*others, new])
+                asyncio.get_running_loop().call_later(seconds, self._fade, match_id, new)
 
     def _fade(self, match_id: str, remark: Remark) -> None:
-        if self._showing.get(match_id) is remark:
+        if remark in self.showing(match_id):
+            self._show(match_id, [each for each in self.showing(match_id) if each != remark])
+
+    def _show(self, match_id: str, remarks: list[Remark]) -> None:
+        self._showing[match_id] = remarks
+        if not remarks:
             del self._showing[match_id]
-            self._hub.wake(match_topic(match_id))
+        self._hub.wake(match_topic(match_id))

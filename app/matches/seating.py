@@ -1,22 +1,30 @@
-"""Making matches and taking seats."""
+"""Making matches and taking seats.
+
+A name that the request did not supply is read in the transaction that stores the seat. So a player who is renamed
+or forgotten at the same moment never comes back under the old name.
+"""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from functools import partial
+
+from sqlmodel import Session
 
 from app.matches.model.log import Kind
+from app.matches.model.rematches import no_rematch
 from app.matches.model.seats import SeatedMatch, Series
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms, Wishes
 from app.matches.writer import MatchWriter, Pending
 from app.players.device import Device, enrol
-from app.players.names import Names
 from app.players.player import Player
-from app.rules import Seat, phrase
+from app.rules import Refusal, Seat, phrase
 from app.storage.queries import matches, players
 from app.system import CHANCE, moment, wall_us
 from app.text.name_rules import clean_name
-from app.text.refusals import Conflict
+from app.text.refusals import Conflict, Unidentified
 
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 that are hard to misread, and that no chat app cuts off
 
@@ -27,25 +35,35 @@ class Sitter:
 
     player: Player | None = None
     name: str | None = None
+    """A player with none goes by their usual name."""
 
 
 class Seating:
-    def __init__(self, writer: MatchWriter, names: Names) -> None:
-        self._writer, self._names = writer, names
+    def __init__(self, writer: MatchWriter) -> None:
+        self._writer = writer
 
     async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
         """The creator sits as orange. `today` is their own date, which the match's record carries."""
         terms = wishes.terms(CHANCE)
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
-        change = await self.hosted(host, terms, today, typed or await self.usual_name(host), other)
+        change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
         if typed and not (terms.on_one_device and host.stored):
             change.also(players.remember_name, host.player.id, typed)
+        return await self._writer.commit(change)
+
+    async def share_device(self, host: Device, orange: Sitter, pink: Sitter, terms: Terms, today: date) -> SeatedMatch:
+        """A match on the host's device, in which the host need not play. A player who is given a name keeps it."""
+        if orange.player and orange.player == pink.player:
+            raise Conflict("same_player", phrase("One player cannot sit on both sides. Choose someone else for one."))
+        change = await self.hosted(host, orange, pink, terms, today)
+        for sitter in (orange, pink):
+            if sitter.player and sitter.name:
+                change.also(players.remember_name, sitter.player.id, sitter.name)
         return await self._writer.commit(change)
 
     async def join(self, match_id: str, guest: Device, name: str | None = None) -> SeatedMatch:
         """Take pink's seat. A player who is already seated keeps the seat that they have."""
         typed, player = clean_name(name), guest.player
-        name = typed or await self.usual_name(guest)
 
         async def decide(change: Pending) -> None:
             match = change.match
@@ -56,42 +74,42 @@ class Seating:
             if match.state.status is not Status.WAITING:
                 raise Conflict("match_full", phrase("Both seats are taken, but you can watch."))
             change.add(Kind.JOIN, Seat.PINK)
-            change.match = replace(
-                match, names={**match.names, Seat.PINK: name}, owners={**match.owners, Seat.PINK: player.id}
-            )
+            change.match = replace(match, owners={**match.owners, Seat.PINK: player.id})
             change.also(enrol, guest)
             admit(change, player, Seat.PINK)
-            change.also(matches.seat_pink, match_id, player.id, name)
+            change.also(matches.seat_pink, match_id, player.id)
+            _name(change, Seat.PINK, lambda session: typed or players.name_of(session, player.id))
             if typed:
                 change.also(players.remember_name, player.id, typed)
 
         return await self._writer.change(match_id, decide)
 
-    async def usual_name(self, device: Device) -> str | None:
-        return await self._names.usual(device.player) if device.stored else None
-
     async def start_between(self, orange: Sitter, pink: Sitter, terms: Terms, played_on: date) -> SeatedMatch:
         return await self._writer.commit(await self.between(orange, pink, terms, played_on))
 
     async def between(
-        self, orange: Sitter, pink: Sitter, terms: Terms, played_on: date | None, earlier: Series | None = None
+        self,
+        orange: Sitter,
+        pink: Sitter,
+        terms: Terms,
+        played_on: date | None,
+        earlier: Series | None = None,
+        if_forgotten: Callable[[], Refusal] = Unidentified,
     ) -> Pending:
         """A match between two given players, under way at once. Nothing is stored until the change is committed."""
         change = await self._begin(orange, pink, terms, played_on, earlier or Series())
         if terms.played_apart:
             change.add(Kind.JOIN, Seat.PINK)
-        for seat, sitter in zip(Seat, (orange, pink), strict=True):
-            if sitter.player:
-                admit(change, sitter.player, seat)
+        _sit_down(change, orange, pink, if_forgotten)
         return change
 
-    async def hosted(
-        self, host: Device, terms: Terms, played_on: date | None, name: str | None, other_name: str | None = None
-    ) -> Pending:
-        """A match in which only the host, who may be new, is seated. Likewise not yet stored."""
-        change = await self._begin(Sitter(host.player, name), Sitter(name=other_name), terms, played_on, Series())
+    async def hosted(self, host: Device, orange: Sitter, pink: Sitter, terms: Terms, played_on: date | None) -> Pending:
+        """A match that the host, who may be new, can play even if neither seat is theirs. Likewise not yet stored."""
+        change = await self._begin(orange, pink, terms, played_on, Series())
         change.also(enrol, host)
-        admit(change, host.player, Seat.ORANGE)
+        _sit_down(change, orange, pink, Unidentified)
+        if not change.match.seat_of(host.player.id):
+            admit(change, host.player, Seat.ORANGE)
         return change
 
     async def add_rematch(self, change: Pending, seat: Seat, player_id: str) -> None:
@@ -100,14 +118,18 @@ class Seating:
         A seat link is for one match. Whoever used one comes along only if they agreed the rematch, and it shows there.
         """
         old, agreed = change.match, {player_id, change.state.offered_by}
-        orange, pink = (Sitter(Player(owner) if (owner := old.owners[s]) else None, old.names[s]) for s in Seat)
+        owners = (old.owners[each] for each in Seat)
+        orange, pink = (Sitter(Player(owner) if owner and owner in old.holders else None) for owner in owners)
         terms = replace(old.terms, starter=old.terms.starter.other)
-        new = await self.between(orange, pink, terms, _hosts_today(old), old.series)
+        new = await self.between(orange, pink, terms, _hosts_today(old), old.series, if_forgotten=no_rematch)
+        for each in Seat:
+            _name(new, each, partial(matches.name_at, match_id=old.id, seat=each.value))
         for holder, held in old.holders.items():
             if holder != old.owners[held] and holder in agreed:
-                admit(new, Player(holder), held)
-                new.add(Kind.SEAT_LINK, held)
-                new.add(Kind.SEAT_SHARED, held)
+                admit(new, Player(holder), held, no_rematch)
+                if terms.played_apart:
+                    new.add(Kind.SEAT_LINK, held)
+                    new.add(Kind.SEAT_SHARED, held)
         change.add(Kind.REMATCH, seat, new.match.id)
         change.rematch = new
 
@@ -128,11 +150,34 @@ class Seating:
         return await self._writer.begin(match)
 
 
-def admit(change: Pending, player: Player, seat: Seat) -> None:
+def admit(change: Pending, player: Player, seat: Seat, if_forgotten: Callable[[], Refusal] = Unidentified) -> None:
     """Let a stored player play a seat."""
     match = change.match
-    change.also(matches.add_holder, match.id, player.id, seat.value, match.created_us)
+
+    def write(session: Session) -> None:
+        matches.add_holder(session, match.id, player.id, seat.value, match.created_us)
+        if not players.has_a_device(session, player.id):
+            raise if_forgotten()
+
+    change.also(write)
     change.match = replace(match, holders={**match.holders, player.id: seat})
+
+
+def _sit_down(change: Pending, orange: Sitter, pink: Sitter, if_forgotten: Callable[[], Refusal]) -> None:
+    for seat, sitter in zip(Seat, (orange, pink), strict=True):
+        if sitter.player:
+            admit(change, sitter.player, seat, if_forgotten)
+            if sitter.name is None and not change.match.terms.imported:
+                _name(change, seat, partial(players.name_of, player_id=sitter.player.id))
+
+
+def _name(change: Pending, seat: Seat, read: Callable[[Session], str | None]) -> None:
+    def write(session: Session) -> None:
+        name = read(session)
+        matches.name_seat(session, change.match.id, seat.value, name)
+        change.match = replace(change.match, names={**change.match.names, seat: name})
+
+    change.also(write)
 
 
 def _hosts_today(old: SeatedMatch) -> date:

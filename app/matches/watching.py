@@ -75,6 +75,10 @@ class Watching:
         """The game time to show its clocks at."""
         return self._time.peek() if match.terms.clock else 0
 
+    @property
+    def time_runs(self) -> bool:
+        return self._time.running
+
 
 def _role(slot: Slot, player_id: str | None) -> str:
     return (slot.match and slot.match.seat_of(player_id)) or _SPECTATOR

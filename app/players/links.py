@@ -1,6 +1,11 @@
 """Private links: one-use secrets that add a device to a player, or let someone into one seat."""
 
+import base64
+import hmac
+import re
+import unicodedata
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from sqlmodel import Session
 
@@ -11,15 +16,32 @@ from app.storage.queries import links
 from app.storage.store import Store
 from app.storage.tables import LinkRow
 from app.system import wall_ms
+from app.text.name_rules import without_invisibles
 from app.text.refusals import NotFound
 
 DEVICE_LINK_MINUTES = 15
+_SECRET_LENGTH = 26
+_FROM_1_0_0 = re.compile(r"[A-Za-z0-9_-]{43}")
+_SECRET = re.compile(rf"[a-z2-7]{{{_SECRET_LENGTH}}}")
+
+
+def link_secret(device: Device, nonce: str) -> str:
+    """130 bits that only this device can work out again: its page can be reloaded with only a hash stored."""
+    mixed = hmac.digest(device.token.encode(), f"link:{nonce}".encode(errors="replace"), "sha256")
+    return base64.b32encode(mixed).decode().lower()[:_SECRET_LENGTH]
+
+
+def _secrets_in(pasted: str) -> list[str]:
+    """What may be the secret in a link, whatever a chat app has added to it or done to its case."""
+    text = without_invisibles(unicodedata.normalize("NFKC", unquote(pasted))).rpartition("#")[2]
+    text = "".join(text.split())
+    return [found[0] for found in (_SECRET.match(text.lower()), _FROM_1_0_0.match(text)) if found]
 
 
 @dataclass(frozen=True, slots=True)
 class DeviceLink:
     maker: Player
-    secret: str = field(default_factory=new_secret, repr=False)
+    secret: str = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,24 +49,24 @@ class SeatLink:
     maker: Player
     match_id: str
     seat: Seat
-    secret: str = field(default_factory=new_secret, repr=False)
+    secret: str = field(repr=False)
 
 
 class PrivateLinks:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def look_up(self, secret: str) -> DeviceLink | SeatLink:
-        """What a link is for. Looking does not use it up."""
-        row = await self._store.read(links.find, digest(secret), wall_ms())
-        if row is None:
-            raise _spent()
-        if row.match_id and row.seat:
-            return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
-        return DeviceLink(Player(row.made_by), secret)
+    async def look_up(self, pasted: str) -> DeviceLink | SeatLink:
+        """What a link, or its secret alone, is for. Looking does not use it up."""
+        for secret in _secrets_in(pasted):
+            if row := await self._store.read(links.find, digest(secret), wall_ms()):
+                if row.match_id and row.seat:
+                    return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
+                return DeviceLink(Player(row.made_by), secret)
+        raise _spent()
 
-    async def make_device_link(self, player: Player) -> DeviceLink:
-        link = DeviceLink(player)
+    async def make_device_link(self, player: Player, secret: str) -> DeviceLink:
+        link = DeviceLink(player, secret)
         await self._store.write(keep, link, DEVICE_LINK_MINUTES)
         return link
 

@@ -1,6 +1,9 @@
 """Checking a token."""
 
-from cachetools import LRUCache
+import time
+from collections.abc import Sequence
+
+from cachetools import TLRUCache
 
 from app.live.hub import Hub, News
 from app.live.topics import TopicKind
@@ -10,38 +13,43 @@ from app.storage.queries import players
 from app.storage.store import Store
 
 CACHED_TOKENS = 4000
+TRUSTED_SECONDS = 4
+"""How long after a read began its answer is believed. A notice that the player changed ends that sooner."""
 
 
 class Tokens:
     def __init__(self, store: Store, hub: Hub) -> None:
         self._store = store
-        self._known: LRUCache[str, Player] = LRUCache(CACHED_TOKENS)
+        self._known: TLRUCache[str, tuple[Player, float]] = TLRUCache(
+            CACHED_TOKENS, lambda _hash, known, _now: known[1] + TRUSTED_SECONDS
+        )
         self._drops = 0
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
         hub.after_gap(self._drop_all)
 
-    async def check(self, token: str | None) -> Device | None:
-        """The device whose token this is, if any."""
-        if not token:
-            return None
-        token_hash = digest(token)
-        player = self._known.get(token_hash) or await self._look_up(token_hash)
-        return Device(player, token) if player else None
+    async def check(self, *tokens: str) -> Device | None:
+        """The device of one of these tokens, if any is known here."""
+        for token in tokens:
+            if known := self._known.get(digest(token)):
+                return Device(known[0], token)
+        return next(iter(await self.check_all(tokens)), None)
 
-    async def _look_up(self, token_hash: str) -> Player | None:
-        drops = self._drops
-        player_id = await self._store.read(players.player_of, token_hash)
-        if player_id is None:
-            return None
-        player = Player(player_id)
+    async def check_all(self, tokens: Sequence[str]) -> list[Device]:
+        """The devices of those that the database knows, in order."""
+        if not tokens:
+            return []
+        hashes, drops, began = {digest(token): token for token in tokens}, self._drops, time.monotonic()
+        owners = await self._store.read(players.owners_of_tokens, list(hashes))
         if drops == self._drops:  # or what was read may be a token that has just been forgotten
-            self._known[token_hash] = player
-        return player
+            for token_hash, player_id in owners.items():
+                self._known[token_hash] = (Player(player_id), began)
+        return [Device(Player(owners[each]), token) for each, token in hashes.items() if each in owners]
 
     def _player_changed(self, player_id: str, _: News) -> None:
         self._drops += 1
-        for token_hash in [token_hash for token_hash, player in self._known.items() if player.id == player_id]:
-            del self._known[token_hash]
+        for token_hash in list(self._known):
+            if (known := self._known.get(token_hash)) and known[0].id == player_id:
+                self._known.pop(token_hash, None)
 
     def _drop_all(self) -> None:
         self._drops += 1

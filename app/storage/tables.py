@@ -59,7 +59,8 @@ class MatchRow(SQLModel, table=True):
     series_pink: int = 0
     series_draws: int = 0
 
-    # Who first took each seat. Names stay out of the log, so that they can be changed and forgotten.
+    # Who owns each seat: nobody, for the computer or a guest.
+    # Names stay out of the log, so that they can be changed and forgotten.
     orange_id: str | None = None
     pink_id: str | None = None
     orange_name: str | None = None
@@ -77,7 +78,7 @@ class MatchRow(SQLModel, table=True):
 
 
 class SeatRow(SQLModel, table=True):
-    """A player may play a seat. A seat has several such rows once an opponent's link has let its owner back in."""
+    """A player may play a seat. Only the seat's owner, whom the match's row names, gets its name and result."""
 
     __tablename__ = "seat"
     __table_args__ = (Index("ix_seat_history", "player_id", "created_us", "match_id"),)
@@ -148,6 +149,19 @@ class PuzzleTryRow(SQLModel, table=True):
     player_id: str = Field(primary_key=True, foreign_key="player.id")
     puzzle_id: str = Field(primary_key=True)
     solved: bool
+    solved_later: bool | None = None
+
+
+class KeptFormRow(SQLModel, table=True):
+    """A form that was refused, for the page that shows it again."""
+
+    __tablename__ = "kept_form"
+
+    id: str = Field(primary_key=True)
+    player_id: str
+    """No foreign key: a newcomer has an id before they are stored."""
+    content: str
+    expires_ms: int = Field(sa_type=BigInteger, index=True)
 
 
 class HeartbeatRow(SQLModel, table=True):

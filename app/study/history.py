@@ -7,7 +7,7 @@ from typing import Self
 
 from app.engine import LEVELS
 from app.matches.cache import MatchCache
-from app.matches.model.seats import PAWN_NAMES, SeatedMatch, shown_name
+from app.matches.model.seats import SeatedMatch, own_name, shown_name
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.rows import terms_of
@@ -41,10 +41,13 @@ class Summary:
     my_total: int
     their_total: int
     winner: Seat | None
+    resigned: Seat | None
+    mine: bool
+    """Whether the player owns the seat, and so the result."""
     my_turn: bool
 
     @classmethod
-    def of(cls, row: MatchRow, held: SeatRow) -> Self:
+    def of(cls, row: MatchRow, held: SeatRow, resigned: str | None = None) -> Self:
         seat, status, terms = Seat(held.seat), Status(row.status), terms_of(row)
         names = {Seat.ORANGE: row.orange_name, Seat.PINK: row.pink_name}
         totals = {Seat.ORANGE: row.orange_total, Seat.PINK: row.pink_total}
@@ -60,6 +63,8 @@ class Summary:
             my_total=totals[seat],
             their_total=totals[seat.other],
             winner=Seat(row.winner) if row.winner else None,
+            resigned=Seat(resigned) if resigned else None,
+            mine=held.player_id == (row.orange_id if seat is Seat.ORANGE else row.pink_id),
             my_turn=row.to_act == seat or (terms.on_one_device and status is Status.PLAYING),
         )
 
@@ -78,7 +83,9 @@ class History:
         start = (int(cursor[1]), cursor[2]) if cursor else None
         listed = await self._store.read(history.page, player.id, filters, start, PAGE_SIZE + 1)
         last = listed[PAGE_SIZE - 1][0] if len(listed) > PAGE_SIZE else None
-        return [Summary.of(*each) for each in listed[:PAGE_SIZE]], f"{last.created_us}-{last.id}" if last else None
+        resigned = await self._store.read(history.who_resigned, [row.id for row, _ in listed])
+        summaries = [Summary.of(row, held, resigned.get(row.id)) for row, held in listed[:PAGE_SIZE]]
+        return summaries, f"{last.created_us}-{last.id}" if last else None
 
     async def whole_page(
         self, player: Player, filters: Filters, after: str | None
@@ -107,4 +114,4 @@ def _opponent_name(key: str, name: str | None, seat: Seat) -> str | Phrase:
         level = LEVELS[int(key.removeprefix("computer-"))]
         return phrase("%(level)s (level %(number)s)", level=level.name, number=level.number)
     kinds = {"local": phrase("On one device"), "imported": phrase("Imported matches")}
-    return kinds.get(key) or name or PAWN_NAMES[seat]
+    return kinds.get(key) or own_name(name, seat)

@@ -9,13 +9,14 @@ from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
 from app.matches.model.terms import terms_of_record
-from app.matches.seating import Seating
+from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter
 from app.players.device import Device
 from app.players.player import Player
 from app.records import Record, read_record, write_record
 from app.rules import Ending, Match, Seat, square_name
 from app.study.history import Filters, History
+from app.study.zips import is_zip, read_file, read_zip
 from app.system import moment
 
 
@@ -24,9 +25,17 @@ class ImportExport:
         self._seating, self._writer, self._history = seating, writer, history
 
     async def import_record(self, device: Device, text: bytes | str) -> SeatedMatch:
-        record = await asyncio.to_thread(read_record, text)
+        return await self._store(device, await asyncio.to_thread(read_record, text))
+
+    async def import_file(self, device: Device, name: str, data: bytes) -> list[SeatedMatch]:
+        """A record, or a zip of them. If any cannot be read, none is stored."""
+        records = await asyncio.to_thread(lambda: read_zip(data) if is_zip(data) else [read_file(name, data)])
+        return [await self._store(device, record) for record in reversed(records)]  # our zip has the newest first
+
+    async def _store(self, device: Device, record: Record) -> SeatedMatch:
         terms = terms_of_record(record.match.length, record.match.rounds[0].starter)
-        change = await self._seating.hosted(device, terms, record.played_on, record.orange, record.pink)
+        orange, pink = Sitter(device.player, record.orange), Sitter(name=record.pink)
+        change = await self._seating.hosted(device, orange, pink, terms, record.played_on)
         _log(change, record.match)
         return await self._writer.commit(change)
 

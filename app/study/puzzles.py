@@ -1,11 +1,14 @@
 """Trying puzzles, and the streak of those solved at the first try."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
 from sqlmodel import Session
 
 from app.engine import Engine, Grade, Puzzle, parse_puzzle_id
+from app.engine.puzzle_ids import positions_in_any_case
 from app.players.device import Device, enrol
 from app.players.player import Player
 from app.rules import Malformed, Position, Square, phrase
@@ -18,8 +21,9 @@ from app.text.refusals import NotFound
 class Streak:
     current: int = 0
     best: int = 0
-    first_try: bool | None = None
-    """Whether the player's first try at this puzzle solved it. `None` before they try."""
+    tried: bool = False
+    solved: bool = False
+    """Whether the player has tried this puzzle, and has solved it at any try."""
 
 
 class Puzzles:
@@ -33,19 +37,24 @@ class Puzzles:
         return await self._engine.new_puzzle(grade)
 
     async def find(self, puzzle_id: str) -> Puzzle:
-        try:
-            puzzle = await self._engine.puzzle(parse_puzzle_id(puzzle_id))
-        except Malformed:
-            puzzle = None
-        if puzzle is None:
+        """A link that has been put into one case still leads to its puzzle, unless it could now mean two."""
+        with suppress(Malformed):
+            if puzzle := await self._engine.puzzle(parse_puzzle_id(puzzle_id)):
+                return puzzle
+        one_case = puzzle_id.isupper() or puzzle_id.islower()
+        positions = await asyncio.to_thread(positions_in_any_case, puzzle_id) if one_case else []
+        found = [puzzle for position in positions if (puzzle := await self._engine.puzzle(position))]
+        if len(found) != 1:
             raise NotFound(
                 "no_such_puzzle", phrase("There is no puzzle at this address. The link may have been cut short.")
             )
-        return puzzle
+        return found[0]
 
     async def streak(self, player: Player | None, puzzle: Puzzle) -> Streak:
         def read(session: Session, player_id: str) -> Streak:
-            return Streak(*puzzles.streaks(session, player_id), puzzles.first_try(session, player_id, puzzle.id))
+            current, best = puzzles.streaks(session, player_id)
+            row = puzzles.tried(session, player_id, puzzle.id)
+            return Streak(current, best, tried=row is not None, solved=bool(row and (row.solved or row.solved_later)))
 
         return await self._store.read(read, player.id) if player else Streak()
 

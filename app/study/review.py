@@ -51,7 +51,11 @@ class Review:
             for index, round_ in enumerate(rounds)
             if round_.position and reviewable(state, index) and round_.layout not in withheld
         }
-        moves = [(rounds[index].seat_at(move.ply), move) for index, each in reviews.items() for move in each.moves]
+        moves = [
+            (rounds[index].seat_at(move.ply), move)
+            for index, each in reviews.items()
+            for move in each.moves[state.given :]
+        ]
         return MatchReview(reviews, {seat: accuracy([move for by, move in moves if by is seat]) for seat in Seat})
 
     async def still_playing(self, player: Player | None, layouts: Iterable[Layout | None]) -> set[Layout]:

@@ -3,6 +3,7 @@ import { $, whenDrawn } from "./page.js";
 
 const LOW_MS = 10_000;
 let ticking;
+let fallsAt; // on the browser's own steady clock, which setting the device's time does not move
 
 function face(milliseconds) {
   const seconds = Math.ceil(milliseconds / 1000);
@@ -11,17 +12,25 @@ function face(milliseconds) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
 
+function tick() {
+  const [clock, left] = [$(".running[data-ms]"), Math.max(0, fallsAt - performance.now())];
+  if (!clock) return clearInterval(ticking);
+  if (clock.textContent !== face(left)) clock.textContent = face(left);
+  clock.toggleAttribute("data-js-low", left < LOW_MS);
+}
+
+/** Show what the server says is left, and count down from there if its time is running. */
+export function setClock(milliseconds, runs) {
+  clearInterval(ticking);
+  fallsAt = performance.now() + milliseconds;
+  if (runs) ticking = setInterval(tick, 100);
+  tick();
+}
+
+/** Nobody is charged for the time that the server is down. */
+export const stopClock = () => clearInterval(ticking);
+
 whenDrawn((event) => {
   if (event && event.target.id !== "panel") return;
-  clearInterval(ticking);
-  const clock = $(".clock.running");
-  if (!clock) return;
-  const fallsAt = Date.now() + Number(clock.dataset.ms);
-  const tick = () => {
-    const left = Math.max(0, fallsAt - Date.now());
-    if (clock.textContent !== face(left)) clock.textContent = face(left);
-    clock.toggleAttribute("data-js-low", left < LOW_MS);
-  };
-  tick();
-  ticking = setInterval(tick, 100);
+  setClock(Number($(".running[data-ms]")?.dataset.ms), true);
 });

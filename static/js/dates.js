@@ -1,12 +1,22 @@
-// Only the browser knows its time zone. It tells the server, and corrects any dates drawn before that.
-import { $$ } from "./page.js";
+// Only the browser knows its time zone. It tells the server, and corrects what was drawn before that.
+import { $, $$ } from "./page.js";
 
 const { lang, dataset } = document.documentElement;
 const cookie = `watch_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
+const told = () => document.cookie.split("; ").includes(cookie);
 
-if (!document.cookie.split("; ").includes(cookie)) {
-  const day = new Intl.DateTimeFormat(lang, { dateStyle: "medium" });
-  for (const time of $$("time[datetime]")) time.textContent = day.format(new Date(time.dateTime));
-}
+const news = !told();
 const secure = location.protocol === "https:" ? "; secure" : "";
 document.cookie = `${cookie}; path=${dataset.root || "/"}; max-age=34560000; samesite=lax${secure}`;
+
+if (news) {
+  const day = new Intl.DateTimeFormat(lang, { dateStyle: "medium" });
+  for (const time of $$("time[datetime]")) time.textContent = day.format(new Date(time.dateTime));
+  const drawnFor = $("[data-day]")?.dataset.day;
+  const now = new Date();
+  const today = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  if (drawnFor && drawnFor !== today && told()) {
+    $("main").hidden = true; // it holds another day's puzzle
+    location.reload();
+  }
+}

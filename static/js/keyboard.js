@@ -1,17 +1,21 @@
 // The board by keyboard: arrows, Enter, or a typed square. In a replay the arrows step through the moves.
 import { $, $$, panel, whenDrawn } from "./page.js";
+import { busy } from "./requests.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const squares = () => $$("[data-square]");
 let current; // the one square that Tab stops at
 let typedFile;
 let focused;
+let steering = false; // whether the focus came to the board by a key, and not by a click
 
 function rove() {
   const all = squares();
   const stop = all.find((each) => each.value === current) ?? $("[data-js-draggable]") ?? $(".legal") ?? all[12];
   for (const each of all) each.tabIndex = each === stop ? 0 : -1;
 }
+
+document.addEventListener("pointerdown", () => (steering = false));
 
 document.addEventListener("focusin", ({ target }) => {
   if (target.dataset.square) {
@@ -29,7 +33,7 @@ whenDrawn(() => {
   if (focused && (!focused.isConnected || document.activeElement === document.body)) {
     // What had the focus is gone. The same square, or the next thing to press, takes it.
     const same = focused.dataset.square && $(`[data-square="${focused.value}"]`);
-    const next = $("[data-mover] [tabindex='0'], [data-swaps] [tabindex='0'], .side .primary:not(.confirm-move)");
+    const next = $("[data-mover] [tabindex='0'], [data-swaps] [tabindex='0'], .answers .primary:not(.confirm-move)");
     (same || next || $("[data-square][tabindex='0']") || $("#main")).focus({ preventScroll: true });
   }
   focused = null;
@@ -42,30 +46,18 @@ function walk(from, [across, down]) {
   all[within(Math.floor(index / 5) + down) * 5 + within((index % 5) + across)].focus();
 }
 
-// Each step waits for the one before it, so that quick presses all count.
-const steps = [];
-
-function step() {
-  const link = $(`[data-key="${steps[0]}"]`);
-  if (link?.hasAttribute("hx-get")) link.click();
-  else steps.length = 0;
-}
-
-document.addEventListener("htmx:finally:request", () => {
-  if (steps.shift() && steps.length) setTimeout(step);
-});
-
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input:not([type=checkbox]), select, textarea")) return;
   const named = typedFile && $(`[data-square="${typedFile}${/^[1-5]$/.test(key) ? key : 0}"]`);
   if (key !== "Shift") typedFile = /^[a-e]$/i.test(key) ? key.toLowerCase() : undefined;
+  if (named || key === "Tab") steering = true;
   if (named) {
     named.focus();
-  } else if (target.dataset.square && key in ARROWS && (target.matches(":focus-visible") || !$("[data-key]"))) {
+  } else if (target.dataset.square && key in ARROWS && (steering || !$("[data-key]"))) {
     walk(target, ARROWS[key]);
   } else if (/^(Arrow|Home|End)/.test(key) && $(`[data-key="${key}"]`)) {
-    if (steps.length < 30 && steps.push(key) === 1) step();
+    if (!(event.repeat && busy())) $(`[data-key="${key}"]`).click(); // a held key goes at the speed of the link
   } else {
     return;
   }

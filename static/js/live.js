@@ -1,4 +1,5 @@
 // The socket's watchdog. The server sends something every five seconds, so a longer silence is a dead link.
+import { setClock, stopClock } from "./clocks.js";
 import { $ } from "./page.js";
 
 const SILENCE_MS = 12_000;
@@ -6,8 +7,12 @@ const BEAT_MS = 6000;
 const GRACE_MS = 1000; // a reconnection quicker than this is not worth mentioning
 const GONE = 4404;
 const live = $("#live");
-let heard = Date.now();
+let heard;
 let warning;
+
+// The steady clock may stand still while a device sleeps, and the time of day may be set back: either can tell.
+const hear = (ago = 0) => (heard = [Date.now() - ago, performance.now() - ago]);
+const silence = () => Math.max(Date.now() - heard[0], performance.now() - heard[1]);
 
 function lost() {
   warning ??= setTimeout(() => ($("#offline").textContent = $("#offline").dataset.text), GRACE_MS);
@@ -15,22 +20,30 @@ function lost() {
 
 function reconnect() {
   lost();
-  heard = Date.now() - SILENCE_MS + BEAT_MS; // if this try fails too, the next comes sooner
+  hear(SILENCE_MS - BEAT_MS); // if this try fails too, the next comes sooner
   htmx.process(live, true);
 }
 
-function reconnectAfter(silence) {
-  if (Date.now() - heard > silence) reconnect();
+function reconnectAfter(milliseconds) {
+  if (silence() > milliseconds) reconnect();
 }
 
 if (live) {
-  live.addEventListener("htmx:ws:before:message:incoming", () => {
-    heard = Date.now();
+  hear();
+  live.addEventListener("htmx:ws:before:message:incoming", ({ detail: { message } }) => {
+    hear();
     clearTimeout(warning);
     warning = undefined;
     $("#offline").textContent = "";
+    const beat = message.data.startsWith("{") && JSON.parse(message.data);
+    if (beat && "left_ms" in beat) setClock(beat.left_ms, beat.runs);
   });
-  live.addEventListener("htmx:ws:close", ({ detail }) => (detail.code === GONE ? location.reload() : lost()));
+  live.addEventListener("htmx:ws:close", ({ detail: { code, reason } }) => {
+    if (code === GONE) return location.reload();
+    // When it is this device that has lost the link, the server's clock runs on, and so does ours.
+    if (reason === "closed" && navigator.onLine && !warning) stopClock();
+    lost();
+  });
   addEventListener("offline", lost);
   addEventListener("online", reconnect);
   document.addEventListener("visibilitychange", () => document.hidden || reconnectAfter(BEAT_MS));

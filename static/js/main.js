@@ -1,13 +1,15 @@
 // The pages work without any of this. No rule of the game is written in JavaScript.
 import "./preferences.js";
+import "./presses.js";
 import "./requests.js";
+import "./menus.js";
+import "./forms.js";
 import "./keyboard.js";
 import "./pointer.js";
 import "./scenes.js";
 import "./sharing.js";
 import "./dates.js";
 import "./live.js";
-import "./clocks.js";
 import "./attention.js";
 
 document.documentElement.toggleAttribute("data-js-on", true);

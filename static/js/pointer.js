@@ -32,6 +32,7 @@ function swap(one, other) {
 function choose(square) {
   const { form } = square;
   if ("locked" in form.dataset) return;
+  if (document.activeElement.matches("input")) document.activeElement.blur(); // a field in use is not redrawn
   if ("swaps" in form.dataset) {
     if (picked() && picked() !== square) swap(picked(), square);
     else pick(picked() ? null : square);

@@ -1,28 +1,79 @@
-// Keeping requests honest: a failure shows, an old answer never replaces a newer one, and a double click is one click.
-import { $, $$, clearNote, floatNote, on, showNote } from "./page.js";
+// Keeping requests honest: they go in order, a failure shows, and an old answer never replaces a newer one.
+import { $, clearNote, floatNote, on, panel, showNote } from "./page.js";
 
-const REPEAT_MS = 1000;
-const failed = () => showNote($("#note").dataset.failed);
+const SEND_AGAIN_MS = 10_000;
+const PUSH_WAIT_MS = 700; // how long the push may trail a lost answer
+const waiting = []; // the presses that htmx has queued, with the one under way first
+let doubted; // a press whose answer was lost, and that no push has confirmed
 
-function swallow(event) {
-  event.preventDefault();
-  event.stopPropagation();
+export const busy = () => waiting.length > 0;
+const acted = () => panel()?.dataset.acted;
+const carriedOut = (ctx) => "acted" in ctx && ctx.acted !== acted();
+
+document.addEventListener("htmx:config:request", (event) => {
+  const { ctx } = event.detail;
+  if (ctx.sourceElement.matches("[hx-trigger]")) return;
+  const { action, body, submitter } = ctx.request;
+  ctx.press = `${action} ${new URLSearchParams(body)}`;
+  const repeats = (submitter?.dataset.square ? submitter.form : submitter ?? ctx.sourceElement).matches("[data-repeats]");
+  if (!repeats && waiting.some(({ press }) => press === ctx.press)) return event.preventDefault();
+  ctx.queued = busy();
+  waiting.push(ctx);
+  doubted = undefined;
+  clearNote();
+  stopWaitingIfConfirmed();
+});
+
+/** "Next move" and a swap build on the presses before them, so they are aimed when their turn comes. */
+function aim({ sourceElement, request }) {
+  const now = document.getElementById(sourceElement.id);
+  if (now?.matches("a[data-repeats]")) return (request.action = now.getAttribute("hx-get"));
+  const url = new URL(request.action, location.href);
+  for (const field of now?.elements ?? []) {
+    if ("latest" in field.dataset) (request.body ?? url.searchParams).set(field.name, field.value);
+  }
+  return (request.action = url.pathname + url.search);
 }
 
-document.addEventListener("htmx:before:request", ({ detail }) => {
-  if (detail.ctx.sourceEvent?.isTrusted || detail.ctx.request.method === "POST") clearNote();
+document.addEventListener("htmx:before:request", (event) => {
+  const { ctx } = event.detail;
+  if (ctx.abandoned || (ctx.queued && !aim(ctx))) event.preventDefault();
+  else ctx.acted = acted();
 });
 
-document.addEventListener("htmx:error", ({ detail }) => {
-  if (detail.ctx) failed();
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (!waiting.includes(ctx)) return;
+  const done = () => waiting.splice(waiting.indexOf(ctx), 1);
+  if (ctx.hx?.redirect) setTimeout(done, SEND_AGAIN_MS); // the page is on its way out
+  else done();
 });
+
+/** A push can show that a press was carried out before its answer comes, or when the answer never does. */
+function stopWaitingIfConfirmed() {
+  const [current, next] = waiting;
+  if (next && carriedOut(current) && !current.response) current.request.abort();
+  if (doubted && carriedOut(doubted)) {
+    doubted = undefined;
+    clearNote();
+  }
+}
+
+function failed(ctx) {
+  if (!ctx.press || carriedOut(ctx)) return;
+  for (const each of waiting) each.abandoned = true; // they may have counted on this one
+  doubted = ctx;
+  const tell = () => doubted === ctx && showNote($("#note").dataset.failed);
+  setTimeout(tell, acted() && navigator.onLine ? PUSH_WAIT_MS : 0);
+}
+
+document.addEventListener("htmx:error", ({ detail }) => detail.ctx && failed(detail.ctx));
 
 // An error page from a proxy is not ours to draw. All of ours name their language.
 document.addEventListener("htmx:before:response", (event) => {
-  const { status, headers } = event.detail.ctx.response;
-  if (status >= 400 && !headers.has("content-language")) {
+  const { ctx } = event.detail;
+  if (ctx.response.status >= 400 && !ctx.response.headers.has("content-language")) {
     event.preventDefault();
-    failed();
+    failed(ctx);
   }
 });
 
@@ -30,68 +81,29 @@ document.addEventListener("htmx:before:response", (event) => {
 document.addEventListener("htmx:before:swap", ({ detail }) => {
   const older = detail.tasks.findIndex((task) => {
     const match = task.fragment.querySelector("#panel.match");
-    return match && Number(match.dataset.seq) < Number($("#panel.match").dataset.seq);
+    return match && Number(match.dataset.seq) < Number(panel().dataset.seq);
   });
   if (older >= 0) detail.tasks.splice(older, 1);
 });
 
 document.addEventListener("htmx:after:settle", (event) => {
   if (event.target.id === "note") floatNote();
+  else stopWaitingIfConfirmed();
 });
 
-// The second click of a double click must not land on whatever the first one brought.
-let clickedScene;
-document.addEventListener(
-  "click",
-  (event) => {
-    const scene = $("#panel.match")?.dataset.scene;
-    if (event.detail <= 1) {
-      if (event.isTrusted) clickedScene = scene;
-    } else if (scene !== clickedScene) {
-      swallow(event);
-    }
-  },
-  true,
-);
-
-// htmx drops a repeat while its request is under way. Plain forms, and those that queue, need the same.
-document.addEventListener(
-  "submit",
-  (event) => {
-    const form = event.target;
-    if (!form.matches("[method=post]:not([hx-post]), [data-once]")) return;
-    if (event.timeStamp - form.sentAt < REPEAT_MS) swallow(event);
-    else form.sentAt = event.timeStamp;
-  },
-  true,
-);
+// A plain form is sent once, however slow its answer is.
+on("submit", "form[method=post]:not([hx-post])", (form, event) => {
+  if (event.defaultPrevented) return;
+  const { submitter, timeStamp } = event;
+  if (form.sent?.submitter === submitter && timeStamp - form.sent?.timeStamp < SEND_AGAIN_MS) event.preventDefault();
+  else form.sent = { submitter, timeStamp };
+});
 
 on("click", "[aria-disabled=true]", (_, event) => event.preventDefault());
-on("submit", "form:has([data-here])", (form) => {
-  const root = document.documentElement.dataset.root;
-  form.querySelector("[data-here]").value = location.pathname.slice(root.length) + location.search;
-});
-
-// Menus close when something in them is chosen, on a press elsewhere, and on Escape.
-function closeMenus(except) {
-  for (const menu of $$(".menu[open]")) {
-    if (menu === except) continue;
-    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus({ preventScroll: true });
-    menu.open = false;
-  }
-}
-
-document.addEventListener("click", ({ target }) => {
-  const chose = target.closest(".menu-panel :is(a, button)");
-  if (chose) setTimeout(closeMenus);
-  else closeMenus(target.closest(".menu"));
-});
-
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") closeMenus();
-});
 
 // A page that Back restores from memory may be out of date, or no longer ours.
 addEventListener("pageshow", (event) => {
-  if (event.persisted && $("#panel.match")) location.reload();
+  if (!event.persisted) return;
+  if ($("#panel.match")) location.reload();
+  for (const form of document.forms) form.sent = undefined;
 });

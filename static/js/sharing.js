@@ -21,7 +21,7 @@ async function copy(text) {
 
 on("click", "[data-copy]", async (button, event) => {
   event.preventDefault();
-  const text = button.dataset.copy ? $(button.dataset.copy).value : (button.href ?? location.href);
+  const text = button.dataset.copy ? $(button.dataset.copy).value : button.href;
   showNote((await copy(text)) ? button.dataset.done : text);
 });
 

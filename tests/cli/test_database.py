@@ -46,8 +46,9 @@ def test_a_backup_that_fails_leaves_the_earlier_one(sqlite_url, tmp_path, monkey
     (tmp_path / "backups").mkdir()
     file = copy_of_sample(tmp_path / "backups" / "backup")
     before = files_in(file.parent)
+    filled(sqlite_url)
     monkeypatch.setattr(SQLite, "save_to", run_out_of_room)
-    assert "No space left" in complaint_of(filled(sqlite_url), "backup", file, "--force")
+    assert "No space left" in complaint_of(sqlite_url, "backup", file, "--force")
     assert files_in(file.parent) == before
 
 

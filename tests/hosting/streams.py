@@ -47,7 +47,7 @@ def page_socket(base_url, player, **options):
     return connect(url, additional_headers=headers, proxy=None, close_timeout=1, **options)
 
 
-def table_at(socket, version):
+def panel_at(socket, version):
     """The markup that the socket pushes for that version."""
     pushed = iter(lambda: socket.recv(PATIENCE_SECONDS), None)
     return _first(pushed, lambda markup: f'data-version="{version}"' in markup)

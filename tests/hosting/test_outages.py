@@ -11,7 +11,7 @@ import pytest
 
 from app.storage.opening import open_database
 from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import events, page_socket, table_at
+from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import Seated, ok, pair, refused
 from tests.support.postgres import Postgres
 from tests.support.server import Server, until
@@ -169,7 +169,7 @@ def test_pages_catch_up_after_postgresql_restarts(cluster, on_postgres, mode):
         ana, ben = pair(one, other)
         version = ana.lay()["version"]
         with events(ana) as stream, page_socket(first.url, ana) as page:
-            table_at(page, version)
+            panel_at(page, version)
             cluster.stop(mode)
             try:
                 assert refused(ben.send("play", version=version, square="a1"), 503) == "database_unavailable"
@@ -178,7 +178,7 @@ def test_pages_catch_up_after_postgresql_restarts(cluster, on_postgres, mode):
                 cluster.start()
             ben.act("play", version=version, square="a1")
             assert stream.reaches(version + 1)["rounds"][0]["moves"] == ["a1"]
-            assert table_at(page, version + 1)
+            assert panel_at(page, version + 1)
     assert "Traceback" not in first.log.read_text() + second.log.read_text()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.hosting.load import next_action
 from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import events, page_socket, table_at
+from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
 
@@ -52,11 +52,11 @@ def test_servers_that_start_together_migrate_once(servers):
 def test_moves_and_offers_cross(servers, clients):
     ana, ben = pair(*clients)
     with events(ana) as stream, page_socket(servers[1].url, ben) as page:
-        assert table_at(page, ana.lay()["version"])
+        assert panel_at(page, ana.lay()["version"])
         assert stream.reaches(ben.play("a1")["version"])["rounds"][0]["moves"] == ["a1"]
         ben.act("offer_takeback")
         assert stream.until(lambda state: state["offer"])["offer"] == {"type": "takeback", "by": "pink"}
-        assert table_at(page, ana.act("accept_takeback")["version"])
+        assert panel_at(page, ana.act("accept_takeback")["version"])
     assert play_round(ana, ben)["totals"] == {"orange": 21, "pink": 0}
 
 

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.load import Load, assert_nothing_lost
 from tests.hosting.operating import succeeds
-from tests.hosting.streams import events, page_socket, table_at
+from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import ok, pair
 from tests.support.server import Server, until
 
@@ -92,11 +92,11 @@ def assert_stops_with_streams_open(server):
     with server.client() as client:
         ana, ben = pair(client)
         with events(ana) as stream, page_socket(server.url, ben) as page:
-            table_at(page, 1)
+            panel_at(page, 1)
             server.stop(seconds=3)
             list(stream.messages)  # raises unless the stream was ended properly
             with pytest.raises(ConnectionClosed) as closed:
-                table_at(page, 2)
+                panel_at(page, 2)
     assert closed.value.rcvd.code in (1012, 1013)
     assert not re.search("ERROR|Traceback", server.log.read_text())
 

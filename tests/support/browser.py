@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import httpx
 from playwright.sync_api import Error, expect
@@ -10,6 +11,7 @@ from tests.support.players import LAYOUT, Seated
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 553}}
 PLAIN_HOST = "watch.test"
 """Resolves to the loopback address inside the browser. Unlike `localhost`, it is not a secure context."""
 _FLAGS = [
@@ -18,6 +20,12 @@ _FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
 ]
+_IN_VIEW = """(element) => {
+    const {left, right, top, bottom} = element.getBoundingClientRect();
+    const points = [top + 3, (top + bottom) / 2, bottom - 3].map((y) => [(left + right) / 2, y]);
+    const uncovered = points.every((point) => element.contains(document.elementFromPoint(...point)));
+    return uncovered && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight + 0.5;
+}"""
 
 expect.set_options(timeout=15_000)
 
@@ -36,10 +44,12 @@ def launch(playwright, *flags):
 
 
 class Person:
-    """One browser, with its own cookies. `problems` collects script errors, CSP violations and outside requests."""
+    """One browser, with its own cookies. `problems` collects script and console errors, CSP violations and outside requests."""
 
     def __init__(self, browser, url, **options):
         self.url, self.touch, self.problems = url, options.get("has_touch", False), []
+        self.cut_off = False
+        """Set by a test that breaks the link, which htmx reports on the console."""
         self.context = browser.new_context(base_url=url, **({"locale": "en-GB"} | options))
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda error: self.problems.append(error.error))
@@ -48,7 +58,9 @@ class Person:
         self.page = self.context.new_page()
 
     def _logged(self, message):
-        if "Content Security Policy" in message.text:
+        """Chromium also logs each refusal's status, and each request that a test makes fail."""
+        expected = message.text.startswith(("Failed to load resource", "WebSocket connection to"))
+        if "Content Security Policy" in message.text or (message.type == "error" and not expected and not self.cut_off):
             self.problems.append(message.text)
 
     def _requested(self, request):
@@ -113,6 +125,28 @@ class Person:
         self.page.mouse.down()
         self.page.mouse.move(other["x"] + 25, other["y"] + 25, steps=4)
         self.page.mouse.up()
+
+    def spot(self, locator):
+        """The middle of a control that is ready to be pressed, on the screen."""
+        locator.click(trial=True)
+        box = locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def tap_at(self, x, y):
+        """A finger does not wait for anything to be ready."""
+        self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
+
+    def tap_twice(self, locator, gap_ms=250):
+        spot = self.spot(locator)
+        self.tap_at(*spot)
+        time.sleep(gap_ms / 1000)
+        self.tap_at(*spot)
+
+    def in_view(self, locator):
+        """Whether all of it is on the screen, with nothing on top of it."""
+        expect(locator).to_be_visible()
+        expect(self.page.locator("[data-js-resting]")).to_have_count(0)
+        return locator.evaluate(_IN_VIEW)
 
     @property
     def heading(self):

@@ -97,17 +97,21 @@ def _playing(person, client):
     play_round(ana, ben, BLOCKED[1])
     person.sit(ana)
     yield "round-blocked"
-    play_round(ana, ben, ["a1", "b3", "b1"])
-    person.sit(ana)
-    yield "match-over"
-    yield from _stop(person, "review", f"/m/{ana.id}/replay/2/6")
-    person.sit(ana)
     _click(person, "#more summary", "#more[open]")
-    _click(person, "[action$=seat-link] button", "#link")
+    _click(person, "#more [formaction$=seat-link]", "#link")
     yield "seat-link"
     person.open(person.page.input_value("#link"))
     person.page.locator("[name=confirmed]").wait_for()
     yield "link-confirm"
+    person.sit(ben)
+    yield "seat-link-made"
+    play_round(ana, ben, ["a1", "b3", "b1"])
+    person.sit(ana)
+    yield "match-over"
+    ben.act("offer_rematch")
+    person.page.locator("#decline-rematch").wait_for()
+    yield "rematch-offer"
+    yield from _stop(person, "review", f"/m/{ana.id}/replay/2/6")
     return ana.token
 
 
@@ -116,11 +120,19 @@ def _other_opponents(person, client, token):
     computer.act("hint")
     person.sit(computer)
     yield "computer-hint"
-    local = Seated.create(client, token, opponent="local", opponent_name="Leo", rounds=1)
+    local = Seated.create(client, token, opponent="local", opponent_name="Leo", rounds=2)
     play_round(local, local, CAPTURE[:4])
     person.sit(local)
     yield "one-device-match"
+    _click(person, "#resign summary", "#resign[open]")
+    yield "one-device-resign"
     play_round(local, local, CAPTURE[4:])
+    _click(person, "#go-on", "#reopen")
+    _click(person, "#reopen summary", "#reopen[open]")
+    yield "reopen"
+    local.act("resign_match")
+    person.sit(local)
+    yield "resigned-between-rounds"
     record = f"Orange: Ana\nPink: Ben\nLayout: {LAYOUT}\nMoves: a1 c3 a2"
     imported = ok(client.post("/api/v1/records", content=record, headers=local.headers), 201)
     yield from _stop(person, "imported", f"/m/{imported['match']['id']}")
@@ -128,14 +140,21 @@ def _other_opponents(person, client, token):
 
 def _afterwards(person):
     person.open("/puzzles")
-    _click(person, ".legal", ".stepper")
+    _click(person, ".legal", "#try-again")
     yield "puzzle-tried"
     person.open("/import")
     person.page.fill("textarea", f"Layout: {LAYOUT}\nMoves: a1 c3 e5")
     _click(person, "main .primary", "#note p")
     yield "import"
+    person.open("/").page.fill("[name=name]", "Carmen")
+    _click(person, "[value=friend]", "[name=who]")
+    yield "whose-name"
+    person.open("/matches")
+    _click(person, "[name=hidden]", ".undo")
+    yield "hidden"
     for name, path in {
         "home-returning": "/",
+        "one-device-returning": "/one-device",
         "history": "/matches",
         "statistics": "/statistics",
         "settings": "/settings",

@@ -1,10 +1,13 @@
 """The two clocks of one round. All times are game time, in milliseconds: see `game_time`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from app.matches.model.terms import TimeControl
 from app.rules import Seat
+
+LEAST_AFTER_REFUND_MS = 5000
+"""A takeback must not lose the round on time by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +34,9 @@ class Clocks:
         """Charge the clock that was running, give it its increment, and start another turn."""
         orange, pink = (self.left(seat, now_ms) + (increment_ms if seat is self.running else 0) for seat in Seat)
         return Clocks(orange, pink, running, now_ms)
+
+    def refunded(self, seat: Seat, increment_ms: int) -> "Clocks":
+        """Take back an increment, at the start of a turn."""
+        banked = self.left(seat, self.since_ms)
+        kept = max(banked - increment_ms, min(banked, LEAST_AFTER_REFUND_MS))
+        return replace(self, orange_ms=kept) if seat is Seat.ORANGE else replace(self, pink_ms=kept)

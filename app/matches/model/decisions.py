@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from app.matches.model import rematches, takebacks
+from app.matches.model import rematches, seat_sharing, takebacks
 from app.matches.model.change import Change
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
-from app.matches.model.turns import require_playing, require_to_lay, require_turn
+from app.matches.model.turns import moved_on, require_playing, require_round, require_to_lay, require_turn
 from app.rules import Layout, Malformed, Seat, parse_square, phrase, square_name
 from app.text.refusals import Conflict, Forbidden
 
@@ -27,15 +27,22 @@ class ActionType(StrEnum):
     CLAIM_ROUND = "claim_round"
     HINT = "hint"
     CANCEL = "cancel"
+    REVOKE_SEAT_LINK = "revoke_seat_link"
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
     type: ActionType
-    version: int
+    version: int | None
+    """That of the state that the player saw. With none, the action must name its round."""
     square: str | None = None
     layout: str | None = None
     seat: Seat | None = None
+    round: int | None = None
+    """The number of the round that was on the player's screen."""
+
+
+_WITHIN_A_ROUND = (ActionType.LAYOUT, ActionType.PLAY, ActionType.HINT, ActionType.RESIGN_ROUND, ActionType.CLAIM_ROUND)
 
 
 class Need(Enum):
@@ -43,6 +50,7 @@ class Need(Enum):
 
     HINT = auto()
     REMATCH = auto()
+    SHUTTING_OUT = auto()
 
 
 def acting_seat(match: SeatedMatch, player_id: str, named: Seat | None = None) -> Seat:
@@ -68,8 +76,10 @@ def settle_time(change: Change) -> bool:
 def decide(change: Change, seat: Seat, action: Action, player_id: str | None = None) -> Need | None:
     """The computer acts with no `player_id`."""
     state = change.state
-    if action.version != state.version:
-        raise Conflict("stale", phrase("The match has moved on since you saw it, so that was not done."))
+    if action.type in _WITHIN_A_ROUND:
+        require_round(state, seat, action.round)
+    if action.version != state.version and not (action.version is None and action.round == len(state.rounds)):
+        raise moved_on()
     match action.type:
         case ActionType.PLAY:
             require_turn(state, seat)
@@ -103,6 +113,8 @@ def decide(change: Change, seat: Seat, action: Action, player_id: str | None = N
             if state.status is not Status.WAITING:
                 raise Conflict("not_waiting", phrase("Only an invite that nobody has taken can be cancelled."))
             change.add(Kind.CANCEL, seat)
+        case ActionType.REVOKE_SEAT_LINK:
+            return Need.SHUTTING_OUT if seat_sharing.revoke(change, seat, player_id) else None
     return None
 
 

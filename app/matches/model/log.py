@@ -19,7 +19,9 @@ class Kind(StrEnum):
     RESIGN_MATCH = "resign_match"
     RESIGN_BETWEEN_ROUNDS = "resign_between_rounds"
     TAKEBACK = "takeback"
-    """Data: the index of the round and the number of its moves that stand, as `1:6`."""
+    """Data: the index of the round and the number of its moves that stand, as `1:6`.
+
+    With `:refund` after that, the moves that are undone give their increments back. Logs from 1.0.0 lack it."""
 
     # These take a sequence number and leave the version alone.
     OFFER = "offer"
@@ -39,6 +41,10 @@ class Kind(StrEnum):
     """The opponent made a link to this seat."""
     SEAT_SHARED = "seat_shared"
     """Someone used that link."""
+    SEAT_REVOKED = "seat_revoked"
+    """The seat's owner ended its links, and shut out whoever had used one."""
+    SET_UP = "set_up"
+    """The moves so far were given, to begin a practice from."""
 
 
 class OfferType(StrEnum):

@@ -9,8 +9,12 @@ from app.rules import Seat, phrase
 from app.text.refusals import Conflict
 
 
+def no_rematch() -> Conflict:
+    return Conflict("no_rematch", phrase("A rematch needs a match that was played here to its end, and both players."))
+
+
 def can_rematch(match: SeatedMatch) -> bool:
-    both_here = not match.terms.played_apart or match.both_seats_held
+    both_here = not match.terms.played_apart or match.both_owners_here
     return match.state.status is Status.FINISHED and match.terms.allows_rematch and both_here
 
 
@@ -18,9 +22,7 @@ def offer(change: Change, seat: Seat, player_id: str | None) -> bool:
     """True if the rematch is now agreed, and has yet to be made. Two offers are an agreement."""
     state = change.state
     if not can_rematch(change.match):
-        raise Conflict(
-            "no_rematch", phrase("A rematch needs a match that was played here to its end, and both players.")
-        )
+        raise no_rematch()
     if state.rematch:
         return False
     if not state.terms.needs_consent or state.offer == Offer(OfferType.REMATCH, seat.other):

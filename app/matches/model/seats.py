@@ -10,16 +10,21 @@ from app.engine.levels import LEVELS
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms
 from app.rules import Layout, Phrase, Seat, phrase
+from app.text.name_rules import shows_nothing
 from app.text.refusals import Forbidden
 
 PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}
 
 
 def shown_name(name: str | None, seat: Seat, terms: Terms) -> str | Phrase:
-    """What to call whoever sits there: the computer by its level, and the nameless by their pawn."""
+    """What to call whoever sits there: the computer by its level, and a person by their name or pawn."""
     if terms.level and seat is terms.computer_seat:
         return LEVELS[terms.level].name
-    return name or PAWN_NAMES[seat]
+    return own_name(name, seat)
+
+
+def own_name(name: str | None, seat: Seat) -> str | Phrase:
+    return PAWN_NAMES[seat] if name is None or shows_nothing(name) else name
 
 
 def not_a_player() -> Forbidden:
@@ -42,9 +47,9 @@ class SeatedMatch:
     state: MatchState
     names: Mapping[Seat, str | None]
     owners: Mapping[Seat, str | None]
-    """The player who first took each seat."""
+    """The player who took each seat, and who alone gets its name and result. The computer and guests have none."""
     holders: Mapping[str, Seat]
-    """The players who may play, and their seats. On one device, orange's holder plays both."""
+    """The players who may play, and their seats. On one device, any of them plays both."""
     earlier: Series
 
     @property
@@ -60,10 +65,13 @@ class SeatedMatch:
             raise not_a_player()
         return seat
 
+    def owns(self, player_id: str | None) -> bool:
+        return player_id is not None and player_id in self.owners.values()
+
     @property
-    def both_seats_held(self) -> bool:
+    def both_owners_here(self) -> bool:
         """False until a friend joins, and again once either player is forgotten."""
-        return set(self.holders.values()) == set(Seat)
+        return all(owner in self.holders for owner in self.owners.values())
 
     def name(self, seat: Seat) -> str | Phrase:
         return shown_name(self.names[seat], seat, self.terms)

@@ -51,6 +51,10 @@ class MatchState:
     offered_by: str | None = None
     """The player behind an offer of a rematch, since a seat may have several."""
     declined: Offer | None = None
+    refused: frozenset[Offer] = frozenset()
+    """Every offer that has been declined since the version last grew."""
+    lapsed: Offer | None = None
+    """The offer that the latest change left unanswered."""
     took_back: Seat | None = None
     """Whose move was undone, if that was the latest change."""
     idle: bool = False
@@ -61,7 +65,13 @@ class MatchState:
     hinted: frozenset[Ply] = frozenset()
     seat_links: frozenset[Seat] = frozenset()
     seats_shared: frozenset[Seat] = frozenset()
+    links_unused: frozenset[Seat] = frozenset()
+    """The seats whose latest link nobody has used."""
     rematch: str | None = None
+    given: int = 0
+    """How many moves a practice began with."""
+    acted: tuple[int, int] = (0, 0)
+    """The sequence number of the latest entry that orange and pink each caused."""
 
     @classmethod
     def start(cls, terms: Terms, at_ms: int) -> Self:
@@ -144,6 +154,11 @@ class MatchState:
         if self.clocks.running:
             return self.clocks.falls_at
         return self.clocks.since_ms + IDLE_MS if self.terms.limits_idling and not self.idle else None
+
+    def idle_left_ms(self, now_ms: int) -> int | None:
+        """How long until the round may be claimed, while that limit runs."""
+        due_ms = None if self.clocks is None or self.clocks.running else self.due_ms
+        return None if due_ms is None else max(0, due_ms - now_ms)
 
     def seen_by(self, seat: Seat) -> int:
         return self.seen[seat is Seat.PINK]

@@ -35,6 +35,11 @@ def _person_has_acted(state: MatchState) -> bool:
     return bool(actors - {state.terms.computer_seat})
 
 
+def may_ask(state: MatchState, seat: Seat) -> bool:
+    """Whether no request is waiting, and none of this seat's was declined since the last move."""
+    return state.offer is None and Offer(OfferType.TAKEBACK, seat) not in state.refused
+
+
 def offer(change: Change, seat: Seat) -> None:
     """Where nobody need agree, it is done at once."""
     state = change.state
@@ -42,6 +47,8 @@ def offer(change: Change, seat: Seat) -> None:
         _take_back(change, seat)
     elif state.offer == Offer(OfferType.TAKEBACK, seat.other):
         raise Conflict("offer_pending", phrase("Answer your opponent's request first."))
+    elif Offer(OfferType.TAKEBACK, seat) in state.refused:
+        raise Conflict("offer_declined", phrase("Your opponent said no. You can ask again after the next move."))
     elif state.offer is None:
         change.add(Kind.OFFER, seat, OfferType.TAKEBACK.value)
 
@@ -61,4 +68,4 @@ def _take_back(change: Change, seat: Seat) -> None:
     if point is None:
         require_playing(change.state)
         raise Conflict("nothing_to_take_back", phrase("You have no move to take back."))
-    change.add(Kind.TAKEBACK, seat, f"{point.round}:{point.moves}")
+    change.add(Kind.TAKEBACK, seat, f"{point.round}:{point.moves}:refund")

@@ -7,10 +7,15 @@ from app.matches.model.clocks import Clocks
 from app.matches.model.log import Entry, Kind, OfferType
 from app.matches.model.state import MatchState, Offer, Ply
 from app.rules import Ending, Layout, Match, Phase, Seat, parse_square
+from app.rules.position import PLACEMENTS
 
 
 def apply(state: MatchState, entry: Entry) -> MatchState:
     """Raises `Illegal` if the rules forbid the entry."""
+    return replace(state, seq=state.seq + 1, acted=_acted(state, entry), **_changes(state, entry))
+
+
+def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
     progress, seat, data = state.progress, entry.seat or Seat.ORANGE, entry.data or ""
     index = len(progress.rounds) - 1
     match entry.kind:
@@ -31,34 +36,41 @@ def apply(state: MatchState, entry: Entry) -> MatchState:
         case Kind.RESIGN_BETWEEN_ROUNDS:
             return _moved(state, entry, progress.resign_between_rounds(seat))
         case Kind.TAKEBACK:
-            point = Ply(*map(int, data.split(":")))
-            seen = tuple(min(count, point.round) for count in state.seen)
-            hinted = frozenset(ply for ply in state.hinted if ply <= point)
-            return _moved(state, entry, progress.rewound(*point), took_back=seat, seen=seen, hinted=hinted)
+            return _taken_back(state, entry)
         case Kind.OFFER:
             kind, _, player_id = data.partition(":")
-            return _noted(state, offer=Offer(OfferType(kind), seat), offered_by=player_id or None, declined=None)
+            return {
+                "offer": Offer(OfferType(kind), seat),
+                "offered_by": player_id or None,
+                "declined": None,
+                "lapsed": None,
+            }
         case Kind.DECLINE:
-            return _noted(state, offer=None, declined=state.offer)
+            return {"offer": None, "declined": state.offer, "refused": state.refused | {state.offer}}
         case Kind.REMATCH:
-            return _noted(state, offer=None, declined=None, rematch=data)
+            return {"offer": None, "declined": None, "rematch": data}
         case Kind.DRAFT:
-            return _noted(state, draft=Layout.parse(data))
+            return {"draft": Layout.parse(data)}
         case Kind.GO_ON:
-            return _noted(state, seen=_seen(state, seat, int(data)))
+            return {"seen": _seen(state, seat, int(data))}
         case Kind.HINT:
-            return _noted(state, hint=parse_square(data), hinted=state.hinted | {state.ply})
+            return {"hint": parse_square(data), "hinted": state.hinted | {state.ply}}
         case Kind.IDLE:
-            return _noted(state, idle=True)
+            return {"idle": True}
         case Kind.SEAT_LINK:
-            return _noted(state, seat_links=state.seat_links | {seat})
+            return {"seat_links": state.seat_links | {seat}, "links_unused": state.links_unused | {seat}}
         case Kind.SEAT_SHARED:
-            return _noted(state, seats_shared=state.seats_shared | {seat})
+            return {"seats_shared": state.seats_shared | {seat}, "links_unused": state.links_unused - {seat}}
+        case Kind.SEAT_REVOKED:
+            return {field: getattr(state, field) - {seat} for field in ("seat_links", "seats_shared", "links_unused")}
+        case Kind.SET_UP:
+            return {"given": len(state.round.moves)}
 
 
 _LAPSED: dict[str, Any] = {
     "offer": None,
     "declined": None,
+    "refused": frozenset(),
     "took_back": None,
     "idle": False,
     "draft": None,
@@ -66,14 +78,40 @@ _LAPSED: dict[str, Any] = {
 }
 
 
-def _noted(state: MatchState, **changes: Any) -> MatchState:
-    return replace(state, seq=state.seq + 1, **changes)
-
-
-def _moved(state: MatchState, entry: Entry, progress: Match, **changes: Any) -> MatchState:
+def _moved(state: MatchState, entry: Entry, progress: Match, **changes: Any) -> dict[str, Any]:
     if state.clocks:
         changes["clocks"], changes["past_clocks"] = _clocks_after(state, state.clocks, entry, progress)
-    return _noted(state, progress=progress, version=state.version + 1, changed_ms=entry.at_ms, **(_LAPSED | changes))
+    grown = {"progress": progress, "version": state.version + 1, "changed_ms": entry.at_ms, "lapsed": state.offer}
+    return _LAPSED | grown | changes
+
+
+def _taken_back(state: MatchState, entry: Entry) -> dict[str, Any]:
+    index, moves, *refund = (entry.data or "").split(":")
+    point = Ply(int(index), int(moves))
+    changes = _moved(
+        state,
+        entry,
+        state.progress.rewound(*point),
+        took_back=entry.seat,
+        lapsed=None,
+        seen=tuple(min(count, point.round) for count in state.seen),
+        hinted=frozenset(ply for ply in state.hinted if ply <= point),
+        given=min(state.given, point.moves),
+    )
+    if refund and state.terms.clock:
+        undone = state.rounds[point.round]
+        # Placing earns no increment, and nor does the move that ends a round when another follows.
+        for ply in range(max(point.moves, PLACEMENTS), len(undone.moves) - (undone is not state.round)):
+            changes["clocks"] = changes["clocks"].refunded(undone.seat_at(ply), state.terms.clock.increment * 1000)
+    return changes
+
+
+def _acted(state: MatchState, entry: Entry) -> tuple[int, int]:
+    """A takeback that needs consent, and a round that is claimed, are caused by the seat that they do not name."""
+    answered = state.terms.needs_consent if entry.kind is Kind.TAKEBACK else entry.kind is Kind.TIMEOUT and state.idle
+    seat = entry.seat and (entry.seat.other if answered else entry.seat)
+    orange, pink = state.acted
+    return state.seq + 1 if seat is Seat.ORANGE else orange, state.seq + 1 if seat is Seat.PINK else pink
 
 
 def _seen(state: MatchState, seat: Seat | None, count: int) -> tuple[int, int]:

@@ -6,6 +6,19 @@ from app.rules import Illegal, Seat, Setup, phrase
 from app.text.refusals import Conflict
 
 
+def moved_on() -> Conflict:
+    return Conflict("stale", phrase("The match has moved on since you saw it, so that was not done."))
+
+
+def require_round(state: MatchState, seat: Seat, on_screen: int | None) -> None:
+    """A player who is looking at one round's result does nothing in the next."""
+    if on_screen is None or on_screen == len(state.rounds):
+        return
+    if state.playing and on_screen == state.seen_by(seat) + 1:
+        raise Conflict("stale", phrase("This round is over. Press “Next round” to go on."))
+    raise moved_on()
+
+
 def require_playing(state: MatchState) -> None:
     if state.status is Status.WAITING:
         raise Conflict("not_started", phrase("The match starts when your friend joins."))

@@ -15,10 +15,12 @@ Listed: TypeAlias = tuple[MatchRow, SeatRow]
 
 _seat, _winner, _status = col(SeatRow.seat), col(MatchRow.winner), col(MatchRow.status)
 FINISHED = _status == "finished"
+OWNED = case((_seat == "orange", col(MatchRow.orange_id)), else_=col(MatchRow.pink_id)) == col(SeatRow.player_id)
+"""A result belongs to the seat's owner, and not to someone who was let in, or who lent their device."""
 RESULTS: dict[Result, ColumnElement[bool]] = {
-    "won": _winner == _seat,
-    "lost": _winner != _seat,
-    "drawn": and_(FINISHED, _winner.is_(None)),
+    "won": and_(OWNED, _winner == _seat),
+    "lost": and_(OWNED, _winner != _seat),
+    "drawn": and_(OWNED, FINISHED, _winner.is_(None)),
     "open": _status.in_(["waiting", "playing"]),
 }
 _opponent_name = case((_seat == "orange", col(MatchRow.pink_name)), else_=col(MatchRow.orange_name))
@@ -45,9 +47,7 @@ def held_by(player_id: str) -> ColumnElement[bool]:
     return and_(col(SeatRow.player_id) == player_id, col(SeatRow.match_id) == col(MatchRow.id))
 
 
-def page(
-    session: Session, player_id: str, filters: Filters, after: tuple[int, str] | None, size: int | None
-) -> list[Listed]:
+def page(session: Session, player_id: str, filters: Filters, after: tuple[int, str] | None, size: int) -> list[Listed]:
     query = select(MatchRow, SeatRow).where(held_by(player_id))
     if filters.hidden is not None:
         query = query.where(col(SeatRow.hidden) == filters.hidden)
@@ -66,6 +66,17 @@ def open_matches(session: Session, player_id: str, size: int) -> list[Listed]:
     turn = case((or_(col(MatchRow.to_act) == _seat, on_one_device), 0), else_=1)
     query = select(MatchRow, SeatRow).where(held_by(player_id), RESULTS["open"], ~col(SeatRow.hidden))
     return list(session.exec(query.order_by(turn, *NEWEST_FIRST).limit(size)))
+
+
+def open_and_owned(session: Session, player_id: str) -> list[MatchRow]:
+    return list(session.exec(select(MatchRow).where(held_by(player_id), OWNED, RESULTS["open"])))
+
+
+def who_resigned(session: Session, match_ids: Collection[str]) -> dict[str, str | None]:
+    """The seat that gave up, in those of these matches where one did."""
+    gave_up = col(ActionRow.type).in_(["resign_match", "resign_between_rounds"])
+    query = select(ActionRow.match_id, ActionRow.seat).where(col(ActionRow.match_id).in_(match_ids), gave_up)
+    return dict(session.exec(query).all())
 
 
 def open_with_layouts(session: Session, player_id: str, layouts: Collection[str]) -> list[str]:

@@ -21,3 +21,7 @@ def find(session: Session, link_hash: str, now_ms: int) -> LinkRow | None:
 def spend(session: Session, link_hash: str) -> bool:
     """False if someone else has just used it."""
     return session.exec(delete(LinkRow).where(col(LinkRow.hash) == link_hash)).rowcount == 1
+
+
+def remove_for_seat(session: Session, match_id: str, seat: str) -> None:
+    session.exec(delete(LinkRow).where(col(LinkRow.match_id) == match_id, col(LinkRow.seat) == seat))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, update
+from sqlalchemy import Row, bindparam, delete, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -59,7 +59,22 @@ def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) 
 
 def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
     session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us))
+    session.flush()
 
 
-def seat_pink(session: Session, match_id: str, player_id: str, name: str | None) -> None:
-    session.exec(update(MatchRow).where(col(MatchRow.id) == match_id).values(pink_id=player_id, pink_name=name))
+def keep_only_holder(session: Session, match_id: str, seat: str, player_id: str) -> None:
+    others = (col(SeatRow.match_id) == match_id, col(SeatRow.seat) == seat, col(SeatRow.player_id) != player_id)
+    session.exec(delete(SeatRow).where(*others))
+
+
+def seat_pink(session: Session, match_id: str, player_id: str) -> None:
+    session.exec(update(MatchRow).where(col(MatchRow.id) == match_id).values(pink_id=player_id))
+
+
+def name_at(session: Session, match_id: str, seat: str) -> str | None:
+    column = MatchRow.orange_name if seat == "orange" else MatchRow.pink_name
+    return session.exec(select(column).where(MatchRow.id == match_id)).first()
+
+
+def name_seat(session: Session, match_id: str, seat: str, name: str | None) -> None:
+    session.connection().execute(update(_MATCH).where(_MATCH.c.id == match_id).values({f"{seat}_name": name}))

@@ -1,4 +1,4 @@
-"""A player's totals. `origins` says which matches count."""
+"""A player's totals, over the seats that they own. `origins` says which matches count."""
 
 from collections.abc import Collection
 from typing import Any
@@ -7,7 +7,7 @@ from sqlalchemy import case, func
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
-from app.storage.queries.history import FINISHED, NEWEST_FIRST, OPPONENT, RESULTS, held_by
+from app.storage.queries.history import FINISHED, NEWEST_FIRST, OPPONENT, OWNED, RESULTS, held_by
 from app.storage.queries.inserting import insert_if_new
 from app.storage.tables import AccuracyRow, MatchRow, ScoreRow, SeatRow
 
@@ -18,7 +18,7 @@ def match_totals(session: Session, player_id: str, origins: Collection[str]) -> 
     """Rows of `opponent`, `result` and `matches`, over finished matches that count."""
     result = case((RESULTS["won"], "won"), (RESULTS["lost"], "lost"), else_="drawn")
     played = core_select(OPPONENT.label("opponent"), result.label("result"))
-    each = played.where(held_by(player_id), _origin.in_(origins), FINISHED).subquery()
+    each = played.where(held_by(player_id), OWNED, _origin.in_(origins), FINISHED).subquery()
     return list(session.connection().execute(core_select(each, func.count().label("matches")).group_by(*each.c)))
 
 
@@ -32,7 +32,7 @@ def round_totals(session: Session, player_id: str, origins: Collection[str]) -> 
             col(ScoreRow.ending),
             col(ScoreRow.points),
         )
-        .where(held_by(player_id), _origin.in_(origins), col(ScoreRow.match_id) == col(SeatRow.match_id))
+        .where(held_by(player_id), OWNED, _origin.in_(origins), col(ScoreRow.match_id) == col(SeatRow.match_id))
         .subquery()
     )
     kinds = (each.c.opponent, each.c.started, each.c.won, each.c.ending)
@@ -47,7 +47,7 @@ def recent_accuracy(
         select(SeatRow, AccuracyRow)
         .join(MatchRow, held_by(player_id))
         .outerjoin(AccuracyRow, col(AccuracyRow.match_id) == col(SeatRow.match_id))
-        .where(_origin.in_(origins), FINISHED)
+        .where(OWNED, _origin.in_(origins), FINISHED)
     )
     return list(session.exec(query.order_by(*NEWEST_FIRST).limit(size)))
 

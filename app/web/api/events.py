@@ -41,6 +41,6 @@ class EventStream(Response):
         with visit.site.limits.stream(visit.address):
             async with uses.watching.follow(match_id, visit.player_id) as following:
                 await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-                await stream(following.watcher, receive, send_text, news, heartbeat=":\n\n")
+                await stream(following.watcher, receive, send_text, news, heartbeat=lambda: ":\n\n")
         if following.watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
             await send({"type": "http.response.body"})

@@ -1,9 +1,10 @@
 """From the use cases' values to the API's."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from app.matches.model.seats import SeatedMatch
-from app.matches.remarks import REACTIONS, Remark
+from app.matches.remarks import Remark
 from app.matches.watching import Presence
 from app.rules import Round, Seat, Square, square_name
 from app.study.statistics import Figures, Tally
@@ -78,14 +79,13 @@ def _timestamp(when: datetime) -> str:
     return when.isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
-def presence_of(here: Presence, said: Remark | None) -> shapes.Presence:
+def presence_of(here: Presence, remarks: Sequence[Remark]) -> shapes.Presence:
+    said = next((each for each in reversed(remarks) if each.is_reaction), None)
     return {
         "orange": here.orange,
         "pink": here.pink,
         "watching": here.watching,
-        "reaction": {"id": said.id, "by": said.seat, "reaction": said.name}
-        if said and said.name in REACTIONS
-        else None,
+        "reaction": {"id": said.id, "by": said.seat, "reaction": said.name} if said else None,
     }
 
 

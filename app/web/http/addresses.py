@@ -1,13 +1,28 @@
-"""Links that must work on someone else's device."""
+"""Addresses: those within the site, and links that must work on someone else's device."""
 
+import re
 from ipaddress import ip_address
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import segno
 from markupsafe import Markup
 
 from app.web.http.visit import Visit
+
+_OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
+
+
+def own_path(path: str, otherwise: str = "/") -> str:
+    """A path that a form asks to return to, if it is within this site."""
+    return next((each for each in (path, otherwise) if _OWN_PATH.fullmatch(each)), "/")
+
+
+def with_query(address: str, **fields: str) -> str:
+    """The address with these fields in place of any that it had. An empty one is left out."""
+    path, _, query = address.partition("#")[0].partition("?")
+    merged = {name: value for name, value in (dict(parse_qsl(query)) | fields).items() if value}
+    return f"{path}?{urlencode(merged, safe='/,')}" if merged else path
 
 
 class Invite(NamedTuple):

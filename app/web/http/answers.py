@@ -1,6 +1,7 @@
 """Turning templates into responses."""
 
 import gzip
+from collections.abc import Mapping
 from typing import Any
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -12,15 +13,23 @@ from app.web.http.visit import Visit
 
 
 def page(visit: Visit, template: str, /, status: int = 200, note: Phrase | None = None, **context: Any) -> Response:
-    """A whole page. Each one renews the visitor's cookies."""
+    """A whole page. Each one renews the visitor's cookies, and shows why a form that led back to it was refused."""
+    if visit.kept and note is None:
+        status, note = visit.kept.status, visit.kept.reason
     if visit.device:
         visit.become(visit.device)
     elif not visit.cookies.get(cookies.NEXT_PLAYER):
         visit.cookies.set(cookies.NEXT_PLAYER, new_secret())
-    for name in cookies.RENEWED:
+    for name in (*cookies.RENEWED, *visit.cookies.numbered(cookies.OTHER_PLAYERS)):
         if value := visit.cookies.get(name):
             visit.cookies.set(name, value)
     return html(visit, visit.renderer.render(template, visit=visit, note=note, **context), status)
+
+
+def problem(visit: Visit, reason: Phrase, status: int, resend: Mapping[str, str] | None = None) -> Response:
+    """A page that says only what went wrong. With `resend`, it offers to send a form again."""
+    body = visit.renderer.render("error.html", visit=visit, note=None, status=status, reason=reason, resend=resend)
+    return html(visit, body, status)
 
 
 def fragment(visit: Visit, body: str, status: int = 200, note: Phrase | None = None) -> Response:
@@ -39,8 +48,12 @@ def page_or_panel(
 
 def html(visit: Visit, body: str, status: int = 200) -> Response:
     content, headers = body.encode(), {"content-language": visit.renderer.language}
-    # Only answers to POST hold secrets, and compressing a secret beside a visitor's text can leak it.
-    if visit.request.scope["method"] == "GET" and "gzip" in visit.request.headers.get("accept-encoding", ""):
+    # Compressing a secret beside a visitor's text can leak it, and the answer to a move is not worth the time.
+    if (
+        visit.request.scope["method"] == "GET"
+        and not visit.holds_secret
+        and "gzip" in visit.request.headers.get("accept-encoding", "")
+    ):
         content, headers["content-encoding"] = gzip.compress(content, 5), "gzip"
     response = HTMLResponse(content, status, headers)
     visit.cookies.write_to(response)

@@ -1,4 +1,10 @@
-"""The site's cookies. Their names and contents outlive releases."""
+"""The site's cookies. Their names and contents outlive releases.
+
+Installations on one host share cookies whatever their ports. So a cookie that holds tokens is never overwritten
+unless this installation knows them: it takes the next free name of `watch_player`, `watch_player_2` and so on.
+"""
+
+from functools import cache
 
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
@@ -13,9 +19,19 @@ LANGUAGE = "watch_language"
 THEME = "watch_theme"
 ZONE = "watch_zone"
 """Set by the page's script, which alone knows the time zone."""
+CHOICES = "watch_choices"
+"""The options of the last match that was started here, and whose they were."""
+OPENED_LINK = "watch_link"
+"""A private link's secret, on its way to the page that asks whether to use it."""
 
-RENEWED = (OTHER_PLAYERS, LANGUAGE, THEME)
+RENEWED = (LANGUAGE, THEME)
+_MOST_INSTALLATIONS = 9
 LIFETIME_SECONDS = 400 * 24 * 3600  # the most that browsers allow
+
+
+@cache
+def _numbered(first: str) -> tuple[str, ...]:
+    return (first, *(f"{first}_{number}" for number in range(2, _MOST_INSTALLATIONS + 1)))
 
 
 class Jar:
@@ -24,13 +40,25 @@ class Jar:
     def __init__(self, request: HTTPConnection, site: Site) -> None:
         self._request, self._site = request, site
         self._changes: dict[str, str | None] = {}
+        self._lifetimes: dict[str, int] = {}
 
     def get(self, name: str) -> str | None:
         value = self._changes[name] if name in self._changes else self._request.cookies.get(name)
         return value if value and value.isascii() and value.isprintable() else None
 
-    def set(self, name: str, value: str) -> None:
-        self._changes[name] = value
+    def numbered(self, first: str) -> dict[str, str]:
+        """Each installation's cookie of one kind, by name."""
+        names = _numbered(first)
+        return {
+            name: value for name in self._request.cookies | self._changes if name in names and (value := self.get(name))
+        }
+
+    def vacant(self, first: str) -> str:
+        names = _numbered(first)
+        return next((name for name in names if not self.get(name)), names[-1])
+
+    def set(self, name: str, value: str, seconds: int = LIFETIME_SECONDS) -> None:
+        self._changes[name], self._lifetimes[name] = value, seconds
 
     def delete(self, name: str) -> None:
         if self.get(name):
@@ -41,7 +69,7 @@ class Jar:
             response.set_cookie(
                 name,
                 value or "",
-                max_age=LIFETIME_SECONDS if value else 0,
+                max_age=self._lifetimes[name] if value else 0,
                 path=self._site.root or "/",
                 secure=self._secure,
                 httponly=True,

@@ -1,4 +1,6 @@
-"""Every failure becomes JSON for a program, a note for htmx, or a friendly page."""
+"""Every failure becomes JSON for a program, a note for htmx, a form shown again, or a friendly page."""
+
+from contextlib import suppress
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -10,16 +12,18 @@ from app.engine import Busy
 from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
 from app.text.refusals import Conflict, Forbidden, NotFound, Unidentified
-from app.web.http import answers
+from app.web.http import answers, forms
 from app.web.http.limits import TooLarge, TooMany
+from app.web.http.mangled_links import tidy_path
 from app.web.http.validation import malformed
-from app.web.http.visit import Visit
+from app.web.http.visit import SomeoneElse, Visit
 
 _STATUSES: dict[type[Refusal], int] = {
     Unidentified: 401,
     Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
+    SomeoneElse: 409,
     TooLarge: 413,
     TooMany: 429,
     Busy: 429,
@@ -32,17 +36,15 @@ def status_of(refusal: Refusal) -> int:
 
 
 def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None) -> Response:
+    """Answer at once, without reading the request's body or the database."""
     visit, status = Visit(request), status or status_of(refusal)
     response: Response
     if visit.for_api or request.scope["type"] == "websocket":
         response = JSONResponse({"error": refusal.code, "message": visit.renderer.say(refusal.reason)}, status)
+    elif visit.from_htmx:
+        response = answers.fragment(visit, "", status, _for_a_person(refusal).reason)
     else:
-        reason = phrase("This browser has not played here yet.") if status == 401 else refusal.reason
-        if visit.from_htmx:
-            response = answers.fragment(visit, "", status, reason)
-        else:
-            body = visit.renderer.render("error.html", visit=visit, note=None, status=status, reason=reason)
-            response = answers.html(visit, body, status)
+        response = answers.problem(visit, _for_a_person(refusal).reason, status)
     if status in (429, 503):
         response.headers["retry-after"] = str(refusal.retry_seconds if isinstance(refusal, TooMany) else 1)
     if status == 401:
@@ -50,33 +52,53 @@ def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None)
     return response
 
 
+def _for_a_person(refusal: Refusal) -> Refusal:
+    unknown = Refusal(refusal.code, phrase("This browser has not played here yet."))
+    return unknown if isinstance(refusal, Unidentified) else refusal
+
+
+async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Response:
+    visit, method = Visit(request), request.scope.get("method")
+    if visit.for_api:
+        return refuse(request, refusal)
+    if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):
+        with suppress(Unavailable):
+            await visit.identify()
+        return await forms.send_back(visit, _for_a_person(refusal), status_of(refusal))
+    lost = method == "GET" and isinstance(refusal, NotFound) and not visit.path.startswith("/static/")
+    if lost and (tidy := tidy_path(visit.path)) != visit.path:
+        return answers.redirect(visit, tidy + visit.query)
+    return refuse(request, refusal)
+
+
 async def _handle(request: HTTPConnection, error: Exception) -> Response:
     match error:
         case Refusal():
-            return refuse(request, error)
+            return await _refuse_or_redirect(request, error)
         case RequestValidationError():
-            if any(each["loc"][0] == "path" for each in error.errors()):
-                return refuse(request, no_such_page())
-            return refuse(request, malformed(error.errors()))
+            in_path = any(each["loc"][0] == "path" for each in error.errors())
+            return await _refuse_or_redirect(request, no_such_page() if in_path else malformed(error.errors()))
         case HTTPException(status_code=404):
+            if request.scope.get("method") == "GET":
+                return await _refuse_or_redirect(request, no_such_page())
             return refuse(request, no_such_page())
         case HTTPException(status_code=405):
             wrong_method = Refusal("wrong_method", phrase("This address cannot be used in that way."))
-            response = refuse(request, wrong_method, 405)
-            response.headers.update(error.headers or {})
-            return response
-        case HTTPException(status_code=400) if isinstance(
-            error.__cause__, Refusal
-        ):  # FastAPI wraps what reading a body raises
+            return _with_headers(refuse(request, wrong_method, 405), error)
+        case HTTPException(status_code=400) if isinstance(error.__cause__, Refusal):  # raised in reading the body
             return refuse(request, error.__cause__)
         case HTTPException(status_code=400) | ClientDisconnect():  # how FastAPI refuses a body that it cannot parse
             return refuse(request, Malformed("invalid_input", phrase("What was sent cannot be read.")))
         case HTTPException():
-            response = refuse(request, Refusal("refused", phrase("The server refused that.")), error.status_code)
-            response.headers.update(error.headers or {})
-            return response
+            refused = Refusal("refused", phrase("The server refused that."))
+            return _with_headers(refuse(request, refused, error.status_code), error)
         case _:
             return refuse(request, Refusal("server_error", phrase("Something went wrong on our side.")), 500)
+
+
+def _with_headers(response: Response, error: HTTPException) -> Response:
+    response.headers.update(error.headers or {})
+    return response
 
 
 def no_such_page() -> NotFound:

@@ -11,6 +11,7 @@ from app.text.refusals import Forbidden
 from app.web.http.bodies import UnboundedBody
 from app.web.http.errors import refuse
 from app.web.http.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
+from app.web.http.mangled_links import tidy_query
 from app.web.site import Site
 
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
@@ -51,6 +52,8 @@ class Guards:
             app = refuse(HTTPConnection(scope), TooLarge(most))
         elif method == "HEAD" and not path.endswith("/events"):
             scope = {**scope, "method": "GET"}  # the server leaves the body out
+        if method in ("GET", "HEAD") and scope["query_string"] and not path.startswith("/api/"):
+            scope["query_string"] = tidy_query(scope["query_string"].decode(errors="replace")).encode()
         if too_large or (method and "transfer-encoding" in headers):
             body = UnboundedBody(receive, send_with_headers, most)
             await app(scope, body.receive, body.send)

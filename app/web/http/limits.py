@@ -13,10 +13,13 @@ from limits.strategies import FixedWindowRateLimiter
 
 from app.records import MAX_RECORD_BYTES
 from app.rules import Refusal, counted, phrase
+from app.study.zips import MAX_ZIP_BYTES
 
 HEAD_BYTES = 65_536
 BODY_BYTES = 16_384
-BODY_BYTES_BY_PATH = {"/api/v1/records": MAX_RECORD_BYTES, "/import": 4 * MAX_RECORD_BYTES}
+IMPORT_FORM_BYTES = 8 << 20
+"""Far more than can be imported, so that a photo chosen by mistake does not cost the text typed beside it."""
+BODY_BYTES_BY_PATH = {"/api/v1/records": MAX_RECORD_BYTES, "/import": IMPORT_FORM_BYTES}
 STREAMS_PER_ADDRESS = 600
 STREAMS = 20_000
 
@@ -25,10 +28,18 @@ IMPORTS = RateLimitItemPerMinute(120, namespace="imports")
 ANALYSIS = RateLimitItemPerMinute(3000, namespace="analysis")
 NEW_PUZZLES = RateLimitItemPerMinute(600, namespace="puzzles")
 SEAT_REQUESTS = RateLimitItemPerMinute(60, namespace="seats")
+ZIP_IMPORTS = RateLimitItemPerMinute(30, namespace="zips")
+KEPT_KILOBYTES = RateLimitItemPerMinute(4000, namespace="kept")
 # These are counted for each player.
 SMALL_ACTIONS = RateLimitItemPerMinute(300, namespace="talk")
 REACTIONS = RateLimitItemPerMinute(12, namespace="reactions")
 CHORES = RateLimitItemPerMinute(20, namespace="chores")
+
+IMPORT_LIMITS = phrase(
+    "That is too big. A record can have up to %(record)s KB, and a zip of records up to %(zip)s MB.",
+    record=MAX_RECORD_BYTES >> 10,
+    zip=MAX_ZIP_BYTES >> 20,
+)
 
 
 class TooMany(Refusal):
@@ -44,7 +55,8 @@ class TooMany(Refusal):
 
 class TooLarge(Refusal):
     def __init__(self, most_bytes: int) -> None:
-        super().__init__("too_large", phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024))
+        usual = phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024)
+        super().__init__("too_large", IMPORT_LIMITS if most_bytes == IMPORT_FORM_BYTES else usual)
 
 
 def network_of(address: str) -> str:
@@ -65,8 +77,8 @@ class Limits:
         self._streams = Counter[str]()
         self._all_streams = 0
 
-    def spend(self, rate: RateLimitItem, who: str) -> None:
-        if self._enabled and not self._limiter.hit(rate, who):
+    def spend(self, rate: RateLimitItem, who: str, cost: int = 1) -> None:
+        if self._enabled and not self._limiter.hit(rate, who, cost=cost):
             wait = self._limiter.get_window_stats(rate, who).reset_time - time.time()
             raise TooMany("rate_limited", max(1, math.ceil(wait)))
 

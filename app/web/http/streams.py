@@ -18,7 +18,7 @@ async def stream(
     receive: Receive,
     send: Callable[[str], Awaitable[None]],
     news: Callable[[], str | None],
-    heartbeat: str,
+    heartbeat: Callable[[], str],
 ) -> None:
     """Send `news()` after each change, or the heartbeat, until either side leaves.
 
@@ -33,7 +33,7 @@ async def stream(
                 changed = await watcher.changed(sent_at + HEARTBEAT_SECONDS - loop.time())
                 if watcher.closed:
                     break
-                text = news() if changed else heartbeat
+                text = news() if changed else heartbeat()
                 if text:
                     async with asyncio.timeout(SEND_SECONDS):
                         await send(text)

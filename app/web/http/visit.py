@@ -1,6 +1,7 @@
 """Who is asking, in what language, and from where."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, tzinfo
 from functools import cached_property
 from ipaddress import IPv6Address
@@ -10,13 +11,15 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Depends
 from limits import RateLimitItem
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 
 from app.matches.model.decisions import ActionType
 from app.players.device import Device, digest
+from app.players.kept_forms import KeptForm
 from app.players.player import Player
+from app.rules import Refusal, phrase
 from app.running import UseCases
-from app.text.refusals import Unidentified
+from app.text.refusals import Forbidden, Unidentified
 from app.web.http import cookies
 from app.web.http.limits import NEW_MATCHES, SMALL_ACTIONS, network_of
 from app.web.render.languages import LANGUAGES, negotiate
@@ -24,8 +27,17 @@ from app.web.render.templates import Renderer
 from app.web.site import Site
 
 THEMES = ("light", "dark")
+DRAWN_FOR = "for"
+KEPT = "kept"
+_NEWCOMER = "new-"
 _HOST = re.compile(r"(?:[A-Za-z0-9._-]{1,253}|\[([0-9A-Fa-f:.]+)\])(?::[0-9]{1,5})?")
 _ZONE = re.compile(r"[A-Za-z0-9_+-]{1,30}(/[A-Za-z0-9_+-]{1,30}){0,2}")
+
+
+class SomeoneElse(Refusal):
+    def __init__(self) -> None:
+        reason = phrase("That page was for another player, and not for whoever is playing here now. Nothing was done.")
+        super().__init__("someone_else", reason)
 
 
 class Visit:
@@ -34,6 +46,9 @@ class Visit:
         self.site: Site = request.scope["watch.site"]
         self.device: Device | None = None
         self.cookies = cookies.Jar(request, self.site)
+        self.kept: KeptForm | None = None
+        """The refused form that this page is showing again."""
+        self.holds_secret = False
 
     @property
     def uses(self) -> UseCases:
@@ -48,16 +63,56 @@ class Visit:
             if self.device is None:
                 raise Unidentified
         else:
-            self.device = await check(self.cookies.get(cookies.PLAYER)) or await check(self._next_token)
+            self.device = await check(*self.cookies.numbered(cookies.PLAYER).values())
+            if self.device is None and (token := self._next_token):
+                self.device = await check(token)
+
+    async def sent(self) -> dict[str, str]:
+        """The text fields of the form that was posted."""
+        form = await self.request.form() if isinstance(self.request, Request) else {}
+        return {name: value for name, value in form.items() if isinstance(value, str)}
+
+    async def check_form(self) -> None:
+        """A form acts on the player that it was drawn for, and on nobody who could not be remembered."""
+        drawn_for = (await self.sent()).get(DRAWN_FOR)
+        if drawn_for is None or drawn_for.removeprefix(_NEWCOMER) == self.player_id:
+            return
+        if not self.request.cookies:
+            raise Forbidden(
+                "no_cookies", phrase("Cookies are needed to play here. Allow them for this site, and try again.")
+            )
+        if self.device or not drawn_for.startswith(_NEWCOMER):
+            raise SomeoneElse
+
+    async def find_kept_form(self) -> None:
+        if form_id := self.request.query_params.get(KEPT):
+            self.kept = await self.uses.kept_forms.find(self.own_id, form_id)
+
+    @property
+    def typed(self) -> Mapping[str, str]:
+        return self.kept.typed if self.kept else {}
 
     @property
     def player(self) -> Player | None:
         return self.device.player if self.device else None
 
-    def known_player(self) -> Player:
+    @property
+    def own_id(self) -> str:
+        """The player's id, or the one that a newcomer is going to get. Empty with no cookies."""
+        return self.device_or_newcomer().player.id if self.device or self._next_token else ""
+
+    @property
+    def drawn_for(self) -> str:
+        """What each form on the page carries in its `DRAWN_FOR` field."""
+        return self.own_id if self.device else _NEWCOMER + self.own_id
+
+    def known_device(self) -> Device:
         if self.device is None:
             raise Unidentified
-        return self.device.player
+        return self.device
+
+    def known_player(self) -> Player:
+        return self.known_device().player
 
     def device_or_newcomer(self) -> Device:
         return self.device or Device.newcomer(self._next_token)
@@ -73,16 +128,27 @@ class Visit:
 
     def become(self, device: Device) -> None:
         """Keep this player in the browser."""
-        self.device = device
-        self.cookies.set(cookies.PLAYER, device.token)
+        self.cookies.set(self._own_cookie or self.cookies.vacant(cookies.PLAYER), device.token)
         self.cookies.delete(cookies.NEXT_PLAYER)
+        self.device = device
+
+    def sign_out(self) -> None:
+        if cookie := self._own_cookie:
+            self.cookies.delete(cookie)
+        self.cookies.delete(cookies.NEXT_PLAYER)
+        self.device = None
+
+    @property
+    def _own_cookie(self) -> str | None:
+        held = self.cookies.numbered(cookies.PLAYER)
+        return next((name for name, token in held.items() if self.device and token == self.device.token), None)
 
     @property
     def player_id(self) -> str | None:
         return self.device.player.id if self.device else None
 
-    def limit(self, rate: RateLimitItem) -> None:
-        self.site.limits.spend(rate, self.address)
+    def limit(self, rate: RateLimitItem, cost: int = 1) -> None:
+        self.site.limits.spend(rate, self.address, cost)
 
     def limit_player(self, rate: RateLimitItem) -> None:
         self.site.limits.spend(rate, self.known_player().id)
@@ -105,14 +171,19 @@ class Visit:
         return path.removeprefix(self.site.root)
 
     @property
+    def query(self) -> str:
+        """With its question mark, if there is one."""
+        query = self.request.scope["query_string"].decode("latin-1")
+        return f"?{query}" if query else ""
+
+    @property
     def here(self) -> str:
         """An address to come back to."""
-        query = self.request.scope["query_string"].decode("latin-1")
-        return quote(self.path, errors="replace") + (f"?{query}" if query else "")
+        return quote(self.path, errors="replace") + self.query
 
     @property
     def has_other_players(self) -> bool:
-        return self.cookies.get(cookies.OTHER_PLAYERS) is not None
+        return bool(self.cookies.numbered(cookies.OTHER_PLAYERS))
 
     @property
     def for_api(self) -> bool:
@@ -166,6 +237,8 @@ def _is_host(text: str) -> bool:
 async def identified(request: HTTPConnection) -> Visit:
     visit = Visit(request)
     await visit.identify()
+    if not visit.for_api:
+        await (visit.check_form() if request.scope["method"] == "POST" else visit.find_kept_form())
     return visit
 
 

@@ -1,104 +1,99 @@
 """The home page, and starting a match from it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form
-from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from app.engine import LEVELS
-from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
-from app.rules import MAX_ROUNDS, Illegal, Malformed, Phrase, Setup, phrase
-from app.web.http import answers, limits
+from app.matches.model.seats import SeatedMatch
+from app.matches.model.terms import Opponent
+from app.matches.seating import Sitter
+from app.rules import MAX_ROUNDS, phrase
+from app.system import CHANCE
+from app.text.name_rules import clean_name
+from app.text.refusals import Conflict
+from app.web.http import answers, forms, limits
 from app.web.http.visit import Visit, Visitor
+from app.web.pages.match_options import CLOCK_PRESETS, NewMatchForm, last_choices, remember_choices
+from app.web.pages.player import this_device
+from app.web.pages.player.settings import ask_whose_name
 from app.web.views.showcase import showcase
 
 router = APIRouter(include_in_schema=False)
 
-CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
+ME, GUEST = "me", "guest"
 _OPEN_MATCHES = 6
-_FORM_PAGES = {Opponent.LOCAL: "one_device.html"}
-
-
-class NewMatchForm(BaseModel):
-    """The numbers that people type stay text, so that a mistake can be shown back to them."""
-
-    name: str = ""
-    opponent: Opponent = Opponent.FRIEND
-    opponent_name: str = ""
-    rounds: int = Field(default=4, ge=1, le=MAX_ROUNDS)
-    setup: Setup = Setup.SETTER
-    level: int = Field(default=DEFAULT_LEVEL, ge=min(LEVELS), le=max(LEVELS))
-    starter: Literal["", "me", "opponent", "random"] = ""
-    clock: str = ""
-    minutes: str = "10"
-    increment: str = "0"
-    help: Literal["", "on", "off"] = ""
-
-    def wishes(self) -> Wishes:
-        clock = self._custom_clock() if self.clock == "custom" else CLOCK_PRESETS.get(self.clock)
-        helped = self.help == "on" if self.help else None
-        return Wishes(
-            name=self.name,
-            rounds=self.rounds,
-            setup=self.setup,
-            opponent=self.opponent,
-            opponent_name=self.opponent_name,
-            level=self.level,
-            starter=self.starter or None,
-            clock=clock,
-            beginner_help=helped,
-        )
-
-    def _custom_clock(self) -> TimeControl:
-        try:
-            clock = TimeControl(round(float(self.minutes.replace(",", ".")) * 60), int(self.increment or 0))
-        except (ValueError, OverflowError):
-            clock = None
-        if clock is None or clock.seconds not in CLOCK_SECONDS or clock.increment not in CLOCK_INCREMENTS:
-            reason = phrase("A clock has from 5 seconds to 1,440 minutes, and adds up to 600 seconds a move.")
-            raise Malformed("invalid_input", reason)
-        return clock
 
 
 @router.get("/")
 async def home(visit: Visitor) -> Response:
-    return await _form_page(visit, "home.html")
-
-
-@router.get("/one-device")
-async def one_device(visit: Visitor) -> Response:
-    return await _form_page(visit, "one_device.html")
+    player = visit.player
+    usual = await visit.uses.names.usual(player)
+    return _form_page(
+        visit,
+        "home.html",
+        {"name": usual or ""},
+        usual=usual,
+        board=showcase(visit.renderer.say),
+        open_matches=await visit.uses.history.open_matches(player, _OPEN_MATCHES) if player else [],
+    )
 
 
 @router.post("/")
 async def new_match(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    device = visit.device_or_newcomer()
-    try:
-        match = await visit.uses.seating.create(device, form.wishes(), visit.today)
-    except (Malformed, Illegal) as refusal:
-        template = _FORM_PAGES.get(form.opponent, "home.html")
-        return await _form_page(visit, template, form, refusal.reason)
+    wishes, device = form.wishes(), await this_device.device_for_name(visit, form.name, form.who)
+    if device is None:
+        return await ask_whose_name(visit)
+    match = await visit.uses.seating.create(device, wishes, visit.today)
+    await this_device.carry_on_as(visit, device, form.name, form.who)
+    return await _begun(visit, match)
+
+
+@router.get("/one-device")
+async def one_device(visit: Visitor) -> Response:
+    names = await this_device.names_of_everyone(visit)
+    labels = this_device.labels(visit, names)
+    mine = names.get(visit.own_id)
+    others = {key: label for key, label in labels.items() if key != visit.own_id}
+    return _form_page(
+        visit, "one_device.html", {"orange": ME, "pink": GUEST}, mine=mine and labels[visit.own_id], others=others
+    )
+
+
+@router.post("/one-device")
+async def new_match_on_one_device(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Response:
+    visit.limit(limits.NEW_MATCHES)
+    device, form.opponent = visit.device_or_newcomer(), Opponent.LOCAL
+
+    async def sitter(chosen: str, typed: str) -> Sitter:
+        if chosen == GUEST:
+            return Sitter(name=clean_name(typed))
+        if chosen == ME:
+            return Sitter(device.player, None if await visit.uses.names.usual(visit.player) else clean_name(typed))
+        if other := await this_device.device_of(visit, chosen):
+            return Sitter(other.player)
+        raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
+
+    orange, pink = await sitter(form.orange or ME, form.name), await sitter(form.pink or GUEST, form.opponent_name)
+    match = await visit.uses.seating.share_device(device, orange, pink, form.wishes().terms(CHANCE), visit.today)
     visit.become(device)
+    return await _begun(visit, match)
+
+
+async def _begun(visit: Visit, match: SeatedMatch) -> Response:
+    await remember_choices(visit)
     return answers.redirect(visit, f"/m/{match.id}")
 
 
-async def _form_page(
-    visit: Visit, template: str, form: NewMatchForm | None = None, note: Phrase | None = None
-) -> Response:
-    player = visit.player
-    usual = await visit.uses.names.usual(player)
+def _form_page(visit: Visit, template: str, defaults: dict[str, str], **context: Any) -> Response:
     return answers.page(
         visit,
         template,
-        422 if note else 200,
-        note,
-        form=form or NewMatchForm(name=usual or ""),
-        usual=usual,
+        form=forms.refilled(NewMatchForm, defaults | last_choices(visit) | dict(visit.typed)),
         levels=LEVELS,
         clock_presets=CLOCK_PRESETS,
         most_rounds=MAX_ROUNDS,
-        board=showcase(visit.renderer.say),
-        open_matches=await visit.uses.history.open_matches(player, _OPEN_MATCHES) if player else [],
+        **context,
     )

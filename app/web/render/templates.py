@@ -7,7 +7,7 @@ from typing import Any
 
 from babel.dates import format_date
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from app.matches.remarks import REACTIONS
 from app.resources import TEMPLATES
@@ -16,10 +16,12 @@ from app.rules.tiles import TILE_COUNTS
 from app.web.render.assets import STYLESHEET
 from app.web.render.board import board_drawer
 from app.web.render.languages import LANGUAGES, isolate, translations
+from app.web.views.names import pair_of_names
 from app.web.views.words import ENDINGS
 
 CACHED_PARTS = 2048
 """From one move to the next, most of a page's words and parts stay the same."""
+_VERBATIM = {"name", "winner", "loser", "orange", "pink", "square", "better", "file"}
 
 
 class _Environment(Environment):
@@ -40,7 +42,9 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        jinja.filters.update(say=self.say, day=self.day, square=square_name, clock=clock_face)
+        jinja.filters.update(
+            say=self.say, tell=self.tell, verbatim=verbatim, day=self.day, square=square_name, clock=clock_face
+        )
         jinja.filters.update(board=board_drawer(self._markup), part=lru_cache(CACHED_PARTS)(self._part))
         jinja.globals.update(
             root=root,
@@ -49,6 +53,7 @@ class Renderer:
             language=language,
             languages=LANGUAGES,
             seats=tuple(Seat),
+            pair_of_names=lambda orange, pink: pair_of_names(self.say(orange), self.say(pink), self.say),
             endings=ENDINGS,
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
@@ -62,6 +67,19 @@ class Renderer:
     def say(self, text: str | Phrase) -> str:
         """A phrase in this language, or a player's name made safe to put in a sentence."""
         return text.say(self._translations) if isinstance(text, Phrase) else isolate(text)
+
+    def tell(self, said: Phrase) -> Markup:
+        """A phrase for the text of a page, where a browser that translates must leave names and squares alone."""
+        values = {
+            key: verbatim(value) if key in _VERBATIM and isinstance(value, str) else escape(self._worded(value))
+            for key, value in said.values.items()
+        }
+        return Markup(_escaped(said.wording(self._translations)) % values)
+
+    def _worded(self, value: object) -> object:
+        return (
+            Phrase("%(value)s", {"value": value}).say(self._translations) if isinstance(value, Phrase | list) else value
+        )
 
     def day(self, when: date | datetime, zone: tzinfo | None = None) -> str:
         day = when.astimezone(zone).date() if isinstance(when, datetime) else when
@@ -81,6 +99,16 @@ class Renderer:
     def _markup(self, template: str, /, **context: Any) -> Markup:
         """What a template draws is already escaped."""
         return Markup(self.render(template, **context))
+
+
+@lru_cache(CACHED_PARTS, typed=True)
+def verbatim(name: str) -> Markup:
+    return Markup('<bdi translate="no">{}</bdi>').format(name)
+
+
+@lru_cache(CACHED_PARTS)
+def _escaped(wording: str) -> str:
+    return str(escape(wording))
 
 
 def clock_face(milliseconds: int) -> str:

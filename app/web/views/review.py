@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from app.engine import Mark, MoveReview, RoundReview, explain
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Ply
-from app.rules import Colour, Phrase, Position, Round, Seat, Square
+from app.rules import Colour, Phrase, Position, Round, Seat, Square, phrase, square_name
 from app.study.review import MatchReview
 from app.web.views import words
 from app.web.views.board import Board, Names, Say, Sign, board_of
 from app.web.views.charts import LineChart, line_chart
+from app.web.views.names import names_in
 
 _MOST_POINTS = 24
 
@@ -25,6 +26,16 @@ class Step:
     review: MoveReview | None
     decisive: bool
     hinted: bool
+    given: bool
+    """Whether a practice began with it, so that neither player chose it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Retry:
+    position: Position
+    seat: Seat
+    """The side to take: the viewer's own, or for anyone else the side that has just moved."""
+    waits: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,11 +59,13 @@ class ReviewView:
     """Orange's value through the round."""
     value: int
     """Orange's value here."""
-    retry: Position | None
+    retry: Retry | None
 
 
-def view_of(match: SeatedMatch, index: int, ply: int, review: MatchReview | None, say: Say) -> ReviewView:
-    rounds, names = match.state.rounds, {seat: say(match.name(seat)) for seat in Seat}
+def view_of(
+    match: SeatedMatch, index: int, ply: int, review: MatchReview | None, viewer: str | None, say: Say
+) -> ReviewView:
+    rounds, names = match.state.rounds, names_in(match, say)
     whole, verdict = rounds[index], review.rounds.get(index) if review else None
     shown = whole if ply == len(whole.moves) else whole.rewound(ply)
     steps = _steps(match, index, verdict)
@@ -60,15 +73,19 @@ def view_of(match: SeatedMatch, index: int, ply: int, review: MatchReview | None
     move = step.review if step else None
 
     sentence = words.last_move(shown, names)
-    if step and move and whole.position:
+    if step and step.given:
+        sentence = phrase(
+            "%(square)s had already been played when this practice began.", square=square_name(step.square)
+        )
+    elif step and move and whole.position:
         sentence = explain(whole.position, move, names[step.seat.other])
     graph, value, retry = None, 0, None
     if verdict and whole.position:
         sign = 1 if whole.starter is Seat.ORANGE else -1
         graph = line_chart([sign * value for value in verdict.values], -_MOST_POINTS, _MOST_POINTS, 320, 96)
         value = sign * verdict.values[ply]
-        again = move is not None and (move.mark is not Mark.BEST or whole.position.rewound(ply).ending is not None)
-        retry = whole.position.rewound(ply - again)
+        own = None if match.terms.on_one_device else match.seat_of(viewer)
+        retry = _retry(whole, whole.position, step, own or (step.seat if step else whole.starter))
 
     before = (index, len(rounds[index - 1].moves)) if index else None
     begun = tuple(each for each in rounds if each.position or each.outcome)
@@ -93,16 +110,27 @@ def view_of(match: SeatedMatch, index: int, ply: int, review: MatchReview | None
     )
 
 
+def _retry(whole: Round, line: Position, step: Step | None, seat: Seat) -> Retry:
+    """From before that side's mistake, or its last move of a round that has ended. Otherwise from here."""
+    ply = step.number if step else 0
+    if step and line.rewound(ply).ending:
+        ply -= 1 if step.seat is seat else 2
+    elif step and step.seat is seat and step.review and step.review.mark is not Mark.BEST:
+        ply -= 1
+    return Retry(position=line.rewound(ply), seat=seat, waits=whole.seat_at(ply) is not seat)
+
+
 def _steps(match: SeatedMatch, index: int, verdict: RoundReview | None) -> list[Step]:
-    round_ = match.state.rounds[index]
+    round_, given = match.state.rounds[index], match.state.given
     return [
         Step(
             number=ply + 1,
             seat=round_.seat_at(ply),
             square=square,
             colour=round_.position.layout[square],
-            review=verdict.moves[ply] if verdict else None,
-            decisive=verdict is not None and verdict.decisive == ply,
+            review=verdict.moves[ply] if verdict and ply >= given else None,
+            decisive=verdict is not None and verdict.decisive == ply >= given,
+            given=ply < given,
             hinted=Ply(index, ply) in match.state.hinted,
         )
         for ply, square in enumerate(round_.moves)

@@ -32,7 +32,10 @@ _WHY = {
     Ending.TIMEOUT: (*[phrase("%(loser)s ran out of time.")] * 2, phrase("You ran out of time.")),
     Ending.RESIGNED: (*[phrase("%(loser)s resigned.")] * 2, phrase("You resigned.")),
 }
-_TOO_IDLE = (*[phrase("%(loser)s took over two minutes to begin.")] * 2, phrase("You took over two minutes to begin."))
+_TOO_IDLE = (
+    *[phrase("%(loser)s ran out of time before the first move.")] * 2,
+    phrase("You ran out of time before the first move."),
+)
 
 
 def last_move(round_: Round, names: Names) -> Phrase | None:

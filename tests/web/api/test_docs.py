@@ -9,7 +9,13 @@ from tests.support.players import pair, play_round
 
 HOME = Path(__file__).parents[3]
 DOC = (HOME / "docs/api.md").read_text(encoding="utf-8")
-NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "no_such_link", "own_opponent", "no_opponent", "in_play"}
+NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "no_such_link", "own_opponent", "no_opponent", "in_play"} | {
+    "whose_name",
+    "no_cookies",
+    "someone_else",
+    "same_player",
+    "no_such_player",
+}
 
 
 def test_every_error_code_is_listed():

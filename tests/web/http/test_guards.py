@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from app.web.http import limits
 from app.web.http.bodies import LINGER_BYTES
-from tests.hosting.streams import events, page_socket, table_at
+from tests.hosting.streams import events, page_socket, panel_at
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
@@ -69,10 +69,10 @@ def never_reading(server):
         ]
         ports = {stack.enter_context(raw(server, head, 1024)).getsockname()[1] for head in heads}
         until(lambda: ok(client.get(f"{ana.path}/presence"))["watching"] == 2)
-        version = play_round(ana, ben, ["a1"])["version"]
-        for _ in range(20):
-            ben.act("offer_takeback", version=version)
-            ana.act("decline_takeback", version=version)
+        for _ in range(14):
+            play_round(ana, ben, ["a1"])
+            ben.act("offer_takeback")
+            ana.act("accept_takeback")
         yield ana, ports
 
 
@@ -132,7 +132,7 @@ def test_another_sites_form_and_socket_are_refused(server, client, headers):
 def test_the_sites_own_form_and_socket_are_let_in(server, client):
     assert client.post("/", data={}, headers={"origin": server.url}).status_code == 303
     with page_socket(server.url, Seated.create(client), origin=server.url) as page:
-        assert table_at(page, 0)
+        assert panel_at(page, 0)
 
 
 @pytest.mark.parametrize("path", ["/api/v1/matches", "/api/v1/records", "/import", "/"])
@@ -251,13 +251,13 @@ def test_a_class_of_thirty_behind_one_address_meets_no_limit(server):
 def test_the_log_has_one_line_a_request_and_no_secret(server, client):
     ana, _ = pair(client)
     client.cookies["watch_player"] = ana.token
-    secret = re.search(r"/link#([\w-]+)", client.post("/link/device").text)[1]
+    secret = re.search(r"/link#([\w-]+)", client.post("/link/device", follow_redirects=True).text)[1]
     client.post("/link", data={"link": secret})
     client.get(f"/m/{ana.id}", params={"token": ana.token})
     client.post(f"{ana.path}/actions", content="{", headers=ana.headers)
     client.get("/two%0Alines")
-    log = until(lambda: "two%0Alines 404" in (text := server.log.read_text()) and text)
-    assert log.count(f" {client.headers['x-forwarded-for']} ") == 7
+    log = until(lambda: "two%0Alines 303" in (text := server.log.read_text()) and text)
+    assert log.count(f" {client.headers['x-forwarded-for']} ") == 8
     assert ana.token not in log
     assert secret not in log
 

@@ -5,12 +5,9 @@ import re
 
 import pytest
 
+from tests.support.pages import text_of
 from tests.support.players import LAYOUT, Seated, pair, play_round
 from tests.support.site import site
-
-
-def text_of(response):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
 def state_at(client, response):
@@ -174,8 +171,7 @@ def test_a_player_still_looking_at_the_last_round_is_told_that_a_timed_match_wai
     assert "your turn" not in text_of(browser(ana).get(f"/m/{ana.id}"))
     ben.lay()
     page = text_of(browser(ana).get(f"/m/{ana.id}"))
-    assert "You captured Ben’s pawn. You score 21 points. Next round: your turn" in page
-    assert "you have two minutes to go on" in page
+    assert "You captured Ben’s pawn. You score 21 points. You have two minutes to go on. Next round: your turn" in page
 
 
 def test_the_switch_overrides_the_browser(browser):

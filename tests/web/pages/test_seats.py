@@ -5,6 +5,7 @@ import re
 import pytest
 
 from app.players import links
+from tests.support.pages import text_of
 from tests.support.players import Seated, pair
 
 
@@ -70,7 +71,7 @@ def test_the_cookie_lasts_400_days_and_is_renewed(client, browser):
 def test_a_device_link_asks_first_and_works_once(client, browser):
     ana, _ = pair(client)
     secret, tablet = secret_in(browser(ana).post("/link/device")), browser()
-    assert "Play as Ana on this device?" in tablet.post("/link", data={"link": f"http://any/link#{secret}"}).text
+    assert "Play as Ana on this device?" in text_of(tablet.post("/link", data={"link": f"http://any/link#{secret}"}))
     assert not plays(tablet, ana)
     use(tablet, secret)
     assert plays(tablet, ana)
@@ -92,7 +93,7 @@ def test_an_opponents_link_gives_back_one_seat_in_one_match(client, browser):
     secret = secret_in(browser(ana).post(f"/m/{ana.id}/seat-link"))
     assert "This link is for your opponent" in use(browser(ana), secret).text
     found = browser()
-    assert "Ana made a link to let Ben back in" in use(found, secret).text
+    assert "Ana made a link to let Ben back in" in text_of(use(found, secret))
     assert (plays(found, ana), plays(browser(ben), ana), plays(found, bens_other)) == (True, True, False)
     assert "It has been used" in browser().get(f"/m/{ana.id}").text
     assert use(browser(), secret).status_code == 404
@@ -101,12 +102,12 @@ def test_an_opponents_link_gives_back_one_seat_in_one_match(client, browser):
 def test_a_shared_tablet_keeps_everyones_matches(client, browser):
     ana = Seated.create(client, name="Ana")
     tablet = browser(ana)
-    assert "Ana invites you" in tablet.post("/switch", data={"back": f"/m/{ana.id}"}).text
+    assert "Ana invites you" in text_of(tablet.post("/switch", data={"back": f"/m/{ana.id}"}))
     tablet.post(f"/m/{ana.id}/join", data={"name": "Ben"})
-    players = {name: key for key, name in re.findall(r'value="(\w+)"[^>]*><bdi>(\w+)', tablet.get("/switch").text)}
+    players = {name: key for key, name in re.findall(r'value="(\w+)"[^>]*><bdi[^>]*>(\w+)', tablet.get("/switch").text)}
     assert set(players) == {"Ana", "Ben"}
-    assert "Playing as Ana" in tablet.post("/switch", data={"player": players["Ana"]}).text
-    assert "Playing as Ben" in tablet.post("/switch", data={"player": players["Ben"]}).text
+    assert "Playing as Ana" in text_of(tablet.post("/switch", data={"player": players["Ana"]}))
+    assert "Playing as Ben" in text_of(tablet.post("/switch", data={"player": players["Ben"]}))
 
 
 @pytest.mark.parametrize("back", ["//example.org", "/\\example.org", "https://example.org", "/a\r\nb: c"])
@@ -142,9 +143,9 @@ def test_a_seat_link_reaches_a_rematch_only_by_agreeing_it(client, browser, let_
     assert again.state()["seats_shared"] == ["pink"] * linked_browser_agrees
 
 
-def test_someone_let_back_in_can_rename_and_be_forgotten(client, let_back_in):
+def test_someone_let_back_in_neither_renames_the_owner_nor_resigns_by_being_forgotten(client, let_back_in):
     ana, _, found = let_back_in
     client.patch("/api/v1/me", json={"name": "Benito"}, headers=found.headers)
-    assert ana.state()["players"]["pink"]["name"] == "Benito"
+    assert ana.state()["players"]["pink"]["name"] == "Ben"
     client.delete("/api/v1/me", headers=found.headers)
-    assert (ana.state()["players"]["pink"]["name"], ana.state()["winner"]) == ("Pink", "orange")
+    assert (ana.state()["players"]["pink"]["name"], ana.state()["status"]) == ("Ben", "playing")

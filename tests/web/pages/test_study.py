@@ -6,6 +6,7 @@ import re
 from app.engine import Engine, parse_puzzle_id
 from app.engine.solver import analyse
 from app.rules import square_name
+from tests.support.pages import text_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.site import site
 
@@ -13,8 +14,9 @@ from tests.support.site import site
 def test_the_review_names_the_mistake_and_shows_a_better_move(client, browser):
     ana, ben = pair(client)
     play_round(ana, ben, ["c3", "a1", "c2", "a2", "b2", "b2"])
-    page = browser().get(f"/m/{ana.id}/replay/1/5").text
-    assert "b2 let Ana catch the pawn." in page
+    answer = browser().get(f"/m/{ana.id}/replay/1/5")
+    page = answer.text
+    assert "b2 let Ana catch the pawn." in text_of(answer)
     assert "This move decided the round." in page
     assert re.search(r'aria-label="\w\d, \w+, best move"', page)
     assert (page.count('class="graph"'), len(re.findall(r"<td>\d+%</td>", page))) == (1, 2)
@@ -49,7 +51,7 @@ def test_no_help_with_a_board_that_two_people_have_yet_to_finish(client, browser
 def test_hints_are_marked_in_the_review(client, browser):
     me = Seated.create(client, opponent="computer", setup="random")
     square = me.act("hint")["hint"]
-    assert f"Hint: try {square}" in browser(me).get(f"/m/{me.id}").text
+    assert f"Hint: try {square}" in text_of(browser(me).get(f"/m/{me.id}"))
     me.play(square)
     assert "Played after a hint." in browser().get(f"/m/{me.id}/replay/1/1").text
 
@@ -58,7 +60,7 @@ def test_the_replay_does_not_wait_for_the_solver(sqlite_url):
     with site(sqlite_url, Engine()) as client:
         ana, ben = pair(client)
         play_round(ana, ben)
-        page = client.get(f"/m/{ana.id}/replay/1/3").text
+        page = text_of(client.get(f"/m/{ana.id}/replay/1/3"))
     assert "Ben moved to a2, white." in page
     assert "will be here in a moment" in page
 

@@ -26,7 +26,9 @@ def test_every_message_is_translated_with_its_placeholders(code):
 @pytest.mark.parametrize("path", sorted(TEMPLATES.rglob("*.html")), ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_no_template_has_words_outside_gettext(path):
     tree = Environment(extensions=["jinja2.ext.i18n"]).parse(path.read_text())
-    tree.body = [node for node in tree.body if not (isinstance(node, nodes.Macro) and node.name.startswith("panel_"))]
+    tree.body = [
+        node for node in tree.body if not (isinstance(node, nodes.Macro) and node.name.startswith(("panel_", "posts_")))
+    ]
     for block in list(tree.find_all((nodes.AssignBlock, nodes.Block))):
         if getattr(block, "name", None) == "body_class" or getattr(getattr(block, "target", None), "name", None) in (
             "classes",

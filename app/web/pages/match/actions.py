@@ -10,7 +10,7 @@ from starlette.responses import Response
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch, not_a_player
 from app.players.player import Player
-from app.rules import Refusal, Seat, parse_square
+from app.rules import Refusal, Seat, parse_square, square_name
 from app.storage.errors import Unavailable
 from app.text.refusals import NotFound
 from app.web.http import answers, limits
@@ -22,24 +22,27 @@ router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 
 
 class ActionForm(BaseModel):
-    version: int
+    """It carries what was on the screen: the version, the round, and the board that is being confirmed."""
+
+    version: int | None = None
+    round: int | None = None
     type: ActionType = ActionType.PLAY
     square: str | None = None
+    layout: str | None = None
     seat: Seat | None = None
 
 
 class DraftForm(BaseModel):
+    round: int | None = None
     square: str | None = None
     picked: str | None = None
 
 
 @router.post("/act")
 async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]) -> Response:
-    player, layout = _player(visit), None
+    player = _player(visit)
     visit.limit_action(form.type)
-    if form.type is ActionType.LAYOUT:
-        layout = str((await visit.uses.watching.read(match_id)).draft)
-    action = Action(form.type, form.version, form.square, layout, form.seat)
+    action = Action(form.type, form.version, form.square, form.layout, form.seat, form.round)
     follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
     return await _redraw(visit, match_id, visit.uses.actions.act(match_id, player, action), follow)
 
@@ -50,9 +53,9 @@ async def draft(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()
     player = _player(visit)
     visit.limit_player(limits.SMALL_ACTIONS)
     if form.square and not form.picked:
-        return match_answer(visit, await visit.uses.watching.read(match_id), picked=parse_square(form.square))
+        return answers.redirect(visit, f"/m/{match_id}?picked={square_name(parse_square(form.square))}")
     swap = (parse_square(form.picked), parse_square(form.square)) if form.picked and form.square else None
-    return await _redraw(visit, match_id, visit.uses.actions.redraft(match_id, player, swap))
+    return await _redraw(visit, match_id, visit.uses.actions.redraft(match_id, player, swap, form.round))
 
 
 @router.post("/go-on")
@@ -76,9 +79,9 @@ def _player(visit: Visit) -> Player:
 async def _redraw(visit: Visit, match_id: str, doing: Awaitable[SeatedMatch], follow_rematch: bool = False) -> Response:
     try:
         match = await doing
-    except (NotFound, Unavailable):
-        raise
     except Refusal as refusal:
+        if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
+            raise
         return match_answer(visit, await visit.uses.watching.read(match_id), status_of(refusal), refusal.reason)
     if follow_rematch and match.state.rematch:
         return answers.redirect(visit, f"/m/{match.state.rematch}")

@@ -8,6 +8,7 @@ from app.web.http import answers
 from app.web.http.addresses import invite_for
 from app.web.http.visit import Visit
 from app.web.views.match.panel import MatchView, view_of
+from app.web.views.match.viewpoint import viewpoint_of
 
 
 def match_answer(
@@ -23,7 +24,13 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
     """The mover's answer, the push to the mover and those to all spectators are drawn once each."""
     watching, kept = visit.uses.watching, visit.site.drawn_panels
     stamp, tenths = watching.stamp(match), watching.now_ms(match) // 100
-    key = (stamp, match.seat_of(visit.player_id), visit.renderer, match.state.joined or visit.base_url, tenths)
+    key = (
+        stamp,
+        match.seat_of(visit.player_id) and visit.player_id,
+        visit.renderer,
+        match.state.joined or visit.base_url,
+        tenths,
+    )
     if key in kept:
         return kept[key]
     invite = None if match.state.joined else invite_for(visit, match.id)
@@ -36,11 +43,10 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
 def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
     watching = visit.uses.watching
     return view_of(
-        match,
-        match.seat_of(visit.player_id),
+        viewpoint_of(match, visit.player_id, visit.renderer.say),
         visit.renderer.say,
         presence=watching.presence(match.id),
-        remark=visit.uses.remarks.showing(match.id),
+        remarks=visit.uses.remarks.showing(match.id),
         now_ms=watching.now_ms(match),
         picked=picked,
     )

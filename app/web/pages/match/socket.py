@@ -1,5 +1,6 @@
 """The socket that pushes a match's panel to an open page."""
 
+import json
 from contextlib import suppress
 
 from fastapi import APIRouter
@@ -28,13 +29,20 @@ async def follow(socket: WebSocket, match_id: str) -> None:
         told, last = last, hash(markup)
         return None if told == last else markup
 
+    def heartbeat() -> str:
+        """It corrects the running clock, which stands still while the database cannot be written."""
+        watching, due_ms = visit.uses.watching, following.match.state.due_ms
+        if due_ms is None:
+            return "{}"
+        return json.dumps({"left_ms": max(0, due_ms - watching.now_ms(following.match)), "runs": watching.time_runs})
+
     await socket.accept()
     with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
         try:
             with visit.site.limits.stream(visit.address):
                 await visit.identify()
                 async with visit.uses.watching.follow(match_id, visit.player_id) as following:
-                    await stream(following.watcher, socket.receive, socket.send_text, news, heartbeat="{}")
+                    await stream(following.watcher, socket.receive, socket.send_text, news, heartbeat)
         except Refusal as refusal:
             await socket.close(_GONE if isinstance(refusal, NotFound) else _TRY_AGAIN)
         else:

@@ -1,13 +1,26 @@
 """The analysis board. All of its state is in the URL."""
 
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.rules import Illegal, Layout, Malformed, Phrase, Position, Square, parse_square, parse_squares, square_name
+from app.records.typed.reader import read_typed_layout
+from app.rules import (
+    Illegal,
+    Layout,
+    Malformed,
+    Phrase,
+    Position,
+    Seat,
+    Square,
+    parse_square,
+    parse_squares,
+    square_name,
+)
 from app.system import CHANCE
 from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
@@ -22,53 +35,81 @@ router = APIRouter(include_in_schema=False)
 class Asked(BaseModel):
     layout: str = ""
     moves: str = ""
+    starter: Seat = Seat.ORANGE
     at: int | None = None
     """How many of the moves are on the board. The rest can be stepped forward through."""
-    edit: bool = False
     square: str = ""
+    edit: bool = False
+    board: str = ""
+    """In the editor, the tiles that were on show. They stay if the typed layout cannot be read."""
     picked: str = ""
     shuffle: bool = False
+    analyse: bool = False
 
 
-def address(layout: Layout, moves: tuple[Square, ...] = (), at: int | None = None, edit: bool = False) -> str:
-    query = {"layout": str(layout), "moves": ",".join(map(square_name, moves)), "edit": "1" if edit else ""}
-    query["at"] = "" if at in (None, len(moves)) else str(at)
+def address(
+    layout: Layout, moves: tuple[Square, ...], at: int | None = None, *, starter: Seat, edit: bool = False
+) -> str:
+    return _address(layout, ",".join(map(square_name, moves)), starter, None if at == len(moves) else at, edit)
+
+
+def _address(layout: Layout, moves: str, starter: Seat, at: int | None, edit: bool) -> str:
+    query = {
+        "layout": str(layout),
+        "moves": moves,
+        "starter": "" if starter is Seat.ORANGE else starter,
+        "edit": "1" if edit else "",
+        "at": "" if at is None else str(at),
+    }
     return "/analysis?" + urlencode({key: value for key, value in query.items() if value}, safe="/,")
 
 
 @router.get("/analysis")
 async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response:
     visit.limit(limits.ANALYSIS)
+    layout = Layout.parse(asked.board) if asked.board else LAYOUT
+    if asked.shuffle:
+        return _edited(visit, asked, Layout.shuffled(CHANCE))
     try:
-        layout = Layout.parse(asked.layout) if asked.layout else LAYOUT
+        layout = read_typed_layout(asked.layout) if asked.layout.strip() else layout
+    except (Malformed, Illegal) as refusal:
+        return _editor(visit, asked, layout, asked.layout, note=refusal.reason)
+    if asked.edit and not asked.analyse:
+        if asked.square and asked.picked:
+            return _edited(visit, asked, layout.swapped(parse_square(asked.picked), parse_square(asked.square)))
+        return _editor(visit, asked, layout, str(layout), parse_square(asked.square) if asked.square else None)
+    try:
         line = Position(layout).after(parse_squares(asked.moves))
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, LAYOUT, None, refusal.reason, typed_layout=asked.layout, typed_moves=asked.moves)
-    if not asked.edit:
-        return await _board(visit, line, asked)
-    if asked.shuffle:
-        layout = Layout.shuffled(CHANCE)
-    elif asked.square and asked.picked:
-        layout = layout.swapped(parse_square(asked.picked), parse_square(asked.square))
-    else:
-        return _editor(visit, layout, parse_square(asked.square) if asked.square else None, typed_moves=asked.moves)
-    return _moved_to(visit, address(layout, edit=True), _editor(visit, layout, None))
+        return _editor(visit, asked, layout, str(layout), note=refusal.reason)
+    return await _board(visit, line, asked)
 
 
-def _editor(visit: Visit, layout: Layout, picked: Square | None, note: Phrase | None = None, **typed: Any) -> Response:
-    context: dict[str, Any] = {"typed_layout": layout, "typed_moves": ""} | typed
-    board = layout_board(layout, picked)
-    return answers.page_or_panel(
+def _edited(visit: Visit, asked: Asked, layout: Layout) -> Response:
+    path = _address(layout, asked.moves, asked.starter, None, edit=True)
+    return _moved_to(visit, path, _editor(visit, asked, layout, str(layout)))
+
+
+def _editor(
+    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, note: Phrase | None = None
+) -> Response:
+    response = answers.page_or_panel(
         visit,
         "analysis",
         422 if note else 200,
         note,
         editing=True,
         layout=layout,
+        typed_layout=typed,
+        typed_moves=asked.moves,
+        starter=asked.starter,
         picked=picked,
-        board=board,
-        **context,
+        board=layout_board(layout, picked),
     )
+    if note and visit.from_htmx:  # so that a reload keeps what was typed
+        kept = {"board": layout, "layout": typed, "moves": asked.moves, "starter": asked.starter, "edit": 1}
+        response.headers["hx-replace-url"] = f"{visit.site.root}/analysis?{urlencode(kept, safe='/,')}"
+    return response
 
 
 async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
@@ -82,7 +123,8 @@ async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
         if line.moves[: len(position.moves)] != position.moves:
             line = position
     values = await visit.uses.review.of_position(position)
-    round_, names = round_at(position), pawn_names(visit.renderer.say)
+    round_, names = round_at(position, asked.starter), pawn_names(visit.renderer.say)
+    step_to = partial(address, line.layout, line.moves, starter=asked.starter)
     response = answers.page_or_panel(
         visit,
         "analysis",
@@ -96,10 +138,10 @@ async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
         value=values.value,
         ended=ending_of(round_, names),
         board=board_of(round_, names, {Sign.LEGAL: position.legal, Sign.BEST: values.best}, values.squares),
-        address=address,
+        address=step_to,
     )
-    moved = asked.square and not note
-    return _moved_to(visit, address(line.layout, line.moves, len(position.moves)), response) if moved else response
+    moved = (asked.square or asked.analyse) and not note
+    return _moved_to(visit, step_to(len(position.moves)), response) if moved else response
 
 
 def _moved_to(visit: Visit, path: str, response: Response) -> Response:

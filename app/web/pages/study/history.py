@@ -8,15 +8,17 @@ from starlette.responses import Response
 from app.study import statistics
 from app.study.history import Filters, Result
 from app.web.http import answers, limits
-from app.web.http.visit import Visitor
+from app.web.http.addresses import own_path, with_query
+from app.web.http.visit import Visit, Visitor
 from app.web.views.charts import line_chart
+from app.web.views.names import numbered
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/matches")
 async def matches(
-    visit: Visitor, after: str = "", opponent: str = "", result: Result | Literal["", "hidden"] = ""
+    visit: Visitor, after: str = "", opponent: str = "", result: Result | Literal["", "hidden"] = "", undo: str = ""
 ) -> Response:
     filters = Filters(opponent or None, None if result in ("", "hidden") else result, hidden=result == "hidden")
     player = visit.player
@@ -29,15 +31,24 @@ async def matches(
         cursor=cursor,
         opponent=opponent,
         result=result,
-        opponents=await visit.uses.history.opponents(player) if player else {},
+        opponents=await _opponents(visit),
+        undo=undo if undo.isalnum() else None,
+        here=with_query(visit.here, undo="", kept=""),
     )
 
 
 @router.post("/m/{match_id}/hide")
-async def hide(visit: Visitor, match_id: str, hidden: Annotated[bool, Form()]) -> Response:
+async def hide(
+    visit: Visitor,
+    match_id: str,
+    hidden: Annotated[bool, Form()],
+    back: Annotated[str, Form()] = "",
+    undoing: Annotated[bool, Form()] = False,
+) -> Response:
+    """Goes back to the same list, which offers to undo it."""
     visit.limit_player(limits.SMALL_ACTIONS)
     await visit.uses.history.hide(match_id, visit.known_player(), hidden)
-    return answers.redirect(visit, "/matches")
+    return answers.redirect(visit, with_query(own_path(back, "/matches"), undo="" if undoing else match_id))
 
 
 @router.get("/statistics")
@@ -45,4 +56,10 @@ async def show_statistics(visit: Visitor) -> Response:
     visit.limit(limits.ANALYSIS)
     stats = await visit.uses.statistics.of(visit.player) if visit.player else statistics.Figures()
     chart = line_chart([each.percent for each in stats.accuracy], 0, 100, 320, 120) if stats.accuracy else None
-    return answers.page(visit, "statistics.html", stats=stats, chart=chart)
+    return answers.page(visit, "statistics.html", stats=stats, rivals=await _opponents(visit), chart=chart)
+
+
+async def _opponents(visit: Visit) -> dict[str, str]:
+    met = await visit.uses.history.opponents(visit.player) if visit.player else {}
+    told_apart = numbered({key: visit.renderer.say(name) for key, name in sorted(met.items())})
+    return {key: told_apart[key] for key in met}

@@ -57,10 +57,12 @@ def _scoring(visit: Visit, points: int | None) -> Response:
     done = points == right
     task = phrase("The winner scores one point for each tile still on the board. How many points did you just win?")
     praise = phrase("Yes! So win early if you can. After the last round, the higher total wins the match.")
+    too_few = phrase("Count again: the tiles under the pawns count too.")
+    too_many = phrase("Count again: the empty squares do not count.")
     return answers.page_or_panel(
         visit,
         "learn",
-        note=None if done or points is None else phrase("Count again: the tiles under the pawns count too."),
+        note=None if done or points is None else too_few if points < right else too_many,
         number=STEPS,
         steps=STEPS,
         title=phrase("Scoring"),

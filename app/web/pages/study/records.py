@@ -7,41 +7,50 @@ from starlette.responses import Response
 
 from app.records import MAX_RECORD_BYTES, decode
 from app.rules import Illegal, Malformed, Position, Round, Seat, phrase
-from app.storage.errors import Unavailable
-from app.web.http import answers, limits
-from app.web.http.errors import status_of
-from app.web.http.limits import TooLarge, TooMany
+from app.study.zips import MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, is_zip
+from app.web.http import answers, forms, limits
+from app.web.http.limits import TooLarge
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import board_of, round_at
-from app.web.views.match.panel import round_on_show
+from app.web.views.match.viewpoint import viewpoint_of
 from app.web.views.showcase import pawn_names
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
 
 
 @router.get("/import")
 async def import_form(visit: Visitor) -> Response:
-    return answers.page(visit, "import.html", text="")
+    return answers.page(
+        visit,
+        "import.html",
+        text=visit.typed.get("text", ""),
+        most_bytes={"record": MAX_RECORD_BYTES, "zip": MAX_ZIP_BYTES},
+        most_entries=MAX_ZIP_ENTRIES,
+        most_unpacked=MAX_UNPACKED_BYTES,
+        too_big=limits.IMPORT_LIMITS,
+    )
 
 
 @router.post("/import")
 async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file: UploadFile | None = None) -> Response:
-    """A chosen file is what gets read. After a refusal its text is in the form, ready to correct."""
-    try:
-        visit.limit(limits.IMPORTS)
-        upload = await file.read() if file else b""
-        if len(upload or text.encode(errors="replace")) > MAX_RECORD_BYTES:
-            raise TooLarge(MAX_RECORD_BYTES)
-        text = decode(upload) if upload else text
-        if not text.strip():
-            raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
-        device = visit.device_or_newcomer()
-        match = await visit.uses.import_export.import_record(device, text)
-    except (Malformed, Illegal, TooLarge, TooMany, Unavailable) as refusal:
-        kept = text.encode(errors="replace").decode()
-        return answers.page(visit, "import.html", status_of(refusal), refusal.reason, text=kept)
+    """A chosen file is what gets read. If it is refused and the box was empty, its text goes there to be corrected."""
+    upload, device = await file.read(MAX_ZIP_BYTES + 1) if file else b"", visit.device_or_newcomer()
+    visit.limit(limits.ZIP_IMPORTS if is_zip(upload) else limits.IMPORTS)
+    if len(upload or text.encode(errors="replace")) > (MAX_ZIP_BYTES if is_zip(upload) else MAX_RECORD_BYTES):
+        raise TooLarge(limits.IMPORT_FORM_BYTES)
+    if file and upload:
+        try:
+            matches = await visit.uses.import_export.import_file(device, file.filename or "", upload)
+        except (Malformed, Illegal) as refusal:
+            if text.strip() or is_zip(upload) or refusal.code == "not_text":
+                raise
+            return await forms.send_back(visit, refusal, 422, text=decode(upload))
+    elif text.strip():
+        matches = [await visit.uses.import_export.import_record(device, text)]
+    else:
+        raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
     visit.become(device)
-    return answers.redirect(visit, f"/m/{match.id}/replay")
+    return answers.redirect(visit, f"/m/{matches[0].id}/replay" if len(matches) == 1 else "/matches?opponent=imported")
 
 
 @router.get("/matches.zip")
@@ -60,7 +69,7 @@ async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = 
 @router.get("/m/{match_id}/picture")
 async def picture_of_match(visit: Visitor, match_id: str) -> Response:
     match = await visit.uses.watching.read(match_id)
-    return _picture(visit, match.state.rounds[round_on_show(match.state, match.seat_of(visit.player_id))])
+    return _picture(visit, viewpoint_of(match, visit.player_id, visit.renderer.say).on_board)
 
 
 def _picture(visit: Visit, round_: Round) -> Response:

@@ -38,7 +38,7 @@ async def position(visit: Visitor, match_id: str, number: int, ply: int) -> Resp
         with suppress(Busy, TooMany):
             visit.limit(limits.ANALYSIS)
             verdict = await visit.uses.review.of_match(state, withheld)
-    view = view_of(match, index, min(ply, len(state.rounds[index].moves)), verdict, visit.renderer.say)
+    view = view_of(match, index, min(ply, len(state.rounds[index].moves)), verdict, visit.player_id, visit.renderer.say)
     return answers.page_or_panel(
         visit,
         "review",
@@ -55,9 +55,16 @@ async def practise(
     layout: Annotated[str, Form()],
     moves: Annotated[str, Form()] = "",
     level: Annotated[int, Form(ge=min(LEVELS), le=max(LEVELS))] = max(LEVELS),
+    waits: Annotated[bool, Form()] = False,
 ) -> Response:
+    """With `waits`, the player takes the side that has just moved."""
     visit.limit(limits.NEW_MATCHES)
     start, device = Position.parse(layout, moves), visit.device_or_newcomer()
-    match = await visit.uses.practice.start(device, start, level, visit.today)
+    match = await visit.uses.practice.start(device, start, level, visit.today, acts_first=not waits)
     visit.become(device)
     return answers.redirect(visit, f"/m/{match.id}")
+
+
+@router.get("/practise")
+async def back_to_analysis(visit: Visitor) -> Response:
+    return answers.redirect(visit, "/analysis" + visit.query)

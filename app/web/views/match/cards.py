@@ -1,13 +1,14 @@
 """The card that shows each player: name, points, clock and what they are standing on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app.matches.model.state import MatchState
 from app.matches.remarks import REACTIONS, Remark
 from app.matches.watching import Presence
-from app.rules import Colour, Round, Seat, phrase
-from app.web.views.board import Names, Say, pawn_squares
+from app.rules import Colour, Seat, phrase
+from app.web.views.board import Say, pawn_squares
+from app.web.views.match.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,24 +29,17 @@ class Card:
 
 
 def cards_of(
-    state: MatchState,
-    shown: Round,
-    you: Seat | None,
-    names: Names,
-    say: Say,
-    *,
-    presence: Presence,
-    remark: Remark | None,
-    now_ms: int,
+    view: Viewpoint, say: Say, presence: Presence, remarks: Sequence[Remark], now_ms: int
 ) -> tuple[Card, Card]:
     """The far player's, then the near one's."""
-    terms, current, standing = state.terms, shown is state.round, pawn_squares(shown)
+    state, you, names, current, shown = view.state, view.you, view.names, view.current, view.on_board
+    terms, standing = state.terms, pawn_squares(shown)
     clocks, near = state.clocks if current else state.past_clocks, you or Seat.ORANGE
 
     def card(seat: Seat) -> Card:
         square = standing.get(seat)
         on = shown.position.layout[square] if shown.position and square is not None else None
-        said = remark if remark and remark.seat is seat and remark.name in REACTIONS else None
+        said = next((each for each in remarks if each.seat is seat and each.is_reaction), None)
         level = terms.level if seat is terms.computer_seat else None
         return Card(
             near=seat is near,

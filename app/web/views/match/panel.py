@@ -1,128 +1,97 @@
 """A match as one viewer sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app.matches.model.rematches import can_rematch
-from app.matches.model.seats import SeatedMatch
-from app.matches.model.state import MatchState, Status
+from app.matches.model.seat_sharing import can_share
 from app.matches.remarks import LOST_SEAT, Remark
 from app.matches.watching import Presence
-from app.rules import Phase, Phrase, Round, Seat, Square, phrase
-from app.study import review
+from app.rules import Phase, Phrase, Seat, Square, phrase
 from app.web.views import words
-from app.web.views.board import Board, Names, Say, Sign, board_of, layout_board
+from app.web.views.board import Board, Say, Sign, board_of, layout_board
 from app.web.views.match.cards import Card, cards_of
-from app.web.views.match.prompts import prompt_for
-from app.web.views.match.side import ScoreSheet, Toolbar, score_sheet_of, takeback_seat, toolbar_of
+from app.web.views.match.prompts import Prompt, prompt_for
+from app.web.views.match.questions import Answers, answers_of, notices_of
+from app.web.views.match.score_sheet import ScoreSheet, score_sheet_of
+from app.web.views.match.toolbar import Controls, More, controls_of, more_of
+from app.web.views.match.viewpoint import Viewpoint
+
+_OPENING = 4
+"""For this many moves a spectator is still told how the round before ended."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MatchView:
-    match: SeatedMatch
-    state: MatchState
-    status: Status
-    seat: Seat | None
-    """The viewer's. On one device, that of the player whose turn it is."""
-    names: Names
-    number: int
-    """Of the round on show, which is a finished one until the viewer goes on."""
-    shown: Round
+    at: Viewpoint
     board: Board
+    picked: Square | None
     cards: tuple[Card, Card]
-    toolbar: Toolbar
+    prompt: Prompt
+    notice: Phrase | None
+    answers: Answers | None
+    idle_left_ms: int | None
+    controls: Controls | None
+    more: More
     sheet: ScoreSheet
     title: str
-    heading: str
-    advice: str
     announcement: str
-    laying: bool
-    picked: Square | None
-    acting: bool
-    calling: bool
-    """Whether the match is waiting for this viewer, which the tab's title and icon say."""
+    sound: str
+    acted: str
+    """Changes whenever something that the viewer sent has been carried out."""
     newcomer: bool
     """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
-    sound: str
-    undo_seat: Seat | None
-    """On one device, whose move "Take back" undoes."""
-    has_choices: bool
-    reviewable: bool
-    can_rematch: bool
+    round_before: tuple[Phrase, ...]
     watching: int
+    may_ask_for_seat: bool
     lost_seat: bool
     """Whether a visitor has just said that the opponent's seat is theirs."""
 
 
 def view_of(
-    match: SeatedMatch,
-    held: Seat | None,
+    at: Viewpoint,
     say: Say,
     *,
     presence: Presence,
-    remark: Remark | None,
+    remarks: Sequence[Remark],
     now_ms: int,
     picked: Square | None = None,
 ) -> MatchView:
-    state = match.state
-    status, to_act = state.status, state.to_act
-    playing = status is Status.PLAYING
-    local = state.terms.on_one_device
-    seat, you = ((to_act or held) if local and held else held), (None if local else held)
-    names = {each: say(match.name(each)) for each in Seat}
-    if not state.joined:
-        names[Seat.PINK] = say(phrase("Your friend"))
-    index = round_on_show(state, held)
-    shown = state.rounds[index]
-    current = shown is state.round
-    laying = current and seat is not None and state.to_lay is seat
-    acting = laying or (current and seat is not None and to_act is seat)
-
-    if laying:
-        board = layout_board(match.draft, picked)
-    else:
-        hint = [] if state.hint is None else [state.hint]
-        signs = {Sign.LEGAL: state.legal, Sign.RISKY: state.warnings, Sign.BEST: hint} if acting else None
-        board = board_of(shown, names, signs)
-
-    prompt = prompt_for(state, shown, names, you, acting)
-    heading, advice = say(prompt.heading), " ".join([say(line) for line in prompt.lines])
-    news = _news(state, shown, names)
-    told = (news and say(news), heading if heading.endswith("!") else heading + ".", shown.outcome and advice)
-    announcement = " ".join([sentence for sentence in told if isinstance(sentence, str)])
-    calling = you is not None and to_act is you
-    lost_seat = remark is not None and remark.name == LOST_SEAT and you is remark.seat.other
-
-    takeback = takeback_seat(state, held)
+    state, names = at.state, at.names
+    lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
+    prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+    opening = at.held is None and at.index > 0 and not at.shown.outcome and len(at.shown.moves) < _OPENING
     return MatchView(
-        match=match,
-        state=state,
-        status=status,
-        seat=seat,
-        names=names,
-        number=index + 1,
-        shown=shown,
-        board=board,
-        cards=cards_of(state, shown, you, names, say, presence=presence, remark=remark, now_ms=now_ms),
-        toolbar=toolbar_of(match, held, names, current, takeback),
-        sheet=score_sheet_of(match, names, index + 1),
-        title=_title(say, names[Seat.ORANGE], names[Seat.PINK] if state.joined else None, calling),
-        heading=heading,
-        advice=advice,
-        announcement=announcement,
-        laying=laying,
+        at=at,
+        board=_board(at, picked),
         picked=picked,
-        acting=acting,
-        calling=calling,
-        newcomer=held is not Seat.ORANGE and index == 0 and playing and not any(match.earlier),
-        sound=_sound(shown, you),
-        undo_seat=takeback if local else None,
-        has_choices=laying or not playing or lost_seat or shown.outcome is not None or _has_asides(state),
-        reviewable=shown.outcome is not None and review.reviewable(state, index),
-        can_rematch=not playing and held is not None and can_rematch(match),
+        cards=cards_of(at, say, presence, remarks, now_ms),
+        prompt=prompt,
+        notice=next(notices_of(at, answers), None),
+        answers=answers,
+        idle_left_ms=state.idle_left_ms(now_ms),
+        controls=controls_of(at),
+        more=more_of(at),
+        sheet=score_sheet_of(at),
+        title=_title(say, names[Seat.ORANGE], names[Seat.PINK] if state.joined else None, at.calling),
+        announcement=_announcement(at, prompt, say),
+        sound=_sound(at),
+        acted=_acted(at, remarks),
+        newcomer=at.held is not Seat.ORANGE and at.index == 0 and state.playing and not any(at.match.earlier),
+        round_before=words.ending_of(state.rounds[at.index - 1], names) if opening else (),
         watching=presence.watching,
+        may_ask_for_seat=at.held is None and can_share(at.match),
         lost_seat=lost_seat,
     )
+
+
+def _board(at: Viewpoint, picked: Square | None) -> Board:
+    if at.laying:
+        return layout_board(at.match.draft, picked)
+    state = at.state
+    hint = [] if state.hint is None else [state.hint]
+    signs = {Sign.LEGAL: state.legal, Sign.RISKY: state.warnings, Sign.BEST: hint} if at.acting else None
+    return board_of(at.on_board, at.names, signs)
 
 
 @lru_cache(maxsize=1024)
@@ -134,31 +103,29 @@ def _title(say: Say, orange: str, pink: str | None, calling: bool) -> str:
     return say(phrase("%(orange)s and %(pink)s", orange=orange, pink=pink))
 
 
-def round_on_show(state: MatchState, held: Seat | None) -> int:
-    """A round's final position stays until the player goes on. Spectators go on with the first player who does."""
-    last = len(state.rounds) - 1
-    if state.status is not Status.PLAYING:
-        return last
-    if held:
-        return min(state.seen_by(held), last)
-    followed = state.seen_by(Seat.ORANGE) if state.terms.computer_seat else max(state.seen)
-    return max(min(followed, last), last - 1)
+def _announcement(at: Viewpoint, prompt: Prompt, say: Say) -> str:
+    news, heading = _news(at), say(prompt.heading)
+    told = [say(news)] if news else []
+    told.append(heading if heading.endswith("!") else heading + ".")
+    return " ".join([*told, *map(say, prompt.lines if at.shown.outcome else ())])
 
 
-def _has_asides(state: MatchState) -> bool:
-    return any((state.offer, state.declined, state.idle, state.took_back, state.hint is not None))
-
-
-def _news(state: MatchState, shown: Round, names: Names) -> Phrase | None:
-    if state.took_back:
-        return phrase("%(name)s took a move back.", name=names[state.took_back])
+def _news(at: Viewpoint) -> Phrase | None:
+    shown = at.shown
+    if at.state.took_back:
+        return phrase("%(name)s took a move back.", name=at.names[at.state.took_back])
     if shown.phase is Phase.PLACE and not shown.moves:
         return phrase("The tiles are laid.")
     played_out = shown.outcome is None or (shown.position is not None and shown.position.ending is not None)
-    return words.last_move(shown, names) if played_out else None
+    return words.last_move(shown, at.names) if played_out else None
 
 
-def _sound(shown: Round, you: Seat | None) -> str:
-    if shown.outcome:
-        return "lose" if you is shown.outcome.winner.other else "win"
-    return "move" if shown.moves else "lay"
+def _sound(at: Viewpoint) -> str:
+    if at.shown.outcome:
+        return "lose" if at.you is at.shown.outcome.winner.other else "win"
+    return "move" if at.shown.moves else "lay"
+
+
+def _acted(at: Viewpoint, remarks: Sequence[Remark]) -> str:
+    seq = at.state.acted[at.you is Seat.PINK] if at.you else max(at.state.acted)
+    return f"{seq} {''.join(each.id for each in remarks if each.seat is at.you and each.is_reaction)}"

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from app.matches.model.state import MatchState, Status
-from app.rules import Phase, Phrase, Round, Seat, counted, phrase
+from app.rules import Ending, Phase, Phrase, Round, Seat, counted, phrase
 from app.web.views.board import Names
+from app.web.views.match.viewpoint import Viewpoint
 from app.web.views.words import ending_of
 
 
@@ -21,8 +22,8 @@ def _saying(heading: Phrase, *lines: Phrase) -> Prompt:
 _HOW_TO_LAY = phrase("Tap two tiles to swap them, or drag one onto another.")
 
 
-def prompt_for(state: MatchState, shown: Round, names: Names, you: Seat | None, acting: bool) -> Prompt:
-    """`you` is the seat to address as "you": none for a spectator, or for two players on one device."""
+def prompt_for(view: Viewpoint) -> Prompt:
+    state, shown, names, you, acting = view.state, view.shown, view.names, view.you, view.acting
     if state.status is Status.CANCELLED:
         return _saying(phrase("This invite was cancelled"))
     if state.status is Status.WAITING:
@@ -35,16 +36,27 @@ def prompt_for(state: MatchState, shown: Round, names: Names, you: Seat | None, 
         lines = ending_of(shown, names, you)
         if state.resigned:
             gave_up = phrase("%(name)s gave up the match.", name=names[state.resigned])
-            lines = (phrase("You gave up the match.") if state.resigned is you else gave_up,)
+            scored = lines[1:] if shown.outcome.ending is Ending.RESIGNED else ()
+            lines = (phrase("You gave up the match.") if state.resigned is you else gave_up, *scored)
             return _saying(_match_result(state, names, you), *lines)
         if state.status is Status.FINISHED:
             return _saying(_match_result(state, names, you), phrase("Last round:"), *lines)
+        if view.calling and state.terms.limits_idling:
+            lines = (*lines, phrase("You have two minutes to go on."))
         if shown.outcome.winner is you:
             return _saying(phrase("You win the round!"), *lines)
         return _saying(phrase("%(name)s wins the round", name=names[shown.outcome.winner]), *lines)
     assert shown.to_act
     name = names[shown.to_act]
-    return _your_turn(shown, name, you is not None) if acting else _their_turn(shown, name)
+    prompt = _your_turn(shown, name, you is not None) if acting else _their_turn(shown, name)
+    if state.took_back:
+        took_back = phrase("%(name)s took a move back.", name=names[state.took_back])
+        return _saying(
+            prompt.heading, phrase("You took a move back.") if state.took_back is you else took_back, prompt.lines[-1]
+        )
+    if you and acting and state.terms.limits_idling and shown.phase is not Phase.MOVE:
+        return _saying(prompt.heading, *prompt.lines, phrase("You have two minutes."))
+    return prompt
 
 
 def _match_result(state: MatchState, names: Names, you: Seat | None) -> Phrase:

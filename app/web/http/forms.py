@@ -1,0 +1,48 @@
+"""A form that is refused goes back to an ordinary page, which shows the reason and what was typed.
+
+So no page is the answer to a POST, and reloading and Back are harmless.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from starlette.responses import Response
+
+from app.players.kept_forms import KeptForm
+from app.rules import Refusal
+from app.storage.errors import Unavailable
+from app.web.http import answers, limits
+from app.web.http.addresses import own_path, with_query
+from app.web.http.visit import DRAWN_FOR, KEPT, Visit
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_OF_A_MATCH = re.compile(r"/m/[a-z0-9]+")
+_NEVER_KEPT = (DRAWN_FOR, "link")  # a private link is a secret
+_MOST_CHARACTERS = 256 * 1024
+
+
+async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
+    """To the page that the form's `back` names, or else to its match, or else to the address that it was sent to."""
+    sent = await visit.sent() | instead
+    typed = {name: text for name, text in sent.items() if name not in _NEVER_KEPT and len(text) <= _MOST_CHARACTERS}
+    form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
+    try:
+        visit.limit(limits.KEPT_KILOBYTES, cost=4 + sum(len(name) + len(text) for name, text in typed.items()) // 1024)
+        form_id = await visit.uses.kept_forms.keep(visit.own_id, form)
+    except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
+        return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
+    match = _OF_A_MATCH.match(visit.path)
+    to = to or own_path(sent.get("back", ""), otherwise=match[0] if match else visit.path)
+    return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
+
+
+def refilled(model: type[Model], values: Mapping[str, object]) -> Model:
+    """A form with these values, and its defaults in place of any that it cannot hold."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as invalid:
+        wrong = {error["loc"][0] for error in invalid.errors()}
+        return model.model_validate({name: value for name, value in values.items() if name not in wrong})

@@ -1,0 +1,38 @@
+"""Undoing what chat apps and people do to a link: capitals, spaces, invisible characters and closing punctuation."""
+
+import re
+import unicodedata
+from urllib.parse import parse_qsl, urlencode
+
+from app.text.name_rules import without_invisibles
+
+_MATCH = re.compile(r"/m/((?:\s*+[a-z0-9]){16})(?![a-z0-9])([/a-z0-9]*+)")
+_PATH = re.compile(r"(?:/[A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)*+")
+_PUZZLE = re.compile(r"/puzzles/(?!next$)(.*)", re.IGNORECASE)
+_PLAIN_QUERY = re.compile(r"[a-z][\w=&,/-]*\w", re.ASCII)
+_CLOSING = " \t\r\n.,;:!?¡¿)]}>\"'»”’*_~|。、…"
+
+
+def tidy_path(path: str) -> str:
+    text = without_invisibles(unicodedata.normalize("NFKC", path))
+    if match := _MATCH.match(text.lower()):
+        return f"/m/{''.join(match[1].split())}{match[2].rstrip('/')}"
+    known = _PATH.match("".join(text.split()))
+    tidy = known[0] if known else ""
+    if puzzle := _PUZZLE.match(tidy):
+        return f"/puzzles/{puzzle[1]}"
+    # Only punctuation may follow the site's own address.
+    return tidy.lower() or (path if any(char.isalnum() for char in text) else "/")
+
+
+def tidy_query(query: str) -> str:
+    if _PLAIN_QUERY.fullmatch(query):
+        return query
+    shouted = query.isupper()
+    fields = [
+        (without_invisibles(name).strip().lower(), without_invisibles(value.lower() if shouted else value))
+        for name, value in parse_qsl(query, keep_blank_values=True)
+    ]
+    if fields:
+        fields[-1] = (fields[-1][0], fields[-1][1].rstrip(_CLOSING))
+    return urlencode(fields, safe="/,")

@@ -1,0 +1,74 @@
+"""The players who share one browser, and changing between them."""
+
+from app.players.device import Device
+from app.rules import phrase
+from app.text.name_rules import clean_name, look_of
+from app.web.http import cookies
+from app.web.http.visit import Visit
+from app.web.views.names import numbered
+
+MOST_OTHER_PLAYERS = 40  # their tokens must fit in one cookie
+SOMEONE_NEW, NEW_NAME = "new", "rename"
+
+
+async def everyone(visit: Visit) -> list[Device]:
+    """Whoever is playing now comes first."""
+    _, others = await _others(visit)
+    return [*([visit.device] if visit.device else []), *others]
+
+
+async def device_of(visit: Visit, player_id: str) -> Device | None:
+    return next((each for each in await everyone(visit) if each.player.id == player_id), None)
+
+
+async def names_of_everyone(visit: Visit) -> dict[str, str | None]:
+    return {each.player.id: await visit.uses.names.usual(each.player) for each in await everyone(visit)}
+
+
+def labels(visit: Visit, names: dict[str, str | None]) -> dict[str, str]:
+    """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
+    nameless = phrase("Player")
+    told_apart = numbered({key: visit.renderer.say(name or nameless) for key, name in sorted(names.items())})
+    return {key: told_apart[key] for key in names}
+
+
+async def hand_over(visit: Visit, device: Device | None) -> None:
+    """Change the browser's player. The one who was here stays on the device, so their matches are not lost."""
+    cookie, _ = await _others(visit)
+    others = [each.token for each in await everyone(visit) if device is None or each.player != device.player]
+    if others:
+        visit.cookies.set(cookie, ".".join(others[:MOST_OTHER_PLAYERS]))
+    else:
+        visit.cookies.delete(cookie)
+    if device:
+        visit.become(device)
+    else:
+        visit.sign_out()
+
+
+async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | None:
+    """Who a form with a name in it is from, or `None` if that must be asked: the name is not the player's own."""
+    name, usual = clean_name(typed), await visit.uses.names.usual(visit.player)
+    if name is None or usual is None or look_of(name) == look_of(usual) or answer == NEW_NAME:
+        return visit.device_or_newcomer()
+    if answer == SOMEONE_NEW:
+        return Device.newcomer()
+    return await device_of(visit, answer) if answer else None
+
+
+async def carry_on_as(visit: Visit, device: Device, typed: str, answer: str) -> None:
+    """Once the form's work is done, act on the answer that `device_for_name` was given."""
+    if answer == NEW_NAME and device.stored and clean_name(typed):
+        await visit.uses.names.rename(device.player, typed)
+    if visit.player in (None, device.player):
+        visit.become(device)
+    else:
+        await hand_over(visit, device)
+
+
+async def _others(visit: Visit) -> tuple[str, list[Device]]:
+    """The cookie that holds this installation's other players, and their devices."""
+    for cookie, value in visit.cookies.numbered(cookies.OTHER_PLAYERS).items():
+        if known := await visit.uses.tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
+            return cookie, [device for device in known if device.player != visit.player]
+    return visit.cookies.vacant(cookies.OTHER_PLAYERS), []

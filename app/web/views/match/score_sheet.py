@@ -1,0 +1,31 @@
+"""The score sheet. It is hashable and holds all that its template needs, so its markup is kept."""
+
+from dataclasses import dataclass
+
+from app.matches.model.seats import Series
+from app.matches.model.terms import Terms
+from app.rules import Outcome, Seat
+from app.web.views.match.viewpoint import Viewpoint
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ScoreSheet:
+    terms: Terms
+    names: tuple[str, ...]
+    outcomes: tuple[Outcome | None, ...]
+    current: int | None
+    totals: tuple[int, int] | None
+    series: Series | None
+
+
+def score_sheet_of(view: Viewpoint) -> ScoreSheet:
+    match, state, playing = view.match, view.state, view.state.playing
+    to_come = (None,) * (state.terms.rounds - len(state.rounds) if playing else 0)
+    return ScoreSheet(
+        terms=state.terms,
+        names=tuple(view.names.values()),
+        outcomes=(*(round_.outcome for round_ in state.rounds), *to_come),
+        current=view.index + 1 if playing else None,
+        totals=None if playing else (state.total(Seat.ORANGE), state.total(Seat.PINK)),
+        series=match.series if any(match.earlier) else None,
+    )

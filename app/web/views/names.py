@@ -1,0 +1,33 @@
+"""Names as they are shown: two that read the same are told apart."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from app.matches.model.seats import SeatedMatch
+from app.rules import Seat, phrase
+from app.text.name_rules import look_of
+from app.web.views.board import Names, Say
+
+
+def names_in(match: SeatedMatch, say: Say) -> Names:
+    pink = match.name(Seat.PINK) if match.state.joined else phrase("Your friend")
+    return pair_of_names(say(match.name(Seat.ORANGE)), say(pink), say)
+
+
+@lru_cache(maxsize=1024)
+def pair_of_names(orange: str, pink: str, say: Say) -> Names:
+    """They are compared once translated, since a player called Rosa may meet the pink pawn."""
+    if look_of(orange) == look_of(pink):
+        orange, pink = say(phrase("%(name)s (orange)", name=orange)), say(phrase("%(name)s (pink)", name=pink))
+    return {Seat.ORANGE: orange, Seat.PINK: pink}
+
+
+def numbered(names: Mapping[str, str]) -> dict[str, str]:
+    """In a list, namesakes are numbered in the order given."""
+    total, so_far, shown = Counter(map(look_of, names.values())), Counter[str](), {}
+    for key, name in names.items():
+        look = look_of(name)
+        so_far[look] += 1
+        shown[key] = f"{name} ({so_far[look]})" if total[look] > 1 else name
+    return shown

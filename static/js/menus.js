@@ -1,0 +1,29 @@
+// Menus close when something in them is chosen, on a press elsewhere, and on Escape. A note closes when it is tapped.
+import { $, $$, clearNote, floatNote, on } from "./page.js";
+import { carefully } from "./presses.js";
+
+function closeMenus(except) {
+  const open = $$(".menu[open]").filter((menu) => menu !== except);
+  if (!open.length) return;
+  carefully(() => {
+    for (const menu of open) {
+      if (menu.contains(document.activeElement)) menu.querySelector("summary").focus({ preventScroll: true });
+      menu.open = false;
+    }
+  });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const chose = target.closest(".menu-panel :is(a, button)");
+  if (chose) setTimeout(closeMenus);
+  else closeMenus(target.closest(".menu"));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closeMenus();
+});
+
+on("click", "#note[data-js-floating]", clearNote);
+
+// Above a board, a note that came with the page would move the board when it goes.
+if ($("#panel") && $("#note p")) floatNote();

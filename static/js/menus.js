@@ -23,6 +23,15 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") closeMenus();
 });
 
+// A menu opens upwards, which may be past the top of the screen.
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    if (target.matches(".menu[open]")) carefully(() => target.querySelector(".menu-panel").scrollIntoView({ block: "nearest" }));
+  },
+  true,
+);
+
 on("click", "#note[data-js-floating]", clearNote);
 
 // Above a board, a note that came with the page would move the board when it goes.

@@ -1,6 +1,6 @@
 // A press does what its control showed. One that has just appeared, moved or been pressed rests for a moment, so
 // that it ignores a tap that was already on its way. Within a round, only the square just tapped ever rests.
-import { $, $$ } from "./page.js";
+import { $, $$, panel } from "./page.js";
 
 const REST_MS = 400;
 const SHIFT_PX = 6;
@@ -83,14 +83,19 @@ document.addEventListener(
   (event) => {
     const control = event.isTrusted && event.target.closest(CONTROLS);
     if (!control) return;
-    if (waking.has(control)) {
+    // A system may allow a double click more time than a control rests.
+    const doubled = event.detail > 1 && lastTap && !lastTap.repeats && lastTap.scene !== panel()?.dataset.scene;
+    if (doubled || waking.has(control)) {
       event.preventDefault();
       event.stopPropagation();
       return;
     }
     const menu = control.matches("summary") && control.parentElement;
     if (menu && "about" in menu.dataset) menu.dataset.jsAbout = menu.dataset.about;
-    if (event.detail) lastTap = { x: event.clientX, y: event.clientY, at: performance.now(), repeats: repeats(control) };
+    if (event.detail) {
+      const { clientX: x, clientY: y } = event;
+      lastTap = { x, y, at: performance.now(), repeats: repeats(control), scene: panel()?.dataset.scene };
+    }
     if (!repeats(control)) rest(control);
     setTimeout(restUnderFinger);
   },

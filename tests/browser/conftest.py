@@ -2,6 +2,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import DESKTOP, Person, launch
+from tests.support.players import CAPTURE, pair, play_round
+from tests.support.relay import Relay
 from tests.support.server import Server
 
 
@@ -22,7 +24,7 @@ def chromium(playwright):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
-    with Server(f"sqlite:///{folder}/watch.db", folder) as server:
+    with Server(f"sqlite:///{folder}/watch.db", folder, rate_limits="off") as server:
         server.client().get("/puzzles", timeout=120).raise_for_status()  # answers once the solver has loaded
         yield server
 
@@ -46,3 +48,18 @@ def person(chromium, server):
     for each in people:
         each.context.close()
     assert [problem for each in people for problem in each.problems] == []
+
+
+@pytest.fixture
+def slow(server):
+    """The server's address over a link with a round trip of 400 ms."""
+    with Relay(server.port, round_trip_ms=400) as relay:
+        yield relay.url
+
+
+@pytest.fixture
+def seats(api):
+    """Ben is on a1 and is to move."""
+    ana, ben = pair(api)
+    play_round(ana, ben, CAPTURE[:2])
+    return ana, ben

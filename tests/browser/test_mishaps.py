@@ -13,14 +13,6 @@ from tests.support.relay import Relay
 from tests.support.server import Server
 
 
-@pytest.fixture
-def seats(api):
-    """Ben is on a1 and is to move."""
-    ana, ben = pair(api)
-    play_round(ana, ben, CAPTURE[:2])
-    return ana, ben
-
-
 def moves(seated):
     return seated.state()["rounds"][0]["moves"]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.engine import Grade, parse_puzzle_id, puzzles, solver
-from app.engine.puzzle_ids import ALPHABET, puzzle_id
+from app.engine.puzzle_ids import ALPHABET, positions_in_any_case, puzzle_id
 from app.rules import Layout, Malformed, Position, parse_squares
 
 START = Position(Layout.parse("OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"))
@@ -83,3 +83,10 @@ def test_any_word_is_refused_or_is_its_positions_only_id(text):
         assert puzzle_id(parse_puzzle_id(text)) == text
     except Malformed as refusal:
         assert refusal.code == "bad_puzzle"
+
+
+@pytest.mark.parametrize("grade", Grade)
+def test_a_word_in_capitals_still_holds_its_position(grade):
+    for seed in range(15):
+        puzzle = puzzles.generate(grade, Random(seed))
+        assert puzzle.position in positions_in_any_case(puzzle.id.upper())

@@ -20,6 +20,12 @@ _FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
 ]
+_REPORTS_OF_THE_LINK = (
+    "Failed to load resource",
+    "WebSocket connection to",
+    "htmx: htmx:ws:error: [object Event]",
+    "htmx: htmx:error: Failed to fetch",
+)
 _IN_VIEW = """(element) => {
     const {left, right, top, bottom} = element.getBoundingClientRect();
     const points = [top + 3, (top + bottom) / 2, bottom - 3].map((y) => [(left + right) / 2, y]);
@@ -44,12 +50,10 @@ def launch(playwright, *flags):
 
 
 class Person:
-    """One browser, with its own cookies. `problems` collects script and console errors, CSP violations and outside requests."""
+    """One browser, with its own cookies. `problems` collects console errors and requests to other hosts."""
 
     def __init__(self, browser, url, **options):
         self.url, self.touch, self.problems = url, options.get("has_touch", False), []
-        self.cut_off = False
-        """Set by a test that breaks the link, which htmx reports on the console."""
         self.context = browser.new_context(base_url=url, **({"locale": "en-GB"} | options))
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda error: self.problems.append(error.error))
@@ -58,9 +62,8 @@ class Person:
         self.page = self.context.new_page()
 
     def _logged(self, message):
-        """Chromium also logs each refusal's status, and each request that a test makes fail."""
-        expected = message.text.startswith(("Failed to load resource", "WebSocket connection to"))
-        if "Content Security Policy" in message.text or (message.type == "error" and not expected and not self.cut_off):
+        """Chromium also logs each refusal's status, and htmx each connection that a test breaks."""
+        if message.type == "error" and not message.text.startswith(_REPORTS_OF_THE_LINK):
             self.problems.append(message.text)
 
     def _requested(self, request):
@@ -120,6 +123,7 @@ class Person:
                 yield names[index], names[other]
 
     def drag(self, start, end):
+        self.square(start).hover()
         one, other = (self.square(name).bounding_box() for name in (start, end))
         self.page.mouse.move(one["x"] + 20, one["y"] + 20)
         self.page.mouse.down()

@@ -1,12 +1,15 @@
-"""A relay between a browser and a test's server, which can go silent as a dead mobile link does."""
+"""A relay between a browser and a test's server, which can be slow, or go silent as a dead mobile link does."""
 
 import socket
 import threading
+import time
 from contextlib import suppress
+from queue import SimpleQueue
 
 
 class Relay:
-    def __init__(self, port):
+    def __init__(self, port, round_trip_ms=0):
+        self._delay = round_trip_ms / 2000
         self._target = ("127.0.0.1", port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open, self._dead = [], set()
@@ -31,8 +34,17 @@ class Relay:
                     threading.Thread(target=self._copy, args=ends, daemon=True).start()
 
     def _copy(self, source, sink):
+        on_the_way = SimpleQueue()
+        threading.Thread(target=self._deliver, args=(on_the_way, source, sink), daemon=True).start()
         with suppress(OSError):
             while data := source.recv(65536):
+                on_the_way.put((time.monotonic() + self._delay, data))
+        on_the_way.put((0, b""))
+
+    def _deliver(self, on_the_way, source, sink):
+        with suppress(OSError):
+            for due, data in iter(on_the_way.get, (0, b"")):
+                time.sleep(max(0, due - time.monotonic()))
                 if source not in self._dead:
                     sink.sendall(data)
             if source not in self._dead:

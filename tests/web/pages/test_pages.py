@@ -171,7 +171,8 @@ def test_a_player_still_looking_at_the_last_round_is_told_that_a_timed_match_wai
     assert "your turn" not in text_of(browser(ana).get(f"/m/{ana.id}"))
     ben.lay()
     page = text_of(browser(ana).get(f"/m/{ana.id}"))
-    assert "You captured Ben’s pawn. You score 21 points. You have two minutes to go on. Next round: your turn" in page
+    assert "You captured Ben’s pawn. You score 21 points." in page
+    assert "At 0:00, Ben may claim the next round. Next round: your turn" in page
 
 
 def test_the_switch_overrides_the_browser(browser):

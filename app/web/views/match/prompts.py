@@ -41,8 +41,8 @@ def prompt_for(view: Viewpoint) -> Prompt:
             return _saying(_match_result(state, names, you), *lines)
         if state.status is Status.FINISHED:
             return _saying(_match_result(state, names, you), phrase("Last round:"), *lines)
-        if view.calling and state.terms.limits_idling:
-            lines = (*lines, phrase("You have two minutes to go on."))
+        if you and view.calling and state.terms.limits_idling:
+            lines = (*lines, phrase("At 0:00, %(name)s may claim the next round.", name=names[you.other]))
         if shown.outcome.winner is you:
             return _saying(phrase("You win the round!"), *lines)
         return _saying(phrase("%(name)s wins the round", name=names[shown.outcome.winner]), *lines)
@@ -55,7 +55,9 @@ def prompt_for(view: Viewpoint) -> Prompt:
             prompt.heading, phrase("You took a move back.") if state.took_back is you else took_back, prompt.lines[-1]
         )
     if you and acting and state.terms.limits_idling and shown.phase is not Phase.MOVE:
-        return _saying(prompt.heading, *prompt.lines, phrase("You have two minutes."))
+        return _saying(
+            prompt.heading, *prompt.lines, phrase("At 0:00, %(name)s may claim the round.", name=names[you.other])
+        )
     return prompt
 
 

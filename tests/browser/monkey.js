@@ -1,0 +1,107 @@
+// Watches a page for test_monkey.py. It knows what a person can see, and nothing of how the page guards its controls.
+const CONTROLS = "#panel :is(button, summary)";
+const REACTION_MS = 300; // a person who looked longer ago than this has seen what is there now
+const SETTLED_MS = 900;
+const since = new Map(); // when each control, as it looks and where it is, first appeared
+let aimed;
+let lastTap = { at: -Infinity };
+let menuAt = -Infinity;
+
+function describe(control) {
+  if (!control) return null;
+  const board = document.querySelector(".board-area");
+  const round = document.querySelector("#score-sheet .current th")?.textContent;
+  const { square } = control.dataset;
+  const label = square ?? control.textContent.trim().replace(": your turn", "");
+  const kind = square ? (board.id === "laying" ? "tile" : "square") : control.matches("summary") ? "menu" : "button";
+  const rematch = control.id === "rematch";
+  const withinRound = square || /round|board|Shuffle/.test(label);
+  return { kind, label: rematch ? "Rematch" : label, about: control.id, round: withinRound ? round : undefined };
+}
+
+function look(control) {
+  const { x, y } = control.getBoundingClientRect();
+  return JSON.stringify([describe(control), Math.round((x + scrollX) / 4), Math.round((y + scrollY) / 4)]);
+}
+
+function notice() {
+  const present = new Set([...document.querySelectorAll(CONTROLS)].filter((each) => each.checkVisibility()).map(look));
+  for (const key of since.keys()) if (!present.has(key)) since.delete(key);
+  for (const key of present) if (!since.has(key)) since.set(key, performance.now());
+}
+
+const centre = (box) => [box.x + box.width / 2, box.y + box.height / 2];
+const holds = (box, [x, y]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+
+function uncovered(control) {
+  const point = centre(control.getBoundingClientRect());
+  const covers = [...document.querySelectorAll(".menu[open] .menu-panel, #note p")];
+  const onScreen = point[1] > 0 && point[1] < innerHeight;
+  return onScreen && !covers.some((each) => !each.contains(control) && holds(each.getBoundingClientRect(), point));
+}
+
+/** Choose a control, with `chance` between 0 and 1 and `weights` by label, and say where it is. */
+window.aim = (chance, weights) => {
+  const usable = (each) => each.checkVisibility() && !each.ariaDisabled && uncovered(each);
+  const weight = (each) => (each.matches(".legal") ? weights.legal : (weights[describe(each).label] ?? weights[describe(each).kind]));
+  const controls = [...document.querySelectorAll(CONTROLS)].filter(usable);
+  let left = chance * controls.reduce((sum, each) => sum + weight(each), 0);
+  const control = controls.find((each) => (left -= weight(each)) < 0);
+  if (!control) return null;
+  aimed = { control, seen: describe(control), key: look(control), at: performance.now(), taps: 0 };
+  return centre(control.getBoundingClientRect());
+};
+
+addEventListener(
+  "pointerup",
+  ({ clientX, clientY }) => {
+    const [now, target] = [performance.now(), aimed];
+    const second = target && target.taps++ > 0;
+    const tap = { at: now, seen: target?.seen, late: !target || now - (second ? lastTap.at : target.at) > REACTION_MS, second };
+    const calm = now - menuAt > SETTLED_MS && (now - lastTap.at > SETTLED_MS || lastTap.label !== tap.seen?.label);
+    const steady = target && now - since.get(target.key) > SETTLED_MS && !target.control.ariaDisabled;
+    const stillThere = steady && uncovered(target.control) && holds(target.control.getBoundingClientRect(), [clientX, clientY]);
+    lastTap = { ...tap, label: tap.seen?.label, mustCount: stillThere && calm && !second };
+    const reported = lastTap;
+    setTimeout(() => reported.mustCount && !reported.counted && report({ type: "vanished", ...tap.seen }), 300);
+  },
+  true,
+);
+
+let pressed;
+addEventListener(
+  "click",
+  ({ target, isTrusted }) => {
+    const picked = document.querySelector("[data-js-picked]")?.value;
+    if (isTrusted) pressed = { ...describe(target.closest(CONTROLS)), picked, dimmed: target.closest("[aria-disabled]") !== null };
+  },
+  true,
+);
+
+// Only a click that the page let through gets this far.
+addEventListener("click", ({ isTrusted }) => {
+  if (!isTrusted || !pressed.kind) return;
+  lastTap.counted = true;
+  report({ type: "pressed", ...pressed, seen: lastTap.late ? null : lastTap.seen, second: lastTap.second && !lastTap.late });
+});
+
+addEventListener("toggle", () => (menuAt = performance.now()), true);
+addEventListener("DOMContentLoaded", () => {
+  report({ type: "arrived" });
+  setInterval(notice, 40);
+  document.addEventListener("htmx:after:settle", ({ target }) => {
+    notice();
+    if (target.id === "note" && target.textContent.trim()) report({ type: "note" });
+  });
+});
+
+// A request is reported after the click that made it.
+const send = window.fetch;
+window.fetch = async (url, request) => {
+  const form = Object.fromEntries(request.body ?? []);
+  setTimeout(() => report({ type: "sent", route: url.split("/").at(-1), form }));
+  const answer = await send(url, request);
+  const leaves = answer.headers.has("hx-redirect");
+  if (!leaves) setTimeout(() => report({ type: "answered", status: answer.status }), 50);
+  return answer;
+};

@@ -34,5 +34,5 @@ document.addEventListener(
 
 on("click", "#note[data-js-floating]", clearNote);
 
-// Above a board, a note that came with the page would move the board when it goes.
-if ($("#panel") && $("#note p")) floatNote();
+// Around a board a note always floats, or the board would move as it comes and goes.
+if ($("#panel")) floatNote();

@@ -2,7 +2,9 @@
 const CONTROLS = "#panel :is(button, summary)";
 const REACTION_MS = 300; // a person who looked longer ago than this has seen what is there now
 const SETTLED_MS = 900;
+const FINGER_PX = 20;
 const since = new Map(); // when each control, as it looks and where it is, first appeared
+const taps = [];
 let aimed;
 let lastTap = { at: -Infinity };
 let menuAt = -Infinity;
@@ -31,13 +33,13 @@ function notice() {
 }
 
 const centre = (box) => [box.x + box.width / 2, box.y + box.height / 2];
-const holds = (box, [x, y]) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+const holds = (box, [x, y], rim = 0) => box.left - rim <= x && x <= box.right + rim && box.top - rim <= y && y <= box.bottom + rim;
 
 function uncovered(control) {
   const point = centre(control.getBoundingClientRect());
   const covers = [...document.querySelectorAll(".menu[open] .menu-panel, #note p")];
   const onScreen = point[1] > 0 && point[1] < innerHeight;
-  return onScreen && !covers.some((each) => !each.contains(control) && holds(each.getBoundingClientRect(), point));
+  return onScreen && !covers.some((each) => !each.contains(control) && holds(each.getBoundingClientRect(), point, FINGER_PX));
 }
 
 /** Choose a control, with `chance` between 0 and 1 and `weights` by label, and say where it is. */
@@ -48,7 +50,7 @@ window.aim = (chance, weights) => {
   let left = chance * controls.reduce((sum, each) => sum + weight(each), 0);
   const control = controls.find((each) => (left -= weight(each)) < 0);
   if (!control) return null;
-  aimed = { control, seen: describe(control), key: look(control), at: performance.now(), taps: 0 };
+  aimed = { control, box: control.getBoundingClientRect(), seen: describe(control), key: look(control), at: performance.now(), taps: 0 };
   return centre(control.getBoundingClientRect());
 };
 
@@ -57,11 +59,14 @@ addEventListener(
   ({ clientX, clientY }) => {
     const [now, target] = [performance.now(), aimed];
     const second = target && target.taps++ > 0;
-    const tap = { at: now, seen: target?.seen, late: !target || now - (second ? lastTap.at : target.at) > REACTION_MS, second };
-    const calm = now - menuAt > SETTLED_MS && (now - lastTap.at > SETTLED_MS || lastTap.label !== tap.seen?.label);
+    const tap = { at: now, seen: target?.seen, late: !target || now - (second ? lastTap.at : target.at) > REACTION_MS };
+    tap.again = second && lastTap.counted && !tap.late;
+    const near = taps.some(({ at, x, y }) => now - at < SETTLED_MS && holds(target?.box ?? {}, [x, y]));
+    const calm = now - menuAt > SETTLED_MS && !near;
+    taps.push({ at: now, x: clientX, y: clientY });
     const steady = target && now - since.get(target.key) > SETTLED_MS && !target.control.ariaDisabled;
     const stillThere = steady && uncovered(target.control) && holds(target.control.getBoundingClientRect(), [clientX, clientY]);
-    lastTap = { ...tap, label: tap.seen?.label, mustCount: stillThere && calm && !second };
+    lastTap = { ...tap, mustCount: stillThere && calm && !second };
     const reported = lastTap;
     setTimeout(() => reported.mustCount && !reported.counted && report({ type: "vanished", ...tap.seen }), 300);
   },
@@ -82,7 +87,7 @@ addEventListener(
 addEventListener("click", ({ isTrusted }) => {
   if (!isTrusted || !pressed.kind) return;
   lastTap.counted = true;
-  report({ type: "pressed", ...pressed, seen: lastTap.late ? null : lastTap.seen, second: lastTap.second && !lastTap.late });
+  report({ type: "pressed", ...pressed, seen: lastTap.late ? null : lastTap.seen, again: lastTap.again });
 });
 
 addEventListener("toggle", () => (menuAt = performance.now()), true);
@@ -100,8 +105,9 @@ const send = window.fetch;
 window.fetch = async (url, request) => {
   const form = Object.fromEntries(request.body ?? []);
   setTimeout(() => report({ type: "sent", route: url.split("/").at(-1), form }));
-  const answer = await send(url, request);
-  const leaves = answer.headers.has("hx-redirect");
-  if (!leaves) setTimeout(() => report({ type: "answered", status: answer.status }), 50);
-  return answer;
+  return send(url, request);
 };
+
+addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (!ctx.hx?.redirect) setTimeout(() => report({ type: "answered", status: ctx.response?.status ?? 0 }));
+});

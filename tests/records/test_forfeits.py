@@ -31,7 +31,7 @@ BEN_GAVE_UP = sentences(
     | victoria de Ana por abandono de Ben | 25 points to Ana (resigned) | Ana, 25 puntos (abandono)
     | Ana 25, opponent resigned | Ana 25-0 Ben (resigned) | Ben 0, Ana 25 (resigned) | Ben - gana Ana por abandono
     | Ana - se rinde Ben | Ben (pink) resigned | the round was conceded by Ben | gana Ana y Ben abandona
-    | Ben resigned in round 2"""
+    | Ben resigned in round 2 | Ana 25 tiles left (resigned) | Winner: Ana - Ben: 25-0 (resigned)"""
 )
 BEN_RAN_OUT = sentences(
     """Ben se quedó sin tiempo, 25 puntos | Ben se ha quedado sin tiempo | a Ben se le acabó el tiempo

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from markupsafe import Markup
 
+from app.rules.squares import SIDE, SQUARES
 from app.web.views.board import Board, Cell, Pawn
 
 Kind: TypeAlias = Literal["grid", "table", "img"]
@@ -26,7 +27,8 @@ def board_drawer(render: Callable[..., Markup]) -> Callable[[Board, Kind, str], 
 
     def draw_board(board: Board, kind: Kind, description: str = "") -> Markup:
         cells = [draw_cell(cell, kind == "grid") for cell in board.cells]
+        rows = [Markup("".join(cells[start : start + SIDE])) for start in SQUARES[::SIDE]]  # each is escaped already
         pawns = [draw_pawn(pawn, kind != "img") for pawn in board.pawns]
-        return render("board/board.html", kind=kind, description=description, cells=cells, pawns=pawns)
+        return render("board/board.html", kind=kind, description=description, rows=rows, pawns=pawns)
 
     return draw_board

@@ -39,7 +39,7 @@ _LETTERS: dict[Token, str] = {
     Link.DOUBT: "?",
     Word.MATCH: "m",
 }
-_IDLE = re.compile(r"^[-,m]+|m|[-,](?=m*+[-,])|[fad](?![PO])|v(?![PN])|&(?![PWLGQ])")
+_IDLE = re.compile(r"^[-,m]+|m|[-,](?=m*+[-,])|[fad](?![PO])|v(?![PN])|&(?![PWLGQ])|(?<=N)x(?=,)")
 
 
 class _Says(Enum):
@@ -71,6 +71,7 @@ _CLAUSES = (
     (_Says.LOST, r"P-[LGQE](?![bdfa]?P)"),  # Ben: resigns
     (_Says.WON, rf"P'?(?:[-,][GQ]|[-,N0bvRTx]|(?<=N)Q|O[GQ]|dO|P0)++W{_NO_SUBJECT_AFTER}"),  # Ana, on time, wins
     (_Says.LOST, rf"P[-,bRT]++L{_NO_SUBJECT_AFTER}"),  # Ben, on time, lost
+    (_Says.WON, r"W-?P-P(?=-N-0)"),  # winner: Ana - Ben: 25-0
     (_Says.WON, r"W(?:[df]|(?:[bv]?N)?(?:b[RT])?[bf]?)P(?!'O|'[RT])"),  # gana Ana; won on time by Ana
     (_Says.LOST, r"[LGQE](?:b[RT])?b?P(?!'O)"),  # se rinde Ben; lost on time by Ben
     (_Says.WON, r"W-P(?!'|[LGQE])"),  # winner: Ana

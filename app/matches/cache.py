@@ -12,7 +12,7 @@ from app.live.hub import Hub, News
 from app.live.topics import TopicKind, match_topic
 from app.matches.model.seats import SeatedMatch
 from app.matches.rows import rebuild
-from app.rules import phrase
+from app.rules import Seat, phrase
 from app.storage.queries import matches
 from app.storage.store import Store
 from app.text.refusals import NotFound
@@ -88,26 +88,26 @@ class MatchCache:
             self._hub.wake(match_topic(slot.id))
         return slot.match
 
-    def stored(self, match: SeatedMatch) -> None:
+    def committed(self, match: SeatedMatch) -> None:
         """Take in what this server has just committed, and announce it. Whoever must now act hears first."""
         slot = self._recent[match.id] = self.slot(match.id)
         slot.match, topic = match, match_topic(match.id)
         self._hub.wake(topic, first=match.state.to_act)
-        self._hub.tell_elsewhere(topic, "stored", match.state.seq)
+        self._hub.tell_elsewhere(topic, "committed", match.state.seq)
 
     async def check_watched(self) -> None:
         watched = self._hub.watched(TopicKind.MATCH)
         for start in range(0, len(watched), _CHECK_BATCH):
             batch = watched[start : start + _CHECK_BATCH]
-            stored = await self._store.read(matches.sequence_numbers, batch)
+            stored = await self._store.read(matches.seq_and_names, batch)
             for slot in filter(None, map(self._slots.get, batch)):
-                if slot.match and (slot.id not in stored or stored[slot.id] > slot.match.state.seq):
+                if slot.match and stored.get(slot.id) != (slot.match.state.seq, *map(slot.match.names.get, Seat)):
                     self._doubt(slot)
 
     def _match_changed(self, match_id: str, news: News) -> None:
         slot = self._slots.get(match_id)
         match news:
-            case ["stored", seq] if slot and not (slot.match and slot.match.state.seq >= seq):
+            case ["committed", seq] if slot and not (slot.match and slot.match.state.seq >= seq):
                 self._doubt(slot)
 
     def _player_changed(self, player_id: str, _: News) -> None:

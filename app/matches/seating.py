@@ -47,7 +47,7 @@ class Seating:
         terms = wishes.terms(CHANCE)
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
         change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
-        if typed and not (terms.on_one_device and host.stored):
+        if typed and not (terms.on_one_device and host.enrolled):
             change.also(players.remember_name, host.player.id, typed)
         return await self._writer.commit(change)
 
@@ -115,21 +115,22 @@ class Seating:
     async def add_rematch(self, change: Pending, seat: Seat, player_id: str) -> None:
         """Add a new match between the same two, on the same terms, with the other player starting.
 
-        A seat link is for one match. Whoever used one comes along only if they agreed the rematch, and it shows there.
+        It is between those who agreed it. So someone who was let into a seat owns that side of the rematch, and can
+        begin nothing in the name of the seat's first owner.
         """
-        old, agreed = change.match, {player_id, change.state.offered_by}
-        owners = (old.owners[each] for each in Seat)
-        orange, pink = (Sitter(Player(owner) if owner and owner in old.holders else None) for owner in owners)
+        old, owners = change.match, dict(change.match.owners)
+        if old.terms.needs_consent:
+            owners = {seat: player_id, seat.other: change.state.offered_by}
+            if change.state.offered_by not in old.holders:
+                raise no_rematch()
+        still_here = (owner if owner in old.holders else None for owner in map(owners.get, Seat))
+        orange, pink = (Sitter(Player(owner) if owner else None) for owner in still_here)
         terms = replace(old.terms, starter=old.terms.starter.other)
         new = await self.between(orange, pink, terms, _hosts_today(old), old.series, if_forgotten=no_rematch)
         for each in Seat:
             _name(new, each, partial(matches.name_at, match_id=old.id, seat=each.value))
-        for holder, held in old.holders.items():
-            if holder != old.owners[held] and holder in agreed:
-                admit(new, Player(holder), held, no_rematch)
-                if terms.played_apart:
-                    new.add(Kind.SEAT_LINK, held)
-                    new.add(Kind.SEAT_SHARED, held)
+        if not new.match.seat_of(player_id):  # they lent their device
+            admit(new, Player(player_id), Seat.ORANGE, no_rematch)
         change.add(Kind.REMATCH, seat, new.match.id)
         change.rematch = new
 

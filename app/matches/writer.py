@@ -97,7 +97,7 @@ class MatchWriter:
         await self._store.append(*(each.as_append() for each in changes))
         matches = [each.result() for each in changes]
         for match in matches:
-            self._cache.stored(match)
+            self._cache.committed(match)
             for listener in self._listeners:
                 listener(match)
         return matches[0]

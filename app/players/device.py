@@ -24,16 +24,17 @@ def digest(secret: str) -> str:
 class Device:
     player: Player
     token: str = field(repr=False)
-    stored: bool = True
+    enrolled: bool = True
+    """False until its token is in the database."""
 
     @classmethod
     def newcomer(cls, token: str | None = None) -> Self:
         """Someone who is stored only once they do something. One token makes one player, however often it is sent."""
         token = token or new_secret()
-        return cls(Player(digest("player:" + token)[:20]), token, stored=False)
+        return cls(Player(digest("player:" + token)[:20]), token, enrolled=False)
 
 
 def enrol(session: Session, device: Device) -> None:
     """Store a device, and its player if they are new. Safe to repeat, as a double click does."""
-    if not device.stored:
+    if not device.enrolled:
         players.enrol(session, device.player.id, digest(device.token))

@@ -14,6 +14,7 @@ from app.system import wall_ms
 
 KEPT_MINUTES = 30
 SWEEP_SECONDS = 60
+SOMEONE_ELSE = "someone_else"
 _ID = re.compile(r"[0-9a-f]{24}")
 
 
@@ -40,13 +41,15 @@ class KeptForms:
         return form_id
 
     async def find(self, player_id: str, form_id: str) -> KeptForm | None:
-        if not _ID.fullmatch(form_id):
+        """A form is for its typist alone. Anyone else can learn only that it was refused for not being theirs."""
+        row = await self._store.read(kept_forms.find, form_id, wall_ms()) if _ID.fullmatch(form_id) else None
+        if row is None:
             return None
-        content = await self._store.read(kept_forms.find, form_id, player_id, wall_ms())
-        if content is None:
+        path, typed, status, code, reason = json.loads(row.content)
+        theirs = row.player_id in (player_id, "")
+        if not theirs and code != SOMEONE_ELSE:
             return None
-        path, typed, status, code, reason = json.loads(content)
-        return KeptForm(path=path, typed=typed, status=status, code=code, reason=_read(reason))
+        return KeptForm(path=path, typed=typed if theirs else {}, status=status, code=code, reason=_read(reason))
 
     async def sweep(self) -> None:
         if await self._store.read(kept_forms.any_expired, wall_ms()):

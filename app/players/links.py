@@ -72,7 +72,7 @@ class PrivateLinks:
 
     async def add_device(self, link: DeviceLink) -> Device:
         """The same player, with a token of this device's own."""
-        device = Device(link.maker, new_secret(), stored=False)
+        device = Device(link.maker, new_secret(), enrolled=False)
 
         def write(session: Session) -> None:
             spend(session, link)

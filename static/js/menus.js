@@ -13,6 +13,18 @@ function closeMenus(except) {
   });
 }
 
+// A tap on the board is the natural way to dismiss a menu, so it is no move.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !$(".menu[open]") || !event.target.closest("[data-square]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    closeMenus();
+  },
+  true,
+);
+
 document.addEventListener("click", ({ target }) => {
   const chose = target.closest(".menu-panel :is(a, button)");
   if (chose) setTimeout(closeMenus);

@@ -10,7 +10,7 @@ let before;
 let lastTap;
 
 const isSquare = (control) => "square" in control.dataset;
-const repeats = (control) => (isSquare(control) ? control.form : control).matches("[data-repeats]");
+const repeats = (control) => "repeats" in control.dataset;
 const boardName = () => $("[data-board]")?.dataset.board;
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
@@ -81,7 +81,7 @@ document.addEventListener("htmx:after:settle", () => {
 document.addEventListener(
   "click",
   (event) => {
-    const control = event.isTrusted && event.target.closest(CONTROLS);
+    const control = event.isTrusted && event.target.closest(`${CONTROLS}, #note[data-js-floating]`);
     if (!control) return;
     // A system may allow a double click more time than a control rests.
     const doubled = event.detail > 1 && lastTap && !lastTap.repeats && lastTap.scene !== panel()?.dataset.scene;

@@ -18,18 +18,28 @@ document.addEventListener("htmx:config:request", (event) => {
   const repeats = (submitter?.dataset.square ? submitter.form : submitter ?? ctx.sourceElement).matches("[data-repeats]");
   if (!repeats && waiting.some(({ press }) => press === ctx.press)) return event.preventDefault();
   ctx.queued = busy();
+  ctx.builds = !waiting.some((each) => (each.request.submitter ?? each.sourceElement).matches("[data-surprises]"));
+  if (submitter?.dataset.square) submitter.toggleAttribute("data-js-sent", true);
   waiting.push(ctx);
   doubted = undefined;
   clearNote();
   stopWaitingIfConfirmed();
 });
 
-/** "Next move" and a swap build on the presses before them, so they are aimed when their turn comes. */
-function aim({ sourceElement, request }) {
+/**
+ * "Next move" and a swap build on the presses before them, so they are aimed when their turn comes. Nothing builds on
+ * a shuffle that was not yet on show. False if the press is not to be sent.
+ */
+function aim({ sourceElement, request, builds }) {
   const now = document.getElementById(sourceElement.id);
   if (now?.matches("a[data-repeats]")) return (request.action = now.getAttribute("hx-get"));
+  // In a match the server knows what a press was made on. Elsewhere only the page knows that a question is answered.
+  if (!panel().matches(".match") && sourceElement.matches("form") && (!now || "locked" in now.dataset)) {
+    showNote($("#note").dataset.stale);
+    return false;
+  }
   const url = new URL(request.action, location.href);
-  for (const field of now?.elements ?? []) {
+  for (const field of (builds && now?.elements) || []) {
     if ("latest" in field.dataset) (request.body ?? url.searchParams).set(field.name, field.value);
   }
   return (request.action = url.pathname + url.search);
@@ -43,6 +53,7 @@ document.addEventListener("htmx:before:request", (event) => {
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (!waiting.includes(ctx)) return;
+  ctx.request.submitter?.removeAttribute("data-js-sent");
   const done = () => waiting.splice(waiting.indexOf(ctx), 1);
   if (ctx.hx?.redirect) setTimeout(done, SEND_AGAIN_MS); // the page is on its way out
   else done();

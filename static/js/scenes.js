@@ -1,6 +1,7 @@
-// When the position changes: say it once, sound it, and count a win up into the score.
+// When the position changes: show it, say it once, sound it, and count a win up into the score.
 import { $, $$, announce, calm, panel, whenDrawn } from "./page.js";
 import { prefers } from "./preferences.js";
+import { carefully } from "./presses.js";
 import { play } from "./sounds.js";
 
 const COUNT_MS = 45;
@@ -39,6 +40,9 @@ whenDrawn(() => {
   const news = [...current].filter(([key]) => !told.has(key)).map(([, text]) => text);
   scene = now?.dataset.scene;
   told = new Set(current.keys());
+  // On a phone, a position may have been chosen from a list that lies far below the board.
+  const board = moved && $(".study .board-area");
+  if (board && board.getBoundingClientRect().top < 0) carefully(() => board.scrollIntoView());
   if (moved && now.dataset.say) news.unshift(now.dataset.say);
   if (news.length) announce(news.join(" "));
   if (moved || news.length) play(moved ? now.dataset.sound : "ask");

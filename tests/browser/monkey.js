@@ -62,7 +62,8 @@ addEventListener(
     const tap = { at: now, seen: target?.seen, late: !target || now - (second ? lastTap.at : target.at) > REACTION_MS };
     tap.again = second && lastTap.counted && !tap.late;
     const near = taps.some(({ at, x, y }) => now - at < SETTLED_MS && holds(target?.box ?? {}, [x, y]));
-    const calm = now - menuAt > SETTLED_MS && !near;
+    const dismisses = target?.control.dataset.square && document.querySelector(".menu[open]");
+    const calm = now - menuAt > SETTLED_MS && !near && !dismisses;
     taps.push({ at: now, x: clientX, y: clientY });
     const steady = target && now - since.get(target.key) > SETTLED_MS && !target.control.ariaDisabled;
     const stillThere = steady && uncovered(target.control) && holds(target.control.getBoundingClientRect(), [clientX, clientY]);

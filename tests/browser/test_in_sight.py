@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, SMALL_PHONE, launch
-from tests.support.players import CAPTURE, pair, play_round
+from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.tour import CLOCK, tour
 
 NARROW_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
@@ -71,7 +71,17 @@ def test_the_board_stays_in_view_when_a_move_is_chosen_from_the_list(person, sea
     me.page.locator("#move-6").tap()
     expect(me.page.locator("#move-6")).to_have_attribute("aria-current", "step")
     assert me.in_view(me.page.locator(".board"))
-    assert me.in_view(me.page.locator("#move-6"))
+    assert me.in_view(me.page.locator(".prompt p"))
+
+
+@pytest.mark.parametrize("joined", [False, True])
+def test_on_a_phone_held_sideways_the_masthead_has_a_row_of_its_own(person, api, joined):
+    ana = Seated.create(api)
+    if joined:
+        ana.invite()
+    me = person(**PHONE | {"viewport": {"width": 640, "height": 360}}).sit(ana)
+    masthead, first = (me.page.locator(each).bounding_box() for each in (".masthead", ".far" if joined else ".invite"))
+    assert masthead["y"] + masthead["height"] <= first["y"]
 
 
 @pytest.mark.parametrize(("font", "locale"), [(24, "en"), (32, "es")])

@@ -91,7 +91,7 @@ class Monkey:
         over = seen and seen["kind"] == "square" and None in (seen.get("round"), press.get("round"))
         if seen and any(seen.get(key) != press.get(key) for key in ("kind", "label", *(() if over else ["round"]))):
             self.faults.append(("the tap was meant for another control", press))
-        if press["again"] and press["kind"] != "tile":
+        if press["again"]:
             self.faults.append(("a double tap counted twice", press))
         if promise := named_by(press):
             under_way = [*self._in_flight, *(each[:2] for each, _ in self._promised)]

@@ -152,9 +152,9 @@ def test_on_a_slow_link_every_step_counts(person, slow, seats):
 
 def test_on_a_slow_link_two_swaps_in_the_editor_both_count(person, slow):
     me = person(slow).open(f"/analysis?layout={LAYOUT}&edit=1")
-    for spot in [me.spot(me.square(name)) for name in ("a5", "b5", "b5", "c5")]:
+    for spot in [me.spot(me.square(name)) for name in ("a5", "b5", "c5", "d5")]:
         me.tap_at(*spot)
-    me.page.wait_for_url("**layout=PKOSB/**")
+    me.page.wait_for_url("**layout=POSKB/**")
 
 
 def test_on_a_slow_link_the_board_confirmed_is_the_one_with_the_swaps(person, slow, api):
@@ -250,3 +250,57 @@ def test_arrow_keys_step_after_a_click_on_the_board(person):
     for _ in range(2):
         me.page.keyboard.press("ArrowLeft")
     me.page.wait_for_url("**at=1")
+
+
+@pytest.mark.parametrize("menu", ["#resign", "#site-menu"])
+def test_a_tap_on_the_board_only_closes_a_menu(person, seats, menu):
+    me = person().sit(seats[1])
+    square = me.spot(me.square("a2"))
+    me.hit(me.page.locator(f"{menu} summary"))
+    me.tap_at(*square)
+    expect(me.page.locator(".menu[open]")).to_have_count(0)
+    assert me.page.locator(".htmx-request").count() == 0
+    me.move("b1")
+
+
+def test_on_a_slow_link_a_second_answer_does_not_replace_the_first(person, slow):
+    child = person(slow, **PHONE).open("/learn/8")
+    for spot in [child.spot(child.control(points)) for points in ("16", "18")]:
+        child.tap_at(*spot)
+    expect(child.note).to_contain_text("Your earlier tap came first")
+    expect(child.control("Play your first match")).to_be_visible()
+    child.open("/puzzles/next")
+    first, second = map(square_name, parse_puzzle_id(child.page.url.rpartition("/")[2]).legal[:2])
+    for spot in [child.spot(child.square(name)) for name in (first, second)]:
+        child.tap_at(*spot)
+    expect(child.note).to_contain_text("Your earlier tap came first")
+    expect(child.heading).to_contain_text(first)
+
+
+def test_on_a_slow_link_a_shuffle_that_was_never_seen_is_not_confirmed(person, slow, api):
+    ana, _ = pair(api)
+    me = person(slow).sit(ana)
+    shown = me.layout()
+    for spot in [me.spot(me.control(name)) for name in ("Shuffle", "Confirm the board")]:
+        me.tap_at(*spot)
+    expect(me.heading).to_have_text("Waiting for Ben")
+    assert ana.state()["rounds"][0]["layout"] == shown
+
+
+def test_two_taps_on_a_note_only_close_it(person, seats):
+    me = person(**SMALL_PHONE).sit(seats[1])
+    link = me.spot(me.control("Matches"))
+    me.square("e5").tap()
+    expect(me.note).to_contain_text("A pawn moves only")
+    for _ in range(2):
+        me.tap_at(*link)
+    expect(me.note).to_be_empty()
+    me.move("a2")
+
+
+def test_two_taps_on_a_tile_are_one(person, api):
+    me = person(**PHONE).sit(pair(api)[0])
+    me.tap_twice(me.square("a5"), 150)
+    expect(me.page.locator("[data-js-picked]")).to_have_count(1)
+    me.tap_twice(me.square("b4"), 150)
+    expect(me.page.locator("[data-js-picked]")).to_have_count(0)

@@ -53,3 +53,13 @@ def test_a_forgotten_token_is_refused_within_five_seconds_though_the_notice_is_l
     assert tokens.TRUSTED_SECONDS < 5
     time.sleep(tokens.TRUSTED_SECONDS)
     assert other.get("/api/v1/me", headers=ana.headers).status_code == 401
+
+
+def test_an_open_page_learns_a_new_name_though_the_notice_is_lost(two_servers, monkeypatch):
+    one, other = two_servers
+    ana, ben = pair(one)
+    monkeypatch.setattr("app.storage.notices.Notices.publish", lambda *_: None)
+    with other.websocket_connect(f"/m/{ana.id}/live") as page:
+        assert "Ben" in page.receive_text()
+        one.patch("/api/v1/me", json={"name": "Benito"}, headers=ben.headers)
+        assert any("Benito" in page.receive_text() for _ in range(4))

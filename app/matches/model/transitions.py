@@ -62,7 +62,8 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
         case Kind.SEAT_SHARED:
             return {"seats_shared": state.seats_shared | {seat}, "links_unused": state.links_unused - {seat}}
         case Kind.SEAT_REVOKED:
-            return {field: getattr(state, field) - {seat} for field in ("seat_links", "seats_shared", "links_unused")}
+            links = {field: getattr(state, field) - {seat} for field in ("seat_links", "seats_shared", "links_unused")}
+            return links | {"offer": None if state.offer and state.offer.by is seat else state.offer}
         case Kind.SET_UP:
             return {"given": len(state.round.moves)}
 

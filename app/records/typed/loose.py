@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from app.records.folding import fold, says_nothing
-from app.records.typed.entries import Entry
 from app.records.typed.fields.claims import Claim, read_claim, read_start
 from app.records.typed.fields.dates import date_readings
 from app.records.typed.fields.labels import Field
@@ -13,6 +12,7 @@ from app.records.typed.fields.moves import count_squares, is_moves, opens_with_s
 from app.records.typed.fields.numbers import CARDINAL, ORDINAL
 from app.records.typed.fields.sides import SEAT_WORDS, Sides, names_with_colours
 from app.records.typed.fields.words import FORFEITS, names_a_forfeit, speaks_of_play
+from app.records.typed.statements import Statement
 from app.rules import SQUARES, Ending, Seat
 from app.rules.squares import SIDE
 
@@ -45,63 +45,67 @@ class LooseLines:
     `sides` knows every name. `labelled` lacks those that come from the title, which do not make a remark suspect.
     """
 
-    def __init__(self, entries: list[Entry], sides: Sides, labelled: Sides) -> None:
-        self._entries = entries
+    def __init__(self, statements: list[Statement], sides: Sides, labelled: Sides) -> None:
+        self._statements = statements
         self._sides = sides
         self._labelled = labelled
-        self._kept: list[Entry] = []
+        self._kept: list[Statement] = []
         self._tiles = 0
         self._in_signature = self._in_play = False
-        self._title_end = next((entry.line for entry in entries if entry.field is Field.VERSION), 0)
+        self._title_end = next((statement.line for statement in statements if statement.field is Field.VERSION), 0)
 
-    def resolved(self) -> list[Entry]:
-        for index, entry in enumerate(self._entries):
-            if entry.field is Field.SIGNATURE:
+    def resolved(self) -> list[Statement]:
+        for index, statement in enumerate(self._statements):
+            if statement.field is Field.SIGNATURE:
                 self._in_signature = True
-            elif entry.field is Field.LOOSE:
-                self._resolve(entry, index)
-            elif entry.field is Field.NOTE and _CLOCK.match(fold(entry.text)) and self._is_unknown_field(entry.text):
-                self._resolve(entry.loosened(), index)  # "Time: pink ran out"
-            elif entry.field not in _IGNORED:
-                self._keep(entry)
+            elif statement.field is Field.LOOSE:
+                self._resolve(statement, index)
+            elif (
+                statement.field is Field.NOTE
+                and _CLOCK.match(fold(statement.text))
+                and self._is_unknown_field(statement.text)
+            ):
+                self._resolve(statement.loosened(), index)  # "Time: pink ran out"
+            elif statement.field not in _IGNORED:
+                self._keep(statement)
         return self._kept
 
-    def _keep(self, entry: Entry) -> None:
-        if entry.field is Field.LAYOUT:
-            tiles = len(SQUARES) if repeats_a_layout(entry.value) else count_tiles(entry.value)
-            self._tiles = tiles + (0 if entry.text else self._tiles)
-        self._in_play = self._in_play or entry.field in (Field.HEADING, Field.LAYOUT, Field.MOVES)
+    def _keep(self, statement: Statement) -> None:
+        if statement.field is Field.LAYOUT:
+            tiles = len(SQUARES) if repeats_a_layout(statement.value) else count_tiles(statement.value)
+            self._tiles = tiles + (0 if statement.text else self._tiles)
+        self._in_play = self._in_play or statement.field in (Field.HEADING, Field.LAYOUT, Field.MOVES)
         self._in_signature = False
-        self._kept.append(entry)
+        self._kept.append(statement)
 
-    def _resolve(self, entry: Entry, index: int) -> None:
+    def _resolve(self, statement: Statement, index: int) -> None:
         last = self._kept[-1] if self._kept else None
         open_field = last.field if last else None
-        text = entry.text
-        if open_field is Field.LAYOUT and self._carries_on_layout(entry):
-            self._keep(replace(entry, field=Field.LAYOUT, text=""))
+        text = statement.text
+        if open_field is Field.LAYOUT and self._carries_on_layout(statement):
+            self._keep(replace(statement, field=Field.LAYOUT, text=""))
         elif self._in_play and self._is_moves(text, open_field):
-            self._keep(replace(entry, field=Field.MOVES, text="" if open_field is Field.MOVES else text))
+            self._keep(replace(statement, field=Field.MOVES, text="" if open_field is Field.MOVES else text))
         elif self._opens_layout(index):
-            self._keep(replace(entry, field=Field.LAYOUT))
-        elif last and self._completes(last, entry):
+            self._keep(replace(statement, field=Field.LAYOUT))
+        elif last and self._completes(last, statement):
             self._kept[-1] = replace(last, value=f"{last.value} {text.lstrip('> ')}".strip())
         elif self._in_play and _ANOTHER_MATCH.match(fold(text)):
-            self._keep(replace(entry, field=Field.VERSION))
+            self._keep(replace(statement, field=Field.VERSION))
         elif self._in_play and (date_readings(text) or self._lists_players(text)):
-            self._keep(replace(entry, field=Field.PLAYERS, sure=True))  # a header, if another round follows
-        elif sentence := self._sentence(entry):
+            self._keep(replace(statement, field=Field.PLAYERS, sure=True))  # a header, if another round follows
+        elif sentence := self._sentence(statement):
             self._keep(sentence)
-        elif self._may_matter(entry):
-            self._keep(entry)
+        elif self._may_matter(statement):
+            self._keep(statement)
 
-    def _carries_on_layout(self, entry: Entry) -> bool:
-        tiles = count_tiles(entry.text)
+    def _carries_on_layout(self, statement: Statement) -> bool:
+        tiles = count_tiles(statement.text)
         if self._tiles >= len(SQUARES):  # a sixth row is kept, so that it is refused
-            return is_tiles(entry.text) and tiles <= SIDE and not (entry.after_gap and tiles)
-        if is_tiles(entry.text) or resembles_tiles(entry.text) or repeats_a_layout(entry.text):
+            return is_tiles(statement.text) and tiles <= SIDE and not (statement.after_gap and tiles)
+        if is_tiles(statement.text) or resembles_tiles(statement.text) or repeats_a_layout(statement.text):
             return True
-        return not entry.after_gap and tiles <= SIDE + 1 and not opens_with_square(entry.text)
+        return not statement.after_gap and tiles <= SIDE + 1 and not opens_with_square(statement.text)
 
     def _is_moves(self, text: str, open_field: Field | None) -> bool:
         if self._in_signature:
@@ -113,22 +117,22 @@ class LooseLines:
     def _opens_layout(self, index: int) -> bool:
         """Words such as "Sorry" are made of tile letters too, so a layout with no label needs several rows."""
         tiles = 0
-        for entry in self._entries[index : index + SIDE]:
-            if entry.field is not Field.LOOSE or not (is_tiles(entry.text) or resembles_tiles(entry.text)):
+        for statement in self._statements[index : index + SIDE]:
+            if statement.field is not Field.LOOSE or not (is_tiles(statement.text) or resembles_tiles(statement.text)):
                 break
-            if not tiles and 0 < count_tiles(entry.text) < SIDE:
+            if not tiles and 0 < count_tiles(statement.text) < SIDE:
                 break
-            tiles += count_tiles(entry.text)
+            tiles += count_tiles(statement.text)
         return tiles >= _FEWEST_TILES
 
-    def _completes(self, last: Entry, entry: Entry) -> bool:
+    def _completes(self, last: Statement, statement: Statement) -> bool:
         """Whether the line is the value of a label left bare, or the end of a wrapped result."""
         if last.field not in _ONE_VALUE or len(last.value) > 200:
             return False
-        claim = read_claim(entry.text, self._sides)
+        claim = read_claim(statement.text, self._sides)
         if says_nothing(last.value):
-            return claim is not None or not entry.after_gap
-        if entry.after_gap or claim is None or claim.about_match or len(claim.points) > 1:
+            return claim is not None or not statement.after_gap
+        if statement.after_gap or claim is None or claim.about_match or len(claim.points) > 1:
             return False
         so_far = read_claim(last.value, self._sides)
         return last.field is Field.RESULT and not (claim.winner and so_far and so_far.winner)
@@ -137,42 +141,42 @@ class LooseLines:
         """As "Ana (orange) vs Ben (pink)" does, and "Ben (pink) surrendered to Ana (orange)" does not."""
         return len(names_with_colours(text)) == len(Seat) and not names_a_forfeit(text)
 
-    def _sentence(self, entry: Entry) -> Entry | None:
-        if read_start(entry.text, self._sides):
-            return replace(entry, field=Field.STARTER)
-        claim = read_claim(entry.text, self._sides)
-        if claim is None or not (speaks_of_play(entry.text) or claim.points):
+    def _sentence(self, statement: Statement) -> Statement | None:
+        if read_start(statement.text, self._sides):
+            return replace(statement, field=Field.STARTER)
+        claim = read_claim(statement.text, self._sides)
+        if claim is None or not (speaks_of_play(statement.text) or claim.points):
             return None
         if claim.ending is Ending.RESIGNED and claim.winner and (claim.about_match or not self._in_play):
-            return self._resignation(entry, claim)
-        if self._is_aside(entry) or not (claim.winner or claim.ending or claim.drawn or len(claim.points) <= 2):
+            return self._resignation(statement, claim)
+        if self._is_aside(statement) or not (claim.winner or claim.ending or claim.drawn or len(claim.points) <= 2):
             return None
-        if not (claim.winner or speaks_of_play(entry.text)) and max(claim.points) > len(SQUARES) * 2:
+        if not (claim.winner or speaks_of_play(statement.text)) and max(claim.points) > len(SQUARES) * 2:
             return None  # a telephone number
-        is_result = claim.ending in FORFEITS or fold(entry.text).startswith("result")
-        return replace(entry, field=Field.RESULT if is_result else Field.SCORE)
+        is_result = claim.ending in FORFEITS or fold(statement.text).startswith("result")
+        return replace(statement, field=Field.RESULT if is_result else Field.SCORE)
 
-    def _resignation(self, entry: Entry, claim: Claim) -> Entry | None:
+    def _resignation(self, statement: Statement, claim: Claim) -> Statement | None:
         """Above the rounds, "Ben gave up" is about the match. In a title it is not sure: it may only retell a round."""
-        if not claim.about_match and _ROUND.search(fold(entry.text)):
+        if not claim.about_match and _ROUND.search(fold(statement.text)):
             return None
-        return replace(entry, field=Field.RESIGNED, sure=claim.about_match or not self._is_aside(entry))
+        return replace(statement, field=Field.RESIGNED, sure=claim.about_match or not self._is_aside(statement))
 
-    def _is_aside(self, entry: Entry) -> bool:
+    def _is_aside(self, statement: Statement) -> bool:
         """Whether the line is in the title or the signature, where people write freely."""
-        return not self._kept or entry.line < self._title_end or self._in_signature
+        return not self._kept or statement.line < self._title_end or self._in_signature
 
-    def _may_matter(self, entry: Entry) -> bool:
-        text, folded = entry.text, fold(entry.text)
+    def _may_matter(self, statement: Statement) -> bool:
+        text, folded = statement.text, fold(statement.text)
         if count_squares(text) >= 2 or resembles_tiles(text) or is_moves(text, self._sides):
             return True
         if not self._labelled.named and _COLOUR_LABEL.search(folded):
             return True
-        if self._is_aside(entry):
+        if self._is_aside(statement):
             return False
         if speaks_of_play(text) or _LENGTH.search(folded) or self._is_unknown_field(text):
             return True
-        if self._kept[-1].field is Field.MOVES and not entry.after_gap and self._may_be_a_move(folded):
+        if self._kept[-1].field is Field.MOVES and not statement.after_gap and self._may_be_a_move(folded):
             return True
         return self._in_play and bool(
             count_squares(text)

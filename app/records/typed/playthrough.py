@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from app.records.folding import fold, left_blank, says_nothing
-from app.records.typed.entries import Entry
 from app.records.typed.fields.claims import Claim, read_player, read_resigner, round_named
 from app.records.typed.fields.labels import Field
 from app.records.typed.fields.layouts import read_layout
@@ -13,6 +12,7 @@ from app.records.typed.header import Header
 from app.records.typed.outline import Outline, RoundOutline
 from app.records.typed.places import Place, unclear_round
 from app.records.typed.results import check_result, check_score, forfeit_in, understood
+from app.records.typed.statements import Statement
 from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Phase, Seat, counted, phrase, square_name
 from app.text.phrases import excerpt
 
@@ -34,26 +34,26 @@ def play_through(outline: Outline, header: Header, sides: Sides) -> Match:
         )
     match = Match.start(header.length or len(rounds), starter=_first_starter(rounds[0], sides))
     last = max((round_.number for round_ in rounds if not round_.blank), default=1)
-    scores: list[tuple[Place, Entry]] = []
+    scores: list[tuple[Place, Statement]] = []
     for round_ in rounds:
         _check_starter(round_, match.rounds[0].starter, sides)
         if round_.number <= last:
             match = _play_round(match, round_, sides)
         if round_.number < last:
             _require_finished(match, round_)
-            _check_scores([(round_.place(entry), entry) for entry in round_.scores], match, sides)
+            _check_scores([(round_.place(statement), statement) for statement in round_.scores], match, sides)
         else:
-            scores += [(Place(entry.line, last), entry) for entry in round_.scores]
+            scores += [(Place(statement.line, last), statement) for statement in round_.scores]
     match = _resigned(match, outline, sides, agreed=header.length is not None)
-    _check_scores([*scores, *((Place(entry.line), entry) for entry in outline.scores)], match, sides)
+    _check_scores([*scores, *((Place(statement.line), statement) for statement in outline.scores)], match, sides)
     return match
 
 
-def _who_starts(entry: Entry, sides: Sides) -> Who:
-    who = read_player(entry.value, sides)
+def _who_starts(statement: Statement, sides: Sides) -> Who:
+    who = read_player(statement.value, sides)
     if who is None:
-        raise _not_a_player(entry)
-    return who if entry.field is Field.STARTER else opponent(who)
+        raise _not_a_player(statement)
+    return who if statement.field is Field.STARTER else opponent(who)
 
 
 def _first_starter(first: RoundOutline, sides: Sides) -> Seat:
@@ -65,9 +65,9 @@ def _first_starter(first: RoundOutline, sides: Sides) -> Seat:
 
 def _check_starter(round_: RoundOutline, first: Seat, sides: Sides) -> None:
     starter = first if round_.number % 2 else first.other
-    for entry in round_.starts:
-        with round_.place(entry).blamed():
-            if starter not in _who_starts(entry, sides):
+    for statement in round_.starts:
+        with round_.place(statement).blamed():
+            if starter not in _who_starts(statement, sides):
                 raise Illegal(
                     "wrong_starter",
                     phrase(
@@ -81,11 +81,13 @@ def _check_starter(round_: RoundOutline, first: Seat, sides: Sides) -> None:
 
 def _play_round(match: Match, round_: RoundOutline, sides: Sides) -> Match:
     index = round_.number - 1
-    if tiles := [(entry.line, entry.value) for entry in round_.layout if not says_nothing(entry.value)]:
+    if tiles := [(statement.line, statement.value) for statement in round_.layout if not says_nothing(statement.value)]:
         match = match.lay(read_layout(tiles, [earlier.layout for earlier in match.rounds[:index]]))
     match, remarks = _play_moves(match, round_, sides)
     if said := round_.result or remarks:
-        text = ", ".join(entry.value.rstrip(",") for entry in said)  # a word on one line takes no subject from another
+        text = ", ".join(
+            statement.value.rstrip(",") for statement in said
+        )  # a word on one line takes no subject from another
         if not match.rounds[index].outcome and round_named(text) in range(1, round_.number):
             raise unclear_round(round_.place(said[0]))
         with round_.place(said[0]).blamed():
@@ -113,13 +115,13 @@ def _with_result(match: Match, index: int, claim: Claim) -> Match:
     return match
 
 
-def _play_moves(match: Match, round_: RoundOutline, sides: Sides) -> tuple[Match, list[Entry]]:
+def _play_moves(match: Match, round_: RoundOutline, sides: Sides) -> tuple[Match, list[Statement]]:
     """The match after the round's moves, and any words about the result that stand among them."""
     remarks = []
     number = 0
-    for entry in round_.moves:
-        with round_.place(entry).blamed():
-            line = read_moves(entry.value, sides)
+    for statement in round_.moves:
+        with round_.place(statement).blamed():
+            line = read_moves(statement.value, sides)
             played = len(match.rounds[round_.number - 1].moves)
             for following, moves_before in line.numbers:
                 if following > (number or played + moves_before) + 1:
@@ -131,7 +133,7 @@ def _play_moves(match: Match, round_: RoundOutline, sides: Sides) -> tuple[Match
             for move in line.moves:
                 match = _play_move(match, round_.number - 1, move)
             if line.result:
-                remarks.append(replace(entry, value=line.result))
+                remarks.append(replace(statement, value=line.result))
     return match, remarks
 
 
@@ -174,24 +176,28 @@ def _require_finished(match: Match, round_: RoundOutline) -> None:
         )
 
 
-def _check_scores(scores: list[tuple[Place, Entry]], match: Match, sides: Sides) -> None:
-    for place, entry in scores:
+def _check_scores(scores: list[tuple[Place, Statement]], match: Match, sides: Sides) -> None:
+    for place, statement in scores:
         with place.blamed():
-            check_score(understood(entry.value, sides), match, match.rounds[place.round - 1] if place.round else None)
+            check_score(
+                understood(statement.value, sides), match, match.rounds[place.round - 1] if place.round else None
+            )
 
 
 def _resigned(match: Match, outline: Outline, sides: Sides, *, agreed: bool) -> Match:
-    for entry in outline.resigned:
-        if left_blank(entry.value) or (fold(entry.value) in _NOBODY and not read_player(entry.value, sides)):
+    for statement in outline.resigned:
+        if left_blank(statement.value) or (
+            fold(statement.value) in _NOBODY and not read_player(statement.value, sides)
+        ):
             continue
-        who = read_resigner(entry.value, sides)
-        if not entry.sure and not (who and _adds_to(match, who, agreed=agreed)):
+        who = read_resigner(statement.value, sides)
+        if not statement.sure and not (who and _adds_to(match, who, agreed=agreed)):
             continue
-        if round_named(entry.value) in range(1, len(outline.rounds)):
-            raise unclear_round(Place(entry.line))
-        with Place(entry.line).blamed():
+        if round_named(statement.value) in range(1, len(outline.rounds)):
+            raise unclear_round(Place(statement.line))
+        with Place(statement.line).blamed():
             if who is None:
-                raise _not_a_player(entry)
+                raise _not_a_player(statement)
             loser = only(who)
             if match.resigned is not loser:
                 match = _resign(match, loser, agreed=agreed)
@@ -224,8 +230,8 @@ def _no_layout() -> Malformed:
     return Malformed("incomplete_round", phrase("The round has no “Layout:” line to say where the tiles were."))
 
 
-def _not_a_player(entry: Entry) -> Malformed:
+def _not_a_player(statement: Statement) -> Malformed:
     return Malformed(
         "unclear_player",
-        phrase("“%(text)s” is not one of the players. Write “orange” or “pink”.", text=excerpt(entry.value)),
+        phrase("“%(text)s” is not one of the players. Write “orange” or “pink”.", text=excerpt(statement.value)),
     )

@@ -7,7 +7,6 @@ from contextlib import suppress
 from app.records.decoding import decode
 from app.records.folding import says_nothing
 from app.records.record import Record
-from app.records.typed.entries import Entry, read_entries, split_lines, without_label
 from app.records.typed.fields.labels import Field
 from app.records.typed.fields.layouts import parse_layout
 from app.records.typed.fields.sides import Sides
@@ -15,6 +14,7 @@ from app.records.typed.header import Header, read_header
 from app.records.typed.loose import LooseLines
 from app.records.typed.outline import sort_into_rounds
 from app.records.typed.playthrough import play_through
+from app.records.typed.statements import Statement, read_statements, split_lines, without_label
 from app.records.typed.titles import read_title, with_title
 from app.rules import Layout, Malformed, Refusal, Seat, phrase
 
@@ -29,17 +29,17 @@ def read_record(data: bytes | str) -> Record:
         raise Malformed(
             "not_text", phrase("This is not plain text. Save the record as a .txt file, or copy its text and paste it.")
         )
-    title, entries = read_title(read_entries(text))
-    header, entries = read_header(entries)
+    title, statements = read_title(read_statements(text))
+    header, statements = read_header(statements)
     if title is None:
-        return _record(header, entries, header.names)
+        return _record(header, statements, header.names)
     try:
-        return _record(header, entries, with_title(header.names, title))
+        return _record(header, statements, with_title(header.names, title))
     except Refusal as refusal:
         # Where the title's names do not fit the rest, it is free text. A doubt about who is meant stands.
         if refusal.code != "unclear_player":
             with suppress(Refusal):
-                return _record(header, entries, header.names)
+                return _record(header, statements, header.names)
         raise
 
 
@@ -49,10 +49,10 @@ def read_typed_layout(text: str) -> Layout:
     return parse_layout([line for line in lines if not says_nothing(line)])
 
 
-def _record(header: Header, entries: list[Entry], names: Mapping[Seat, str | None]) -> Record:
+def _record(header: Header, statements: list[Statement], names: Mapping[Seat, str | None]) -> Record:
     sides = Sides(names)
-    outline = sort_into_rounds(LooseLines(entries, sides, Sides(header.names)).resolved())
-    declared = any(entry.field is Field.VERSION for entry in entries)
+    outline = sort_into_rounds(LooseLines(statements, sides, Sides(header.names)).resolved())
+    declared = any(statement.field is Field.VERSION for statement in statements)
     if not outline.rounds or (not declared and all(round_.blank for round_ in outline.rounds)):
         raise Malformed(
             "no_match", phrase("There is no match in this text. Each round needs a “Layout:” line and a “Moves:” line.")

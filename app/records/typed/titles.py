@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from app.records.folding import fold, listed
-from app.records.typed.entries import Entry
 from app.records.typed.fields.dates import date_readings
 from app.records.typed.fields.labels import NAMES, Field
 from app.records.typed.fields.layouts import resembles_tiles
 from app.records.typed.fields.moves import count_squares
 from app.records.typed.fields.sides import SEAT_WORDS
 from app.records.typed.fields.words import speaks_of_play
+from app.records.typed.statements import Statement
 from app.rules import Refusal, Seat
 from app.text.name_rules import clean_name
 
@@ -31,23 +31,23 @@ _LONGEST_TITLE = 120
 _MOST_WORDS = 4
 
 
-def read_title(entries: list[Entry]) -> tuple[tuple[str, str] | None, list[Entry]]:
-    """The two names in the title, if it has that form, and the entries with that line made a remark."""
-    entries = list(entries)
+def read_title(statements: list[Statement]) -> tuple[tuple[str, str] | None, list[Statement]]:
+    """The two names in the title, if it has that form, and the statements with that line made a remark."""
+    statements = list(statements)
     pairs = set()
-    for index, entry in enumerate(entries):
-        if sides := _sides(entry):
+    for index, statement in enumerate(statements):
+        if sides := _sides(statement):
             one, other = map(_name, sides)
             if one and other:
                 pairs.add((one, other))
             if (one and other) or all(fold(side) in SEAT_WORDS for side in sides):
-                entries[index] = replace(entry, field=Field.NOTE)
+                statements[index] = replace(statement, field=Field.NOTE)
                 continue
-        if entry.field in (Field.HEADING, Field.LAYOUT, Field.MOVES):
+        if statement.field in (Field.HEADING, Field.LAYOUT, Field.MOVES):
             break
-        if entry.field is Field.LOOSE and resembles_tiles(entry.text):
+        if statement.field is Field.LOOSE and resembles_tiles(statement.text):
             break
-    return pairs.pop() if len(pairs) == 1 else None, entries
+    return pairs.pop() if len(pairs) == 1 else None, statements
 
 
 def with_title(given: Mapping[Seat, str | None], title: tuple[str, str]) -> dict[Seat, str | None]:
@@ -57,10 +57,10 @@ def with_title(given: Mapping[Seat, str | None], title: tuple[str, str]) -> dict
     return {seat: given.get(seat) or order[seat] for seat in Seat}
 
 
-def _sides(entry: Entry) -> tuple[str, str] | None:
+def _sides(statement: Statement) -> tuple[str, str] | None:
     """What stands on either side of "vs", if the line holds nothing more but decoration, a label or a date."""
-    unlabelled = entry.field in (Field.LOOSE, Field.NOTE) or (entry.field in NAMES and not entry.sure)
-    if not unlabelled or len(entry.text) > _LONGEST_TITLE or len(halves := _VERSUS.split(entry.text)) != 2:
+    unlabelled = statement.field in (Field.LOOSE, Field.NOTE) or (statement.field in NAMES and not statement.sure)
+    if not unlabelled or len(statement.text) > _LONGEST_TITLE or len(halves := _VERSUS.split(statement.text)) != 2:
         return None
     *before, one = _APART.split(_bare(halves[0]))
     other, *after = _APART.split(_bare(halves[1]))

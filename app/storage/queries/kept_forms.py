@@ -10,14 +10,8 @@ def add(session: Session, form_id: str, player_id: str, content: str, expires_ms
     session.add(KeptFormRow(id=form_id, player_id=player_id, content=content, expires_ms=expires_ms))
 
 
-def find(session: Session, form_id: str, player_id: str, now_ms: int) -> str | None:
-    """One that was sent with no cookies belongs to whoever has its id."""
-    theirs = (
-        KeptFormRow.id == form_id,
-        col(KeptFormRow.player_id).in_([player_id, ""]),
-        KeptFormRow.expires_ms > now_ms,
-    )
-    return session.exec(select(KeptFormRow.content).where(*theirs)).first()
+def find(session: Session, form_id: str, now_ms: int) -> KeptFormRow | None:
+    return session.exec(select(KeptFormRow).where(KeptFormRow.id == form_id, KeptFormRow.expires_ms > now_ms)).first()
 
 
 def any_expired(session: Session, now_ms: int) -> bool:

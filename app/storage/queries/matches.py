@@ -45,8 +45,10 @@ def load_many(session: Session, match_ids: Sequence[str]) -> list[StoredMatch]:
     return [stored for match_id in match_ids if (stored := load(session, match_id))]
 
 
-def sequence_numbers(session: Session, match_ids: Sequence[str]) -> dict[str, int]:
-    return dict(session.exec(select(MatchRow.id, MatchRow.seq).where(col(MatchRow.id).in_(match_ids))).all())
+def seq_and_names(session: Session, match_ids: Sequence[str]) -> dict[str, tuple[int, str | None, str | None]]:
+    columns = select(MatchRow.id, MatchRow.seq, MatchRow.orange_name, MatchRow.pink_name)
+    rows = session.exec(columns.where(col(MatchRow.id).in_(match_ids)))
+    return {match_id: (seq, orange, pink) for match_id, seq, orange, pink in rows}
 
 
 def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) -> tuple[list[str], dict[str, int]]:

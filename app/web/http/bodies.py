@@ -11,6 +11,10 @@ LINGER_BYTES = 8 << 20
 LINGER_SECONDS = 2
 
 
+class CutShort(TooLarge):
+    """The body was left unread, so nothing of it can be kept."""
+
+
 class UnboundedBody:
     """Stops reading at the limit, and hangs up after the answer: the server would otherwise read on to the end.
 
@@ -24,7 +28,7 @@ class UnboundedBody:
     async def receive(self) -> Message:
         message = await self._next()
         if self._size > self._most_bytes:
-            raise TooLarge(self._most_bytes)
+            raise CutShort(self._most_bytes)
         return message
 
     async def send(self, message: Message) -> None:

@@ -13,6 +13,7 @@ from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
 from app.text.refusals import Conflict, Forbidden, NotFound, Unidentified
 from app.web.http import answers, forms
+from app.web.http.bodies import CutShort
 from app.web.http.limits import TooLarge, TooMany
 from app.web.http.mangled_links import tidy_path
 from app.web.http.validation import malformed
@@ -25,6 +26,7 @@ _STATUSES: dict[type[Refusal], int] = {
     Conflict: 409,
     SomeoneElse: 409,
     TooLarge: 413,
+    CutShort: 413,
     TooMany: 429,
     Busy: 429,
     Unavailable: 503,
@@ -59,7 +61,7 @@ def _for_a_person(refusal: Refusal) -> Refusal:
 
 async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Response:
     visit, method = Visit(request), request.scope.get("method")
-    if visit.for_api:
+    if visit.for_api or isinstance(refusal, CutShort):
         return refuse(request, refusal)
     if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):
         with suppress(Unavailable):

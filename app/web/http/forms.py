@@ -15,7 +15,7 @@ from app.rules import Refusal
 from app.storage.errors import Unavailable
 from app.web.http import answers, limits
 from app.web.http.addresses import own_path, with_query
-from app.web.http.visit import DRAWN_FOR, KEPT, Visit
+from app.web.http.visit import DRAWN_FOR, KEPT, SomeoneElse, Visit
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -31,7 +31,8 @@ async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None 
     form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
     try:
         visit.limit(limits.KEPT_KILOBYTES, cost=4 + sum(len(name) + len(text) for name, text in typed.items()) // 1024)
-        form_id = await visit.uses.kept_forms.keep(visit.own_id, form)
+        typist = refusal.typist if isinstance(refusal, SomeoneElse) else visit.own_id
+        form_id = await visit.uses.kept_forms.keep(typist, form)
     except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
         return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
     match = _OF_A_MATCH.match(visit.path)

@@ -9,8 +9,9 @@ from app.text.name_rules import without_invisibles
 _MATCH = re.compile(r"/m/((?:\s*+[a-z0-9]){16})(?![a-z0-9])([/a-z0-9]*+)")
 _PATH = re.compile(r"(?:/[A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)*+")
 _PUZZLE = re.compile(r"/puzzles/(?!next$)(.*)", re.IGNORECASE)
-_PLAIN_QUERY = re.compile(r"[a-z][\w=&,/-]*\w", re.ASCII)
-_CLOSING = " \t\r\n.,;:!?¡¿)]}>\"'»”’*_~|。、…"
+_PLAIN_QUERY = re.compile(r"[a-z][\w=&,/-]*[a-zA-Z0-9]", re.ASCII)
+_CLOSING = re.compile(r"^(?:[^\w/]|_)+")
+"""Whatever follows the last letter, figure or slash. It is matched on the text reversed."""
 
 
 def tidy_path(path: str) -> str:
@@ -34,5 +35,5 @@ def tidy_query(query: str) -> str:
         for name, value in parse_qsl(query, keep_blank_values=True)
     ]
     if fields:
-        fields[-1] = (fields[-1][0], fields[-1][1].rstrip(_CLOSING))
+        fields[-1] = (fields[-1][0], _CLOSING.sub("", fields[-1][1][::-1])[::-1])
     return urlencode(fields, safe="/,")

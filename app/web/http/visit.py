@@ -15,7 +15,7 @@ from starlette.requests import HTTPConnection, Request
 
 from app.matches.model.decisions import ActionType
 from app.players.device import Device, digest
-from app.players.kept_forms import KeptForm
+from app.players.kept_forms import SOMEONE_ELSE, KeptForm
 from app.players.player import Player
 from app.rules import Refusal, phrase
 from app.running import UseCases
@@ -30,14 +30,16 @@ THEMES = ("light", "dark")
 DRAWN_FOR = "for"
 KEPT = "kept"
 _NEWCOMER = "new-"
+_PLAYER_ID = re.compile(rf"(?:{_NEWCOMER})?[0-9a-f]{{20}}")
 _HOST = re.compile(r"(?:[A-Za-z0-9._-]{1,253}|\[([0-9A-Fa-f:.]+)\])(?::[0-9]{1,5})?")
 _ZONE = re.compile(r"[A-Za-z0-9_+-]{1,30}(/[A-Za-z0-9_+-]{1,30}){0,2}")
 
 
 class SomeoneElse(Refusal):
-    def __init__(self) -> None:
+    def __init__(self, drawn_for: str) -> None:
+        self.typist = drawn_for.removeprefix(_NEWCOMER) if _PLAYER_ID.fullmatch(drawn_for) else "nobody"
         reason = phrase("That page was for another player, and not for whoever is playing here now. Nothing was done.")
-        super().__init__("someone_else", reason)
+        super().__init__(SOMEONE_ELSE, reason)
 
 
 class Visit:
@@ -82,7 +84,7 @@ class Visit:
                 "no_cookies", phrase("Cookies are needed to play here. Allow them for this site, and try again.")
             )
         if self.device or not drawn_for.startswith(_NEWCOMER):
-            raise SomeoneElse
+            raise SomeoneElse(drawn_for)
 
     async def find_kept_form(self) -> None:
         if form_id := self.request.query_params.get(KEPT):

@@ -1,5 +1,6 @@
 """The home page, and starting a match from it."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form
@@ -9,10 +10,9 @@ from app.engine import LEVELS
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Opponent
 from app.matches.seating import Sitter
-from app.rules import MAX_ROUNDS, phrase
+from app.rules import MAX_ROUNDS
 from app.system import CHANCE
 from app.text.name_rules import clean_name
-from app.text.refusals import Conflict
 from app.web.http import answers, forms, limits
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.match_options import CLOCK_PRESETS, NewMatchForm, last_choices, remember_choices
@@ -46,8 +46,9 @@ async def new_match(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Re
     wishes, device = form.wishes(), await this_device.device_for_name(visit, form.name, form.who)
     if device is None:
         return await ask_whose_name(visit)
-    match = await visit.uses.seating.create(device, wishes, visit.today)
-    await this_device.carry_on_as(visit, device, form.name, form.who)
+    name = await this_device.take_name(visit, device, form.name)
+    match = await visit.uses.seating.create(device, replace(wishes, name=name), visit.today)
+    await this_device.carry_on_as(visit, device)
     return await _begun(visit, match)
 
 
@@ -71,10 +72,9 @@ async def new_match_on_one_device(visit: Visitor, form: Annotated[NewMatchForm, 
         if chosen == GUEST:
             return Sitter(name=clean_name(typed))
         if chosen == ME:
-            return Sitter(device.player, None if await visit.uses.names.usual(visit.player) else clean_name(typed))
-        if other := await this_device.device_of(visit, chosen):
-            return Sitter(other.player)
-        raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
+            named = await visit.uses.names.usual(visit.player)
+            return Sitter(device.player, None if named else await this_device.take_name(visit, device, typed))
+        return Sitter((await this_device.device_of(visit, chosen)).player)
 
     orange, pink = await sitter(form.orange or ME, form.name), await sitter(form.pink or GUEST, form.opponent_name)
     match = await visit.uses.seating.share_device(device, orange, pink, form.wishes().terms(CHANCE), visit.today)

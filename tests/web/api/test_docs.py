@@ -12,7 +12,6 @@ DOC = (HOME / "docs/api.md").read_text(encoding="utf-8")
 NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "no_such_link", "own_opponent", "no_opponent", "in_play"} | {
     "whose_name",
     "no_cookies",
-    "someone_else",
     "same_player",
     "no_such_player",
 }

@@ -149,6 +149,7 @@ def test_a_long_body_is_refused_before_it_is_sent(server, path):
         ("POST /api/v1/matches", True, 413),
         ("POST /api/v1/records", True, 413),
         ("POST /import", True, 413),
+        ("POST /forget", True, 413),
         ("POST /no-such-page", True, 404),
         ("GET /healthz", False, 413),
         ("GET /healthz", True, 200),

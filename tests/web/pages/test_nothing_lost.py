@@ -20,6 +20,8 @@ MANGLINGS = {
     "full stop": "{}.".format,
     "bracket": "{}),".format,
     "quote and dots": "{}”…".format,
+    "italics": "{}_".format,
+    "dash and emoji": "{}—🙂".format,
     "capitals": str.upper,
     "space": "{} ".format,
     "invisible": lambda link: f"{link[:-5]}\u200b{link[-5:]}\u2069",
@@ -212,3 +214,11 @@ def test_a_picture_never_fills_the_box(browser):
 def test_a_single_record_in_a_zip_opens_its_review(browser):
     page = upload(browser(), zipped({"a.watch.txt": RECORD}))
     assert page.url.path == f"/m/{match_id_of(page)}/replay"
+
+
+def test_back_after_using_a_private_link_is_no_error(client, browser):
+    maker, me = browser(Seated.create(client)), browser()
+    link = re.search(r'/link#(\w+)"', press(maker, maker.get("/settings"), "Add another device").text)[1]
+    asked = press(me, me.get("/link"), "Continue", link=link)
+    press(me, asked, "Yes, that is me")
+    assert me.get(asked.url).url.path == "/"

@@ -192,7 +192,9 @@ def test_two_players_of_one_name_are_told_apart(client, browser, language, orang
 
 def test_namesakes_in_a_list_are_numbered(client, browser):
     tablet = browser(Seated.create(client, name="Ana"))
-    become_new(tablet, "Ana")
+    asked = become_new(tablet, "Ana")
+    assert "I am Ana, and have played here before" in Page(asked).labels
+    press(tablet, asked, "Ana is someone new")
     assert sorted(Page(tablet.get("/switch")).labels)[:2] == ["Ana (1)", "Ana (2)"]
 
 
@@ -215,3 +217,51 @@ def test_a_name_is_never_markup_in_an_attribute_or_a_title(client, browser):
         page = browser(ana).get(path)
         assert [value for _, each in Page(page).tags for value in each.values() if "bdi" in (value or "")] == []
         assert "bdi" not in re.search("<title>(.*)</title>", page.text)[1]
+
+
+@pytest.mark.parametrize(
+    ("opponent", "button"), [("friend", "I am Kim"), ("friend", "Carry on"), ("computer", "Carry on")]
+)
+def test_a_child_gets_back_into_their_own_match_on_a_shared_tablet(client, browser, opponent, button):
+    kim = Seated.create(client, name="Kim", opponent=opponent)
+    if opponent == "friend":
+        kim.invite()
+    tablet = browser(kim)
+    become_new(tablet, "Lee")
+    assert 'id="resign"' in press(tablet, tablet.get(f"/m/{kim.id}"), button).text
+    assert tablet.cookies["watch_player"] == kim.token
+
+
+def test_text_typed_for_one_player_is_kept_for_them_and_hidden_from_the_next(client, browser):
+    kim = Seated.create(client, name="Kim")
+    tablet = browser(kim)
+    form = tablet.get("/import")
+    become_new(tablet, "Lee")
+    refusal = press(tablet, form, "Import", text="Kim’s notes")
+    assert ("That page was for another player" in refusal.text, "Kim’s notes" in refusal.text) == (True, False)
+    press(tablet, tablet.get("/switch"), "Kim")
+    assert "Kim’s notes" in tablet.get(refusal.url).text
+
+
+@pytest.mark.parametrize(("typed", "answer"), [("Carmen", "Lucía is now"), ("lucía", None)])
+def test_a_new_name_at_home_reaches_matches_on_one_device(client, browser, typed, answer):
+    tablet = browser(Seated.create(client, name="Lucía"))
+    both = play_on_one_device(client, tablet)
+    page = press(tablet, tablet.get("/"), "Play a friend", name=typed)
+    if answer:
+        press(tablet, page, answer)
+    assert both.state()["players"]["orange"]["name"] == typed
+
+
+def test_someone_new_whose_answer_was_lost_keeps_the_seat(client, browser):
+    kim, invite = Seated.create(client, name="Kim"), Seated.create(client)
+    asked = press(tablet := browser(kim), tablet.get(f"/m/{invite.id}"), "Join", name="Lee")
+    press(browser(kim), asked, "Lee is someone new")
+    assert 'id="resign"' in press(tablet, asked, "Lee is someone new").text
+
+
+def test_switching_to_a_player_who_has_gone_changes_nothing(client, browser):
+    kim = Seated.create(client)
+    tablet = browser(kim)
+    assert "no longer on this device" in tablet.post("/switch", data={"player": "gone"}).text
+    assert tablet.cookies["watch_player"] == kim.token

@@ -134,13 +134,25 @@ def let_back_in(client, browser):
 
 
 @pytest.mark.parametrize("linked_browser_agrees", [False, True])
-def test_a_seat_link_reaches_a_rematch_only_by_agreeing_it(client, browser, let_back_in, linked_browser_agrees):
+def test_a_rematch_is_for_whoever_agreed_it(client, browser, let_back_in, linked_browser_agrees):
     ana, ben, found = let_back_in
     ana.act("resign_match")
     (found if linked_browser_agrees else ben).act("offer_rematch")
     again = Seated(client, ana.token, ana.act("accept_rematch")["rematch"])
-    assert (plays(browser(ben), again), plays(browser(found), again)) == (True, linked_browser_agrees)
-    assert again.state()["seats_shared"] == ["pink"] * linked_browser_agrees
+    assert (plays(browser(ben), again), plays(browser(found), again)) == (
+        not linked_browser_agrees,
+        linked_browser_agrees,
+    )
+    assert again.state()["seats_shared"] == []
+    again.act("resign_match")
+    assert ben.get("/me/statistics")["matches"]["won"] == 1 + (not linked_browser_agrees)
+
+
+def test_revoking_a_seat_link_ends_the_offer_that_was_made_through_it(let_back_in):
+    ana, ben, found = let_back_in
+    ana.act("resign_match")
+    found.act("offer_rematch")
+    assert ben.act("revoke_seat_link")["offer"] is None
 
 
 def test_someone_let_back_in_neither_renames_the_owner_nor_resigns_by_being_forgotten(client, let_back_in):

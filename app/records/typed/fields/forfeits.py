@@ -62,6 +62,7 @@ _CLAUSES = (
     (_Says.TWO_THINGS, rf"^P(?:[LGQE]&?W|W&[LGQ]|'[RT]W){_NO_SUBJECT_AFTER}"),  # Ben resigned and won
     (_Says.TWO_THINGS, r"P[LGQ]P(?!-?[WVN])"),  # Ana se rinde Ben
     (_Says.TWO_THINGS, r"[LGQE]-?P&P(?![WV])"),  # resigned: Ana and Ben
+    (_Says.WON, r"^P-P-N-0,[QRT]W(?!P)"),  # Ana - Ben: 25-0 (resigned), on a line labelled Winner
     (_Says.NOTHING, r"P[&v]?P(?!')|P-P(?=[-,N0])"),  # Ana vs Ben
     (_Says.NOTHING, r"WbTdP"),  # victoria por tiempo de Ana: her win, or her time?
     (_Says.NOTHING, r"(?<!b)[RTQ]-?P(?=-?N)|(?<!b)[RT]-?P(?=,N)"),  # abandono Ben 25
@@ -71,7 +72,6 @@ _CLAUSES = (
     (_Says.LOST, r"P-[LGQE](?![bdfa]?P)"),  # Ben: resigns
     (_Says.WON, rf"P'?(?:[-,][GQ]|[-,N0bvRTx]|(?<=N)Q|O[GQ]|dO|P0)++W{_NO_SUBJECT_AFTER}"),  # Ana, on time, wins
     (_Says.LOST, rf"P[-,bRT]++L{_NO_SUBJECT_AFTER}"),  # Ben, on time, lost
-    (_Says.WON, r"W-?P-P(?=-N-0)"),  # winner: Ana - Ben: 25-0
     (_Says.WON, r"W(?:[df]|(?:[bv]?N)?(?:b[RT])?[bf]?)P(?!'O|'[RT])"),  # gana Ana; won on time by Ana
     (_Says.LOST, r"[LGQE](?:b[RT])?b?P(?!'O)"),  # se rinde Ben; lost on time by Ben
     (_Says.WON, r"W-P(?!'|[LGQE])"),  # winner: Ana

@@ -16,7 +16,7 @@ from app.text.refusals import NotFound
 from app.web.http import answers, limits
 from app.web.http.errors import status_of
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match.redraw import match_answer
+from app.web.pages.match.redraw import panel_answer
 
 router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 
@@ -82,7 +82,7 @@ async def _redraw(visit: Visit, match_id: str, doing: Awaitable[SeatedMatch], fo
     except Refusal as refusal:
         if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
             raise
-        return match_answer(visit, await visit.uses.watching.read(match_id), status_of(refusal), refusal.reason)
+        return panel_answer(visit, await visit.uses.watching.read(match_id), status_of(refusal), refusal.reason)
     if follow_rematch and match.state.rematch:
         return answers.redirect(visit, f"/m/{match.state.rematch}")
-    return match_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")
+    return panel_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")

@@ -11,7 +11,7 @@ from app.rules import parse_square
 from app.web.http import answers
 from app.web.http.addresses import invite_for, qr_code
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match.redraw import match_answer
+from app.web.pages.match.redraw import match_page
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
 from app.web.views.showcase import showcase
@@ -25,7 +25,11 @@ async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     match = await visit.uses.watching.read(match_id)
     if match.state.status is Status.WAITING and match.seat_of(visit.player_id) is None:
         return await _invitation(visit, match)
-    return match_answer(visit, match, picked=parse_square(picked) if picked else None)
+    seated_here = {}
+    if visit.has_other_players and match.state.playing and match.seat_of(visit.player_id) is None:
+        labels = this_device.labels(visit, await this_device.names_of_everyone(visit))
+        seated_here = {player_id: label for player_id, label in labels.items() if match.seat_of(player_id)}
+    return match_page(visit, match, parse_square(picked) if picked else None, seated_here)
 
 
 @router.post("/join")
@@ -35,8 +39,8 @@ async def join(
     device = await this_device.device_for_name(visit, name, who)
     if device is None:
         return await ask_whose_name(visit)
-    await visit.uses.seating.join(match_id, device, name)
-    await this_device.carry_on_as(visit, device, name, who)
+    await visit.uses.seating.join(match_id, device, await this_device.take_name(visit, device, name))
+    await this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/m/{match_id}")
 
 

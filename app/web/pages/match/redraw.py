@@ -1,5 +1,7 @@
 """A match's panel, for a whole page, an answer to htmx, or a push."""
 
+from collections.abc import Mapping
+
 from starlette.responses import Response
 
 from app.matches.model.seats import SeatedMatch
@@ -11,13 +13,15 @@ from app.web.views.match.panel import MatchView, view_of
 from app.web.views.match.viewpoint import viewpoint_of
 
 
-def match_answer(
-    visit: Visit, match: SeatedMatch, status: int = 200, note: Phrase | None = None, picked: Square | None = None
-) -> Response:
-    if visit.from_htmx and picked is None:
-        return answers.fragment(visit, draw_panel(visit, match), status, note)
+def match_page(visit: Visit, match: SeatedMatch, picked: Square | None, seated_here: Mapping[str, str]) -> Response:
+    """`seated_here` names the device's other players who have a seat in it."""
     invite = None if match.state.joined else invite_for(visit, match.id)
-    return answers.page_or_panel(visit, "match", status, note, view=_view(visit, match, picked), invite=invite)
+    view = _view(visit, match, picked)
+    return answers.page_or_panel(visit, "match", view=view, invite=invite, seated_here=seated_here)
+
+
+def panel_answer(visit: Visit, match: SeatedMatch, status: int = 200, note: Phrase | None = None) -> Response:
+    return answers.fragment(visit, draw_panel(visit, match), status, note)
 
 
 def draw_panel(visit: Visit, match: SeatedMatch) -> str:

@@ -15,7 +15,7 @@ from app.text.refusals import NotFound
 from app.web.http import answers, cookies, limits
 from app.web.http.addresses import link_to, qr_code
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.player.this_device import hand_over
+from app.web.pages.player.this_device import everyone, hand_over
 from app.web.views.names import names_in
 
 router = APIRouter(include_in_schema=False)
@@ -92,7 +92,10 @@ async def use_link(
 
 @router.get("/link/confirm")
 async def confirm_link(visit: Visitor) -> Response:
-    link = await visit.uses.private_links.look_up(visit.cookies.get(cookies.OPENED_LINK) or "")
+    secret = visit.cookies.get(cookies.OPENED_LINK)
+    if secret is None:  # Back has led here after the link was used
+        return answers.redirect(visit, "/")
+    link = await visit.uses.private_links.look_up(secret)
     return await _secret_page(visit, "links/confirm.html", link, name=await visit.uses.names.usual(link.maker))
 
 
@@ -105,7 +108,12 @@ async def _secret_page(visit: Visit, template: str, link: DeviceLink | SeatLink,
 
 @router.post("/m/{match_id}/lost-seat")
 async def ask_for_seat(visit: Visitor, match_id: str, seat: Annotated[Seat, Form()]) -> Response:
+    """If one of this device's own players has that seat, there is nobody to ask."""
     visit.limit(limits.SEAT_REQUESTS)
+    match = await visit.uses.watching.read(match_id)
+    if here := next((each for each in await everyone(visit) if match.seat_of(each.player.id) is seat), None):
+        await hand_over(visit, here)
+        return answers.redirect(visit, f"/m/{match_id}")
     await visit.uses.remarks.ask_for_seat(match_id, seat)
     return answers.redirect(visit, f"/m/{match_id}/lost-seat?seat={seat}")
 

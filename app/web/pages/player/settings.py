@@ -6,11 +6,11 @@ from fastapi import APIRouter, Form
 from starlette.responses import Response
 
 from app.rules import phrase
-from app.text.name_rules import clean_name, look_of
+from app.text.name_rules import clean_name
 from app.text.refusals import Conflict
 from app.web.http import answers, cookies, forms, limits
 from app.web.http.addresses import own_path
-from app.web.http.visit import THEMES, SomeoneElse, Visit, Visitor
+from app.web.http.visit import KEPT, THEMES, Visit, Visitor
 from app.web.pages.player import this_device
 from app.web.render.languages import LANGUAGES
 
@@ -22,8 +22,7 @@ Text = Annotated[str, Form()]
 @router.get("/settings")
 async def settings(visit: Visitor, saved: bool = False) -> Response:
     usual = await visit.uses.names.usual(visit.player)
-    meant_for_another = visit.kept is not None and visit.kept.code == SomeoneElse().code
-    name = (usual or "") if meant_for_another else visit.typed.get("name", usual or "")
+    name = visit.typed.get("name", usual or "")
     note = phrase("Your name is saved.") if saved else None
     return answers.page(visit, "player/settings.html", note=note, name=name, usual=usual)
 
@@ -56,7 +55,7 @@ async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
 async def switch(visit: Visitor, back: Text = "/", player: Text = "") -> Response:
     """To another of this device's players, or with none, to someone new."""
     if player != visit.player_id:
-        await this_device.hand_over(visit, await this_device.device_of(visit, player))
+        await this_device.hand_over(visit, await this_device.device_of(visit, player) if player else None)
     return answers.redirect(visit, own_path(back))
 
 
@@ -68,14 +67,19 @@ async def ask_whose_name(visit: Visit) -> Response:
 @router.get("/who")
 async def whose_name(visit: Visitor) -> Response:
     kept, visit.kept = visit.kept, None  # it is this page's question, and no error
-    names = await this_device.names_of_everyone(visit)
     name = clean_name(kept.typed.get("name")) if kept and kept.code == "whose_name" else None
-    usual = names.get(visit.own_id)
-    if kept is None or name is None or usual is None or look_of(name) == look_of(usual):
+    if name is None or not await this_device.in_doubt(visit, name):
         return answers.redirect(visit, "/")
-    labels = this_device.labels(visit, names)
-    namesakes = {key: labels[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
-    return answers.page(visit, "player/who.html", form=kept, name=name, usual=usual, namesakes=namesakes)
+    usual, namesakes = await visit.uses.names.usual(visit.player), await this_device.namesakes(visit, name)
+    return answers.page(
+        visit,
+        "player/who.html",
+        form=kept,
+        name=name,
+        usual=usual,
+        namesakes=namesakes,
+        once=visit.request.query_params[KEPT],
+    )
 
 
 @router.get("/forget")

@@ -1,9 +1,10 @@
 """The players who share one browser, and changing between them."""
 
-from app.players.device import Device
+from app.players.device import Device, digest
 from app.rules import phrase
 from app.text.name_rules import clean_name, look_of
-from app.web.http import cookies
+from app.text.refusals import Conflict
+from app.web.http import cookies, limits
 from app.web.http.visit import Visit
 from app.web.views.names import numbered
 
@@ -17,8 +18,11 @@ async def everyone(visit: Visit) -> list[Device]:
     return [*([visit.device] if visit.device else []), *others]
 
 
-async def device_of(visit: Visit, player_id: str) -> Device | None:
-    return next((each for each in await everyone(visit) if each.player.id == player_id), None)
+async def device_of(visit: Visit, player_id: str) -> Device:
+    for device in await everyone(visit):
+        if device.player.id == player_id:
+            return device
+    raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
 
 
 async def names_of_everyone(visit: Visit) -> dict[str, str | None]:
@@ -47,19 +51,45 @@ async def hand_over(visit: Visit, device: Device | None) -> None:
 
 
 async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | None:
-    """Who a form with a name in it is from, or `None` if that must be asked: the name is not the player's own."""
-    name, usual = clean_name(typed), await visit.uses.names.usual(visit.player)
-    if name is None or usual is None or look_of(name) == look_of(usual) or answer == NEW_NAME:
+    """Who a form with a name in it is from, or `None` if that must be asked."""
+    if answer == NEW_NAME or not await in_doubt(visit, clean_name(typed)):
         return visit.device_or_newcomer()
     if answer == SOMEONE_NEW:
-        return Device.newcomer()
+        if visit.device is None or await visit.uses.names.usual(visit.player) is None:
+            return visit.device_or_newcomer()
+        once = (await visit.sent()).get("once")  # so that a form which is sent again makes the same player
+        return Device.newcomer(once and digest(f"token:{visit.device.token}:{once}"))
     return await device_of(visit, answer) if answer else None
 
 
-async def carry_on_as(visit: Visit, device: Device, typed: str, answer: str) -> None:
-    """Once the form's work is done, act on the answer that `device_for_name` was given."""
-    if answer == NEW_NAME and device.stored and clean_name(typed):
-        await visit.uses.names.rename(device.player, typed)
+async def in_doubt(visit: Visit, name: str | None) -> bool:
+    """Whether a name is not the player's own: they have another, or have none and it is another player's here."""
+    if name is None:
+        return False
+    if usual := await visit.uses.names.usual(visit.player):
+        return look_of(name) != look_of(usual)
+    return bool(await namesakes(visit, name))
+
+
+async def namesakes(visit: Visit, name: str) -> dict[str, str]:
+    """The labels of the device's players who go by that name."""
+    names = await names_of_everyone(visit)
+    shown = labels(visit, names)
+    return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
+
+
+async def take_name(visit: Visit, device: Device, typed: str) -> str | None:
+    """The name for a new seat. The current player's own matches all take it; another of the device's keeps theirs."""
+    name = clean_name(typed)
+    if not device.enrolled:
+        return name
+    if name and device == visit.device and name != await visit.uses.names.usual(device.player):
+        visit.limit_player(limits.CHORES)
+        await visit.uses.names.rename(device.player, name)
+    return None
+
+
+async def carry_on_as(visit: Visit, device: Device) -> None:
     if visit.player in (None, device.player):
         visit.become(device)
     else:

@@ -1,4 +1,4 @@
-"""Splitting text into entries: a field, its value, and the line it is on."""
+"""Splitting text into statements: a field, its value, and the line it is on."""
 
 import re
 from bisect import bisect
@@ -44,7 +44,7 @@ _SHORTEST_DATE = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Statement:
     field: Field
     value: str
     text: str
@@ -54,7 +54,7 @@ class Entry:
     sure: bool = True
     """False when no colon follows the label, which may then be the first word of a title."""
 
-    def loosened(self) -> "Entry":
+    def loosened(self) -> "Statement":
         return replace(self, field=Field.LOOSE, value=self.text)
 
 
@@ -66,34 +66,34 @@ def split_lines(text: str) -> list[str]:
 
 def without_label(line: str, field: Field) -> str:
     """The value, if the line starts with this field's label, or else the whole line."""
-    entry = _entry(line)
-    return entry.value if entry.field is field else line
+    statement = _statement(line)
+    return statement.value if statement.field is field else line
 
 
-def read_entries(text: str) -> list[Entry]:
+def read_statements(text: str) -> list[Statement]:
     lines = split_lines(text)
     written = [number for number, line in enumerate(lines, 1) if not says_nothing(line)]
     if len(written) > _MOST_ENTRIES:
         raise _too_long(written[_MOST_ENTRIES])
-    firsts = (next(_entries(line)) for line in {lines[number - 1] for number in written})
-    named = {entry.field for entry in firsts if entry.sure}
-    entries = []
+    firsts = (next(_statements(line)) for line in {lines[number - 1] for number in written})
+    named = {statement.field for statement in firsts if statement.sure}
+    statements = []
     after_gap = True
     for number, passage in _passages(lines):
         line = " ".join(passage)
         if says_nothing(line):
             if line.lstrip("> ") == "--":
-                entries.append(Entry(Field.SIGNATURE, "", line, number, after_gap))
+                statements.append(Statement(Field.SIGNATURE, "", line, number, after_gap))
             after_gap = True
             continue
         line_ends = list(accumulate(len(typed) + 1 for typed in passage))
         for offset, part in _parts(line, named):
-            for entry in _entries(part):
-                entries.append(replace(entry, line=number + bisect(line_ends, offset + 1), after_gap=after_gap))
+            for statement in _statements(part):
+                statements.append(replace(statement, line=number + bisect(line_ends, offset + 1), after_gap=after_gap))
                 after_gap = False
-            if len(entries) > _MOST_ENTRIES:
-                raise _too_long(entries[-1].line)
-    return entries
+            if len(statements) > _MOST_ENTRIES:
+                raise _too_long(statements[-1].line)
+    return statements
 
 
 def _too_long(line: int) -> Malformed:
@@ -115,13 +115,13 @@ def _passages(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 def _parts(line: str, named: set[Field]) -> Iterator[tuple[int, str]]:
     """A line that holds several fields, cut before each label. Each part comes with its offset."""
     source = Folded(line)
-    cuts = [0, *_cuts(source.text, next(_entries(line)), named)]
+    cuts = [0, *_cuts(source.text, next(_statements(line)), named)]
     for start, end in pairwise(cuts):
         yield source.offset(start), _JOINER.sub("", source.typed(start, end))
     yield source.offset(cuts[-1]), source.typed(cuts[-1])
 
 
-def _cuts(folded: str, first: Entry, named: set[Field]) -> list[int]:
+def _cuts(folded: str, first: Statement, named: set[Field]) -> list[int]:
     start = _end(_LEAD, folded, 0)
     found = list(_INNER.finditer(folded, max(_end(_LABEL, folded, start), start + 1)))
     if len(found) < _WRAPPED_FIELDS and (first.field in _FREE_TEXT or not first.sure):
@@ -138,35 +138,35 @@ def _cuts(folded: str, first: Entry, named: set[Field]) -> list[int]:
     return cuts
 
 
-def _entries(text: str) -> Iterator[Entry]:
-    """One entry, or a heading and what follows it on its line."""
+def _statements(text: str) -> Iterator[Statement]:
+    """One statement, or a heading and what follows it on its line."""
     source = Folded(text)
     start = _end(_LEAD, source.text, 0)
     if version := _VERSION.match(source.text, start):
-        yield Entry(Field.VERSION, version["version"] or "", text)
+        yield Statement(Field.VERSION, version["version"] or "", text)
     elif heading := _HEADING.match(source.text, start):
         number = heading["after"] or heading["before"]
         if heading["length"]:
-            yield Entry(Field.ROUNDS, heading["length"], text, sure=False)
-        yield Entry(Field.HEADING, str(value_of(number)) if number else "", text)
+            yield Statement(Field.ROUNDS, heading["length"], text, sure=False)
+        yield Statement(Field.HEADING, str(value_of(number)) if number else "", text)
         rest = source.typed(heading.end()).strip()
         if not says_nothing(rest):
-            yield _entry(rest)
+            yield _statement(rest)
     else:
-        yield _entry(text)
+        yield _statement(text)
 
 
-def _entry(text: str) -> Entry:
+def _statement(text: str) -> Statement:
     source = Folded(text)
     start = _end(_LEAD, source.text, 0)
     field, end = _label(source.text, start)
     if field and (colon := _COLON.match(source.text, end)):
-        return Entry(field, _unwrapped(source.typed(colon.end()), source.text[:start]), text)
+        return Statement(field, _unwrapped(source.typed(colon.end()), source.text[:start]), text)
     if field:
         value = _unwrapped(source.typed(_end(_SPACER, source.text, end)), source.text[:start])
         if _fits(field, value, text):
-            return Entry(field, value, text, sure=False)
-    return Entry(Field.NOTE if _COMMENT.match(source.text) else Field.LOOSE, text, text)
+            return Statement(field, value, text, sure=False)
+    return Statement(Field.NOTE if _COMMENT.match(source.text) else Field.LOOSE, text, text)
 
 
 def _label(folded: str, start: int) -> tuple[Field | None, int]:

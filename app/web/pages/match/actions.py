@@ -42,7 +42,10 @@ class DraftForm(BaseModel):
 async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]) -> Response:
     player = _player(visit)
     visit.limit_action(form.type)
-    action = Action(form.type, form.version, form.square, form.layout, form.seat, form.round)
+    layout = form.layout
+    if form.type is ActionType.LAYOUT and layout is None:  # a page drawn by 1.0.0 does not name its board
+        layout = str((await visit.uses.watching.read(match_id)).draft)
+    action = Action(form.type, form.version, form.square, layout, form.seat, form.round)
     follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
     return await _redraw(visit, match_id, visit.uses.actions.act(match_id, player, action), follow)
 

@@ -7,17 +7,15 @@ from typing import Literal, TypeAlias
 from markupsafe import Markup
 
 from app.rules.squares import SIDE, SQUARES
-from app.web.views.board import Board, Cell, Pawn
+from app.web.views.board import CACHED_CELLS, Board, Cell, Pawn
 
 Kind: TypeAlias = Literal["grid", "table", "img"]
-
-_CACHED_CELLS = 4096
 
 
 def board_drawer(render: Callable[..., Markup]) -> Callable[[Board, Kind, str], Markup]:
     """All boards are made of the same few squares, so each is drawn once."""
 
-    @lru_cache(maxsize=_CACHED_CELLS)
+    @lru_cache(maxsize=CACHED_CELLS)
     def draw_cell(cell: Cell, pressable: bool) -> Markup:
         return render("board/cell.html", cell=cell, pressable=pressable)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import product
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from app.rules import SQUARES, Colour, Ending, Layout, Phrase, Position, Round, Seat, Square
@@ -28,8 +28,10 @@ class Sign(StrEnum):
     """In the empty row or column of a blocked pawn."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Cell:
+    """All boards are made of the same few. Each is made once, so a cell is known by its identity."""
+
     square: Square
     colour: Colour | None
     present: bool
@@ -40,23 +42,43 @@ class Cell:
     """What choosing this square is worth, where the solver's values are shown."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Pawn:
     seat: Seat
     square: Square
     caught: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Board:
     cells: list[Cell]
     pawns: tuple[Pawn, ...]
 
 
+CACHED_CELLS = 4096
+
+
+@lru_cache(CACHED_CELLS)
+def _cell(
+    square: Square,
+    colour: Colour | None,
+    present: bool,
+    signs: tuple[Sign, ...],
+    pawns: tuple[str, ...],
+    value: int | None,
+) -> Cell:
+    return Cell(square=square, colour=colour, present=present, signs=signs, pawns=pawns, value=value)
+
+
 _PLAIN = {
-    (square, colour, present): Cell(square=square, colour=colour, present=present)
-    for square, colour, present in product(SQUARES, Colour, (False, True))
+    colour: [[Cell(square=square, colour=colour, present=present) for square in SQUARES] for present in (False, True)]
+    for colour in Colour
 }
+
+
+@cache
+def _pawn(seat: Seat, square: Square, caught: bool) -> Pawn:
+    return Pawn(seat=seat, square=square, caught=caught)
 
 
 def pawn_squares(round_: Round) -> dict[Seat, Square]:
@@ -73,7 +95,7 @@ def board_of(
     """The round's position, with its last move and the reason for its ending marked, and any other `signs`."""
     position = round_.position
     if position is None:
-        return Board(cells=[Cell(square=square, colour=None, present=False) for square in SQUARES], pawns=())
+        return Board(cells=[_cell(square, None, False, (), (), None) for square in SQUARES], pawns=())
     marked: dict[Square, tuple[Sign, ...]] = {}
     for sign, squares in (_story(position) | dict(signs or {})).items():
         for square in squares:
@@ -81,19 +103,14 @@ def board_of(
     standing, on = pawn_squares(round_), dict[Square, tuple[str, ...]]()
     for seat, square in standing.items():
         on[square] = (*on.get(square, ()), names[seat])
-    values = values or {}
-    cells = [_PLAIN[square, colour, position.has_tile(square)] for square, colour in enumerate(position.layout.tiles)]
+    values, tiles = values or {}, position.tiles
+    colours = position.layout.tiles
+    cells = [_PLAIN[colour][tiles >> square & 1][square] for square, colour in enumerate(colours)]
     for square in {*marked, *on, *values}:
-        cells[square] = Cell(
-            square=square,
-            colour=position.layout[square],
-            present=position.has_tile(square),
-            signs=marked.get(square, ()),
-            pawns=on.get(square, ()),
-            value=values.get(square),
-        )
+        present, signs_here = cells[square].present, marked.get(square, ())
+        cells[square] = _cell(square, colours[square], present, signs_here, on.get(square, ()), values.get(square))
     caught = round_.seat_at(len(position.moves)) if position.ending is Ending.CAPTURE else None
-    pawns = tuple(Pawn(seat=seat, square=square, caught=seat is caught) for seat, square in sorted(standing.items()))
+    pawns = tuple(_pawn(seat, square, seat is caught) for seat, square in sorted(standing.items()))
     return Board(cells=cells, pawns=pawns)
 
 

@@ -11,7 +11,7 @@ from app.web.views.board import Say, pawn_squares
 from app.web.views.match.viewpoint import Viewpoint
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Card:
     near: bool
     seat: Seat

@@ -21,7 +21,7 @@ _OPENING = 4
 """For this many moves a spectator is still told how the round before ended."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class MatchView:
     at: Viewpoint
     board: Board

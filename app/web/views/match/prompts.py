@@ -9,7 +9,7 @@ from app.web.views.match.viewpoint import Viewpoint
 from app.web.views.words import ending_of
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Prompt:
     heading: Phrase
     lines: tuple[Phrase, ...]

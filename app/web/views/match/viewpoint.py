@@ -9,7 +9,7 @@ from app.web.views.board import Names, Say
 from app.web.views.names import names_in
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Viewpoint:
     match: SeatedMatch
     state: MatchState

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from app.matches.model.seats import SeatedMatch
-from app.rules import Seat, phrase
+from app.rules import Phrase, Seat, phrase
 from app.text.name_rules import look_of
 from app.web.views.board import Names, Say
 
@@ -23,11 +23,13 @@ def pair_of_names(orange: str, pink: str, say: Say) -> Names:
     return {Seat.ORANGE: orange, Seat.PINK: pink}
 
 
-def numbered(names: Mapping[str, str]) -> dict[str, str]:
-    """In a list, namesakes are numbered in the order given."""
-    total, so_far, shown = Counter(map(look_of, names.values())), Counter[str](), {}
-    for key, name in names.items():
+def told_apart(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:
+    """Namesakes are numbered by their keys, so a label stays the same whatever the order of the list."""
+    shown = {key: say(name) for key, name in names.items()}
+    total, so_far = Counter(map(look_of, shown.values())), Counter[str]()
+    for key, name in sorted(shown.items()):
         look = look_of(name)
         so_far[look] += 1
-        shown[key] = f"{name} ({so_far[look]})" if total[look] > 1 else name
+        if total[look] > 1:
+            shown[key] = f"{name} ({so_far[look]})"
     return shown

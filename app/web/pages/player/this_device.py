@@ -6,7 +6,7 @@ from app.text.name_rules import clean_name, look_of
 from app.text.refusals import Conflict
 from app.web.http import cookies, limits
 from app.web.http.visit import Visit
-from app.web.views.names import numbered
+from app.web.views.names import told_apart
 
 MOST_OTHER_PLAYERS = 40  # their tokens must fit in one cookie
 SOMEONE_NEW, NEW_NAME = "new", "rename"
@@ -14,8 +14,8 @@ SOMEONE_NEW, NEW_NAME = "new", "rename"
 
 async def everyone(visit: Visit) -> list[Device]:
     """Whoever is playing now comes first."""
-    _, others = await _others(visit)
-    return [*([visit.device] if visit.device else []), *others]
+    _, here = await _players_here(visit)
+    return here
 
 
 async def device_of(visit: Visit, player_id: str) -> Device:
@@ -32,14 +32,13 @@ async def names_of_everyone(visit: Visit) -> dict[str, str | None]:
 def labels(visit: Visit, names: dict[str, str | None]) -> dict[str, str]:
     """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
     nameless = phrase("Player")
-    told_apart = numbered({key: visit.renderer.say(name or nameless) for key, name in sorted(names.items())})
-    return {key: told_apart[key] for key in names}
+    return told_apart({key: name or nameless for key, name in names.items()}, visit.renderer.say)
 
 
 async def hand_over(visit: Visit, device: Device | None) -> None:
     """Change the browser's player. The one who was here stays on the device, so their matches are not lost."""
-    cookie, _ = await _others(visit)
-    others = [each.token for each in await everyone(visit) if device is None or each.player != device.player]
+    cookie, here = await _players_here(visit)
+    others = [each.token for each in here if device is None or each.player != device.player]
     if others:
         visit.cookies.set(cookie, ".".join(others[:MOST_OTHER_PLAYERS]))
     else:
@@ -96,9 +95,10 @@ async def carry_on_as(visit: Visit, device: Device) -> None:
         await hand_over(visit, device)
 
 
-async def _others(visit: Visit) -> tuple[str, list[Device]]:
-    """The cookie that holds this installation's other players, and their devices."""
+async def _players_here(visit: Visit) -> tuple[str, list[Device]]:
+    """The cookie that holds this installation's other players, and everyone's devices."""
+    playing = [visit.device] if visit.device else []
     for cookie, value in visit.cookies.numbered(cookies.OTHER_PLAYERS).items():
         if known := await visit.uses.tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
-            return cookie, [device for device in known if device.player != visit.player]
-    return visit.cookies.vacant(cookies.OTHER_PLAYERS), []
+            return cookie, playing + [device for device in known if device.player != visit.player]
+    return visit.cookies.vacant(cookies.OTHER_PLAYERS), playing

@@ -11,7 +11,7 @@ from app.web.http import answers, limits
 from app.web.http.addresses import own_path, with_query
 from app.web.http.visit import Visit, Visitor
 from app.web.views.charts import line_chart
-from app.web.views.names import numbered
+from app.web.views.names import told_apart
 
 router = APIRouter(include_in_schema=False)
 
@@ -61,5 +61,4 @@ async def show_statistics(visit: Visitor) -> Response:
 
 async def _opponents(visit: Visit) -> dict[str, str]:
     met = await visit.uses.history.opponents(visit.player) if visit.player else {}
-    told_apart = numbered({key: visit.renderer.say(name) for key, name in sorted(met.items())})
-    return {key: told_apart[key] for key in met}
+    return told_apart(met, visit.renderer.say)

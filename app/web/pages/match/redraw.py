@@ -7,7 +7,7 @@ from starlette.responses import Response
 from app.matches.model.seats import SeatedMatch
 from app.rules import Phrase, Square
 from app.web.http import answers
-from app.web.http.addresses import invite_for
+from app.web.http.addresses import Invite, invite_for
 from app.web.http.visit import Visit
 from app.web.views.match.panel import MatchView, view_of
 from app.web.views.match.viewpoint import viewpoint_of
@@ -15,8 +15,7 @@ from app.web.views.match.viewpoint import viewpoint_of
 
 def match_page(visit: Visit, match: SeatedMatch, picked: Square | None, seated_here: Mapping[str, str]) -> Response:
     """`seated_here` names the device's other players who have a seat in it."""
-    invite = None if match.state.joined else invite_for(visit, match.id)
-    view = _view(visit, match, picked)
+    view, invite = _view(visit, match, picked), _invite(visit, match)
     return answers.page_or_panel(visit, "match", view=view, invite=invite, seated_here=seated_here)
 
 
@@ -37,11 +36,14 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
     )
     if key in kept:
         return kept[key]
-    invite = None if match.state.joined else invite_for(visit, match.id)
-    markup = visit.renderer.render("match/panel.html", view=_view(visit, match, None), invite=invite)
+    markup = visit.renderer.render("match/panel.html", view=_view(visit, match, None), invite=_invite(visit, match))
     if stamp:
         kept[key] = markup
     return markup
+
+
+def _invite(visit: Visit, match: SeatedMatch) -> Invite | None:
+    return None if match.state.joined else invite_for(visit, match.id)
 
 
 def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:

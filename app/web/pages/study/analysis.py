@@ -23,6 +23,7 @@ from app.rules import (
 )
 from app.system import CHANCE
 from app.web.http import answers, limits
+from app.web.http.addresses import with_query
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, layout_board, round_at
 from app.web.views.lessons import LAYOUT
@@ -54,14 +55,14 @@ def address(
 
 
 def _address(layout: Layout, moves: str, starter: Seat, at: int | None, edit: bool) -> str:
-    query = {
-        "layout": str(layout),
-        "moves": moves,
-        "starter": "" if starter is Seat.ORANGE else starter,
-        "edit": "1" if edit else "",
-        "at": "" if at is None else str(at),
-    }
-    return "/analysis?" + urlencode({key: value for key, value in query.items() if value}, safe="/,")
+    return with_query(
+        "/analysis",
+        layout=str(layout),
+        moves=moves,
+        starter="" if starter is Seat.ORANGE else starter,
+        edit="1" if edit else "",
+        at="" if at is None else str(at),
+    )
 
 
 @router.get("/analysis")

@@ -6,8 +6,10 @@ from app.live.hub import Hub
 from app.live.topics import player_topic
 from app.matches.actions import Actions
 from app.matches.rows import terms_of
+from app.players import keys
+from app.players.keys import Proof
 from app.players.player import Player
-from app.storage.queries import history, players
+from app.storage.queries import challenges, history, inbox, players
 from app.storage.store import Store
 
 
@@ -15,8 +17,10 @@ class Forgetting:
     def __init__(self, store: Store, hub: Hub, actions: Actions) -> None:
         self._store, self._hub, self._actions = store, hub, actions
 
-    async def forget(self, player: Player) -> None:
-        """Remove the player's name and tokens, once no friend is left waiting for them."""
+    async def forget(self, proof: Proof) -> None:
+        """Remove all that is held on the player, once no friend is left waiting for them."""
+        player = proof.device.player
+        await self._store.write(keys.require, proof)
         while waiting := await self._store.write(_forget_unless_awaited, player):
             for match_id in waiting:
                 await self._actions.walk_away(match_id, player)
@@ -27,6 +31,8 @@ def _forget_unless_awaited(session: Session, player: Player) -> list[str]:
     """Both in one transaction, since a rematch may begin at any moment."""
     players.lock(session, player.id)
     waiting = [row.id for row in history.open_and_owned(session, player.id) if terms_of(row).played_apart]
+    waiting += challenges.waiting_for(session, player.id)
     if not waiting:
+        inbox.withdraw_rematches(session, player.id)
         players.forget(session, player.id)
     return waiting

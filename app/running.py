@@ -7,9 +7,16 @@ from dataclasses import dataclass
 from app.background import Background
 from app.engine import Engine
 from app.forgetting import Forgetting
+from app.inbox.caller import Caller
+from app.inbox.inbox import REREAD_SECONDS, Inbox
+from app.inbox.push.courier import ROUND_SECONDS, Courier
+from app.inbox.push.services import PushServices
+from app.inbox.push.subscriptions import Subscriptions
 from app.live.hub import PRESENCE_SECONDS, Hub
+from app.matches.acquaintances import keep_acquaintances
 from app.matches.actions import Actions
 from app.matches.cache import CHECK_SECONDS, MatchCache
+from app.matches.challenges import Challenges
 from app.matches.computer import Computer
 from app.matches.game_time import GameTime
 from app.matches.remarks import Remarks
@@ -18,10 +25,16 @@ from app.matches.seating import Seating
 from app.matches.timekeeper import Timekeeper
 from app.matches.watching import Watching
 from app.matches.writer import MatchWriter
+from app.merging import Merging
+from app.players.devices import NOTE_SECONDS, Devices
 from app.players.kept_forms import SWEEP_SECONDS, KeptForms
+from app.players.keys import Keys
 from app.players.links import PrivateLinks
 from app.players.names import Names
-from app.players.tokens import Tokens
+from app.players.people import People
+from app.players.profiles import Profiles
+from app.players.tokens import STREAM_CHECK_SECONDS, Tokens
+from app.settings import Settings
 from app.storage.database import Database
 from app.storage.store import Store
 from app.study.history import History
@@ -41,12 +54,20 @@ class UseCases:
     names: Names
     kept_forms: KeptForms
     private_links: PrivateLinks
+    profiles: Profiles
+    keys: Keys
+    devices: Devices
+    people: People
+    merging: Merging
     forgetting: Forgetting
     seating: Seating
     actions: Actions
     seat_links: SeatLinks
     remarks: Remarks
     watching: Watching
+    challenges: Challenges
+    inbox: Inbox
+    subscriptions: Subscriptions
     history: History
     statistics: Statistics
     review: Review
@@ -57,15 +78,30 @@ class UseCases:
 
 
 @asynccontextmanager
-async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]:
+async def running(database: Database, engine: Engine, settings: Settings) -> AsyncIterator[UseCases]:
     """The database must already be migrated. The engine is the caller's to start and stop."""
     store, hub, background = Store(database), Hub(database), Background()
     time, cache = GameTime(store), MatchCache(store, hub, background)
     writer, kept_forms = MatchWriter(store, cache, time, engine), KeptForms(store)
     seating = Seating(writer)
     actions, history, review = Actions(writer, seating, engine), History(store, cache), Review(store, cache, engine)
+    tokens, devices = Tokens(store, hub, background), Devices(store, hub)
+    remarks, watching = Remarks(cache, hub), Watching(cache, hub, time)
+    inbox, services = Inbox(store, hub, remarks), PushServices(settings.push_origins)
+    subscriptions = Subscriptions(store, services)
+    courier = Courier(store, watching, subscriptions, services, background)
+    writer.before_commit(keep_acquaintances)
+    Caller(store, hub, watching, background).follow(writer, remarks)
     use_cases = UseCases(
-        tokens=Tokens(store, hub),
+        tokens=tokens,
+        profiles=Profiles(store, hub),
+        keys=Keys(store),
+        devices=devices,
+        people=People(store),
+        merging=Merging(store, hub, actions),
+        challenges=Challenges(store, seating, writer, actions),
+        inbox=inbox,
+        subscriptions=subscriptions,
         names=Names(store, hub),
         kept_forms=kept_forms,
         private_links=PrivateLinks(store),
@@ -73,8 +109,8 @@ async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]
         seating=seating,
         actions=actions,
         seat_links=SeatLinks(writer),
-        remarks=Remarks(cache, hub),
-        watching=Watching(cache, hub, time),
+        remarks=remarks,
+        watching=watching,
         history=history,
         statistics=Statistics(store, cache, history, review),
         review=review,
@@ -88,10 +124,16 @@ async def running(database: Database, engine: Engine) -> AsyncIterator[UseCases]
         stack.push_async_callback(store.stop)
         await hub.start()  # before the first read: from here on, a restore is refused
         stack.push_async_callback(hub.stop)
+        stack.push_async_callback(courier.close)
         stack.push_async_callback(background.stop)
         await time.load()
         background.every(PRESENCE_SECONDS, hub.repeat_presence)
         background.every(CHECK_SECONDS, cache.check_watched)
         background.every(SWEEP_SECONDS, kept_forms.sweep)
+        background.every(STREAM_CHECK_SECONDS, tokens.check_streams)
+        background.every(NOTE_SECONDS, devices.store_uses)
+        background.every(REREAD_SECONDS, inbox.reread_watched)
+        background.start("push key", subscriptions.server_key)
+        background.every(ROUND_SECONDS, courier.send_due)
         Timekeeper(store, writer, time, Computer(cache, writer, time, engine), background).start()
         yield use_cases

@@ -16,6 +16,16 @@ _WEB_ADDRESS = re.compile(
 _USUAL_PORTS = {"http": "80", "https": "443"}
 
 
+def web_address(url: str) -> str | None:
+    """Spelt as a browser spells its Origin header, or `None` if it is not a plain address of the web."""
+    found = _WEB_ADDRESS.fullmatch(url)
+    if not found or int(found["port"] or 0) > 65535:
+        return None
+    scheme, port = found["scheme"].lower(), found["port"]
+    shown_port = "" if port in (None, _USUAL_PORTS[scheme]) else f":{port}"
+    return f"{scheme}://{found['host'].lower()}{shown_port}{found['path']}"
+
+
 def data_folder() -> Path:
     return user_data_path("watch-game", appauthor=False)
 
@@ -35,21 +45,26 @@ class Settings(BaseSettings):
     trusted_proxies: str = "127.0.0.1,::1"
     metrics: bool = False
     access_log: bool = True
+    push_origins: str = ""
+    """Origins, with commas between, that count as push services beside the browsers' own."""
     lan_url: str | None = None
     """The address offered to a host who is browsing `localhost`. `serve --lan` sets it."""
 
     @field_validator("public_url", "lan_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        found = _WEB_ADDRESS.fullmatch(url)
-        if not found or int(found["port"] or 0) > 65535:
+        tidy = url and web_address(url)
+        if url is not None and not tidy:
             raise ValueError("must look like https://example.org or https://example.org/watch")
-        # Spelt as a browser spells its Origin header.
-        scheme, port = found["scheme"].lower(), found["port"]
-        shown_port = "" if port in (None, _USUAL_PORTS[scheme]) else f":{port}"
-        return f"{scheme}://{found['host'].lower()}{shown_port}{found['path']}"
+        return tidy
+
+    @field_validator("push_origins")
+    @classmethod
+    def _origins(cls, listed: str) -> str:
+        origins = [web_address(each.strip()) or "" for each in listed.split(",") if each.strip()]
+        if any(not origin or urlsplit(origin).path for origin in origins):
+            raise ValueError("must be origins such as https://push.example.org, with commas between")
+        return ",".join(origins)
 
     @field_validator("trusted_proxies")
     @classmethod

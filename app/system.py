@@ -1,10 +1,13 @@
 """What the operating system supplies: the time of day, and chance."""
 
+import re
 import time
 from datetime import UTC, datetime, timedelta
 from random import SystemRandom
 
 CHANCE = SystemRandom()
+_ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 that are hard to misread, and that no chat app cuts off
+_ID = re.compile(r"[a-z0-9]{16}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -18,3 +21,13 @@ def wall_us() -> int:
 
 def moment(microseconds: int) -> datetime:
     return _EPOCH + timedelta(microseconds=microseconds)
+
+
+def new_id() -> str:
+    """80 random bits, fit for an address."""
+    return "".join(CHANCE.choices(_ID_LETTERS, k=16))
+
+
+def is_id(text: str) -> bool:
+    """Whether it could be one of those, and so is safe to look up."""
+    return _ID.fullmatch(text) is not None

@@ -3,11 +3,32 @@
 Run `python -m benchmarks.server`. It fails if a target is missed.
 """
 
-from benchmarks import busy_solver, idle_pages, latency, memory_growth, move_cost, postgres, stored_matches, throughput
+from benchmarks import (
+    busy_solver,
+    idle_pages,
+    latency,
+    long_history,
+    memory_growth,
+    move_cost,
+    postgres,
+    slow_pushes,
+    stored_matches,
+    throughput,
+)
 from benchmarks.load import report
 from benchmarks.load.report import Figure
 
-_WITH_TARGETS = (throughput, move_cost, latency, busy_solver, idle_pages, memory_growth, stored_matches)
+_WITH_TARGETS = (
+    throughput,
+    move_cost,
+    latency,
+    busy_solver,
+    idle_pages,
+    memory_growth,
+    stored_matches,
+    slow_pushes,
+    long_history,
+)
 
 
 async def on_sqlite(quick: bool) -> list[Figure]:

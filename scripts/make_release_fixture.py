@@ -8,29 +8,38 @@ Usage: python -m scripts.make_release_fixture
 import asyncio
 import json
 import sys
+from contextlib import suppress
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
+from unittest.mock import AsyncMock, patch
 
 from app.engine import Engine
+from app.inbox.push.courier import Courier
+from app.inbox.push.sealing import new_server_key
 from app.matches.model.decisions import Action, ActionType
+from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
 from app.players.device import Device
 from app.players.kept_forms import KeptForm
+from app.players.keys import Proof
 from app.players.links import link_secret
 from app.rules import Position, Seat, Setup, phrase
 from app.running import UseCases, running
+from app.settings import Settings
 from app.storage.backup.snapshots import back_up
 from app.storage.migrate import migrate
 from app.storage.sqlite.database import SQLite
+from app.text.refusals import Conflict
 from app.web.api.states import state_of
 
 RELEASES = Path(__file__).parent.parent / "tests" / "storage" / "releases"
 LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 CAPTURE = "a1 c3 a2 c2 b2 b2"
 RECORD = f"Orange: Zoë\nPink: 李雷\nDate: 1999-12-31\nResigned: orange\nLayout: {LAYOUT}\nMoves: {CAPTURE}\n"
+NOWHERE = "http://127.0.0.1:9"
+"""The push service of the stored subscription. Nothing is sent there: the courier is stopped."""
 TODAY = date(2026, 12, 25)
 ANA, BEN = Device.newcomer("the-token-of-ana"), Device.newcomer("the-token-of-ben")
 
@@ -101,10 +110,31 @@ class Script:
         position = Position.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", "d2 a2")
         self.ids.append((await self.uses.practice.start(ANA, position, 5, TODAY)).id)
 
+    async def challenges(self) -> None:
+        """One is declined, one is lost to its deadline, and one is left with a push owed."""
+        _, point = new_server_key()
+        await self.uses.subscriptions.subscribe(BEN, f"{NOWHERE}/ben", point, "A" * 22, language="es", site_url=NOWHERE)
+        for answer in ("decline", "forfeit", "play"):
+            match = await self.uses.challenges.send(ANA, BEN.player.id, Wishes(days_per_move=14), TODAY)
+            self.ids.append(match.id)
+            if answer == "decline":
+                await self.act(BEN, ActionType.DECLINE_INVITE)
+                continue
+            await self.uses.seating.join(match.id, BEN)
+            with patch("app.matches.model.state._REMINDER_MS", 14 * DAY_MS):  # the reminder is due at once
+                await self.uses.actions.act(match.id, ANA.player, Action(ActionType.RESIGN_ROUND, 1))
+            await self.act(BEN, ActionType.LAYOUT, layout=LAYOUT)
+            if answer == "forfeit":
+                with patch("app.matches.model.state.DAY_MS", 0), suppress(Conflict):
+                    await self.act(ANA, ActionType.PLAY, "a1")
+        await self.uses.challenges.block(ANA.player, BEN.player.id)
+        await self.uses.profiles.open_link(ANA.player)
+        await self.uses.subscriptions.server_key()
+
     async def besides_matches(self) -> None:
         puzzle = await self.uses.puzzles.daily(TODAY)
         await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
-        await self.uses.private_links.make_device_link(ANA.player, link_secret(ANA, "device"))
+        await self.uses.private_links.make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.uses.history.hide(self.ids[1], BEN.player, True)
         form = KeptForm(path="/", typed={"name": "Ana"}, status=422, code="bad_name", reason=phrase("Orange"))
         await self.uses.kept_forms.keep(ANA.player.id, form)
@@ -114,14 +144,15 @@ class Script:
 async def fill(database: SQLite) -> dict[str, object]:
     engine = Engine()
     engine.start()
-    async with running(database, engine) as uses:
+    async with running(database, engine, Settings(push_origins=NOWHERE)) as uses:
         script = Script(uses)
-        for part in (script.between_friends, script.timed, script.alone, script.besides_matches):
+        for part in (script.between_friends, script.timed, script.alone, script.challenges, script.besides_matches):
             await part()
         matches = [await uses.watching.read(match_id) for match_id in script.ids]
         states = [state_of(match, "http://testserver", uses.watching.now_ms(match)) for match in matches]
+        key = await uses.keys.make(Proof(ANA))
     engine.stop()
-    return {"token": ANA.token, "name": "Ana", "states": states}
+    return {"token": ANA.token, "name": "Ana", "key": key, "states": states}
 
 
 def main() -> None:
@@ -132,7 +163,8 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         database = SQLite(Path(folder) / "watch.db")
         migrate(database)
-        expected = asyncio.run(fill(database))
+        with patch.object(Courier, "send_due", AsyncMock()):
+            expected = asyncio.run(fill(database))
         back_up(database, file)
         database.close()
     file.chmod(0o644)

@@ -69,6 +69,9 @@ def check(
             for fault in faults_of(match):
                 faults += 1
                 print(f"Match {match.stored.row.id}: {fault}")
+        for player_id, other_id in audit_queries.wrong_scores(database):
+            faults += 1
+            print(f"Player {player_id}: the stored score against {other_id} does not follow from their matches")
     verdict = f"Matches replayed: {matches}. Faults found: {faults}."
     if faults:
         sys.exit(f"watch-game: {verdict}")

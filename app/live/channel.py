@@ -42,7 +42,17 @@ class Channel:
             watcher.close()
 
     def presence_here(self) -> Counter[str]:
-        return Counter(self._role_of(watcher.player_id) for watcher in self.watchers)
+        """Hidden watchers count in their role, and again under `_hidden(role)`."""
+        counts = Counter(self._role_of(watcher.player_id) for watcher in self.watchers)
+        counts.update(_hidden(self._role_of(watcher.player_id)) for watcher in self.watchers if watcher.hidden)
+        return counts
+
+    def looking_here(self, role: str) -> bool:
+        return any(not watcher.hidden and self._role_of(watcher.player_id) == role for watcher in self.watchers)
+
+    def anyone_looking(self, role: str) -> bool:
+        counts = self.presence()
+        return counts[role] > counts[_hidden(role)]
 
     def presence(self) -> Counter[str]:
         everywhere = self.presence_here()
@@ -62,3 +72,7 @@ class Channel:
         if len(heard) < len(self._elsewhere):
             self._elsewhere = heard
             self.wake()
+
+
+def _hidden(role: str) -> str:
+    return f"{role}:hidden"

@@ -41,6 +41,11 @@ class Hub:
     async def stop(self) -> None:
         await self._notices.stop()
 
+    @property
+    def alone(self) -> bool:
+        """Whether it is known that there is no other server, and so no news to miss."""
+        return self._notices.alone
+
     def subscribe(self, kind: TopicKind, subscriber: Subscriber) -> None:
         self._subscribers[kind].append(subscriber)
 
@@ -67,10 +72,9 @@ class Hub:
         return [topic.id for topic, channel in self._channels.items() if topic.kind is kind and channel.watchers]
 
     @contextmanager
-    def watching(self, topic: Topic, role_of: RoleOf, player_id: str | None) -> Iterator[Watcher]:
+    def watching(self, topic: Topic, role_of: RoleOf, watcher: Watcher) -> Iterator[Watcher]:
         """The watcher begins behind, and hears of every change from now on."""
         with self._opened(topic, role_of) as channel:
-            watcher = Watcher(player_id)
             watcher.closed = self._closing
             channel.watchers.add(watcher)
             self.watchers += 1
@@ -84,14 +88,22 @@ class Hub:
                 channel.wake()
                 self._tell_presence(channel)
 
+    def hide(self, topic: Topic, watcher: Watcher, hidden: bool) -> None:
+        if watcher.hidden != hidden:
+            watcher.hidden = hidden
+            self._tell_presence(self._channels[topic])
+
+    def every_watcher(self) -> list[Watcher]:
+        return [watcher for channel in self._channels.values() for watcher in channel.watchers]
+
     @asynccontextmanager
-    async def looking_in(self, topic: Topic, role_of: RoleOf) -> AsyncIterator[None]:
+    async def looking_in(self, topic: Topic, role_of: RoleOf) -> AsyncIterator[Channel]:
         """Learn who is watching on any server, without being counted among them."""
         with self._opened(topic, role_of) as channel:
             if not channel.watchers and not self._notices.alone:
                 self._tell_presence(channel, ask=True)
                 await asyncio.sleep(_ANSWER_SECONDS)
-            yield
+            yield channel
 
     def close_watchers(self) -> None:
         """End every stream, and any that opens from now on: the server is stopping."""

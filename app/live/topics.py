@@ -7,6 +7,8 @@ from typing import NamedTuple
 class TopicKind(StrEnum):
     MATCH = "match"
     PLAYER = "player"
+    """Who they are: their name and devices."""
+    INBOX = "inbox"
 
 
 class Topic(NamedTuple):
@@ -20,3 +22,7 @@ def match_topic(match_id: str) -> Topic:
 
 def player_topic(player_id: str) -> Topic:
     return Topic(TopicKind.PLAYER, player_id)
+
+
+def inbox_topic(player_id: str) -> Topic:
+    return Topic(TopicKind.INBOX, player_id)

@@ -6,10 +6,14 @@ import asyncio
 class Watcher:
     """An open page or stream. It is told only that something changed, and then sends the whole state."""
 
-    __slots__ = ("_waiter", "behind", "closed", "player_id")
+    __slots__ = ("_waiter", "behind", "closed", "hidden", "player_id", "signed_out", "token")
 
-    def __init__(self, player_id: str | None) -> None:
-        self.player_id = player_id
+    def __init__(self, player_id: str | None = None, token: str | None = None) -> None:
+        self.player_id, self.token = player_id, token
+        self.signed_out = False
+        """Whether it was closed because its token had ceased to be that player's."""
+        self.hidden = False
+        """Whether the page has said that it is not on the screen."""
         self.behind = True
         self.closed = False
         self._waiter: asyncio.Future[None] | None = None

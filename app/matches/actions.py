@@ -3,7 +3,7 @@
 import asyncio
 
 from app.engine import Engine
-from app.matches.model.decisions import Action, Need, acting_seat, decide, settle_time
+from app.matches.model.decisions import Action, ActionType, Need, acting_seat, decide, decline_invite, settle_time
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
@@ -27,7 +27,10 @@ class Actions:
 
         async def carry_out(change: Pending) -> None:
             nonlocal too_late
-            seat = acting_seat(change.match, player.id, action.seat)
+            if action.type is ActionType.DECLINE_INVITE:
+                decline_invite(change, player.id)
+                return
+            seat = change.actor = acting_seat(change.match, player.id, action.seat)
             too_late = settle_time(change)
             need = None if too_late else decide(change, seat, action, player.id)
             if need is Need.REMATCH:
@@ -41,6 +44,8 @@ class Actions:
 
         match = await self._writer.change(match_id, carry_out)
         await asyncio.sleep(0)  # the opponent is told before the mover, who knows already
+        if too_late and match.state.forfeit:
+            raise Conflict("out_of_time", phrase("The deadline passed first, so the match is over."))
         if too_late:
             raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
         return match
@@ -69,14 +74,16 @@ class Actions:
 
         return await self._writer.change(match_id, carry_out)
 
-    async def walk_away(self, match_id: str, player: Player) -> None:
-        """Resign a match under way, or cancel an invite, so that no friend waits for ever."""
+    async def walk_away(self, match_id: str, player: Player, *, unless_begun: bool = False) -> None:
+        """Resign a match under way, cancel an invite or decline a challenge, so that no friend waits for ever."""
 
         async def carry_out(change: Pending) -> None:
-            seat = change.match.seat_of(player.id)
-            if seat and change.state.playing:
+            seat = change.actor = change.match.seat_of(player.id)
+            if seat and change.state.playing and not unless_begun:
                 change.add(Kind.RESIGN_MATCH, seat)
             elif seat and change.state.status is Status.WAITING:
                 change.add(Kind.CANCEL, seat)
+            elif change.match.invited == player.id and change.state.status is Status.WAITING:
+                decline_invite(change, player.id)
 
         await self._writer.change(match_id, carry_out)

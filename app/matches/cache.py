@@ -1,7 +1,6 @@
 """Reading matches, through a bounded cache that may be thrown away at any time."""
 
 import asyncio
-import re
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -15,13 +14,13 @@ from app.matches.rows import rebuild
 from app.rules import Seat, phrase
 from app.storage.queries import matches
 from app.storage.store import Store
+from app.system import is_id
 from app.text.refusals import NotFound
 
 CACHED_MATCHES = 2000
 CHECK_SECONDS = 5
 """How often watched matches are compared with the database, which heals a lost notice."""
 _CHECK_BATCH = 500
-_ID = re.compile(r"[a-z0-9]{16}")
 
 
 def no_such_match() -> NotFound:
@@ -51,7 +50,7 @@ class MatchCache:
     def slot(self, match_id: str) -> Slot:
         slot = self._slots.get(match_id)
         if slot is None:
-            if not _ID.fullmatch(match_id):
+            if not is_id(match_id):
                 raise no_such_match()
             slot = self._slots[match_id] = Slot(match_id)
         return slot
@@ -112,7 +111,7 @@ class MatchCache:
 
     def _player_changed(self, player_id: str, _: News) -> None:
         for slot in list(self._slots.values()):
-            if slot.match and player_id in slot.match.holders:
+            if slot.match and (player_id in slot.match.holders or player_id == slot.match.invited):
                 self._doubt(slot)
 
     def _doubt_all(self) -> None:

@@ -42,3 +42,8 @@ class GameTime:
     def running(self) -> bool:
         """Whether our own beat is so recent that no server can have counted new downtime."""
         return abs(wall_ms() - self._beat_ms) <= LONGEST_GAP_MS
+
+    @property
+    def downtime_ms(self) -> int:
+        """What to add to a game time to get the time of day at which it comes, if no server stops."""
+        return self._downtime_ms

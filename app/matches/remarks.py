@@ -1,7 +1,8 @@
-"""What is said at a match and never stored: a reaction, or a visitor asking for a seat back."""
+"""What is said at a match and shown for a moment: a reaction, or a visitor asking for a seat back."""
 
 import asyncio
 import secrets
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from app.live.hub import Hub, News
@@ -38,6 +39,7 @@ class Remarks:
     def __init__(self, cache: MatchCache, hub: Hub) -> None:
         self._cache, self._hub = cache, hub
         self._showing: dict[str, list[Remark]] = {}
+        self._listeners: list[Callable[[SeatedMatch, Seat, str], Awaitable[None]]] = []
         hub.subscribe(TopicKind.MATCH, self._heard)
 
     def showing(self, match_id: str) -> list[Remark]:
@@ -50,7 +52,16 @@ class Remarks:
         if reaction not in REACTIONS:
             raise Malformed("bad_reaction", phrase("The reactions are: %(names)s.", names=list(REACTIONS)))
         self._say(match_id, seat, reaction, seconds=5)
+        for listener in self._listeners:
+            await listener(match, seat, reaction)
         return match
+
+    def repeat(self, match_id: str, seat: Seat, reaction: str) -> None:
+        """Show a reaction to someone who has just come back, and whose page may still be loading."""
+        self._say(match_id, seat, reaction, seconds=10)
+
+    def after_reaction(self, listener: Callable[[SeatedMatch, Seat, str], Awaitable[None]]) -> None:
+        self._listeners.append(listener)
 
     async def ask_for_seat(self, match_id: str, seat: Seat) -> None:
         """Tell the players that a visitor says that this seat is theirs."""

@@ -26,8 +26,10 @@ def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch
         state=state,
         names={Seat.ORANGE: row.orange_name, Seat.PINK: row.pink_name},
         owners={Seat.ORANGE: row.orange_id, Seat.PINK: row.pink_id},
-        holders={player_id: Seat(seat) for player_id, seat in stored.holders},
+        holders={player_id: Seat(seat) for player_id, seat, _ in stored.holders},
         earlier=Series(row.series_orange, row.series_pink, row.series_draws),
+        invited=row.invited_id,
+        bots=frozenset(player_id for player_id, _, bot in stored.holders if bot),
     )
 
 
@@ -39,6 +41,7 @@ def terms_of(row: Any) -> Terms:
         starter=Seat(row.starter),
         level=row.level,
         clock=TimeControl(row.clock_seconds, row.clock_increment) if row.clock_seconds else None,
+        days_per_move=row.days_per_move,
         beginner_help=row.beginner_help,
         origin=Origin(row.origin),
     )
@@ -59,6 +62,7 @@ def new_row(match: SeatedMatch) -> Values:
         "starter": terms.starter.value,
         "clock_seconds": terms.clock.seconds if terms.clock else None,
         "clock_increment": terms.clock.increment if terms.clock else None,
+        "days_per_move": terms.days_per_move,
         "beginner_help": terms.beginner_help,
         "series_orange": match.earlier.orange,
         "series_pink": match.earlier.pink,
@@ -67,6 +71,7 @@ def new_row(match: SeatedMatch) -> Values:
         "pink_id": match.owners[Seat.PINK],
         "orange_name": match.names[Seat.ORANGE],
         "pink_name": match.names[Seat.PINK],
+        "invited_id": match.invited,
     }
 
 
@@ -104,6 +109,7 @@ def summary_of(state: MatchState) -> Values:
         "orange_total": state.total(Seat.ORANGE),
         "pink_total": state.total(Seat.PINK),
         "due_ms": state.due_ms,
+        "deadline_ms": state.deadline_ms,
         "computer_since_ms": state.changed_ms if state.computer_to_act else None,
     }
 

@@ -4,7 +4,6 @@ A name that the request did not supply is read in the transaction that stores th
 or forgotten at the same moment never comes back under the old name.
 """
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -14,7 +13,7 @@ from sqlmodel import Session
 
 from app.matches.model.log import Kind
 from app.matches.model.rematches import no_rematch
-from app.matches.model.seats import SeatedMatch, Series
+from app.matches.model.seats import SeatedMatch, Series, not_invited
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms, Wishes
 from app.matches.writer import MatchWriter, Pending
@@ -22,11 +21,9 @@ from app.players.device import Device, enrol
 from app.players.player import Player
 from app.rules import Refusal, Seat, phrase
 from app.storage.queries import matches, players
-from app.system import CHANCE, moment, wall_us
+from app.system import CHANCE, moment, new_id, wall_us
 from app.text.name_rules import clean_name
 from app.text.refusals import Conflict, Unidentified
-
-_ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"  # 32 that are hard to misread, and that no chat app cuts off
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +41,16 @@ class Seating:
 
     async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
         """The creator sits as orange. `today` is their own date, which the match's record carries."""
+        return await self._writer.commit(await self.wished_for(host, wishes, today))
+
+    async def wished_for(self, host: Device, wishes: Wishes, today: date) -> Pending:
+        """The same, not yet stored."""
         terms = wishes.terms(CHANCE)
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
         change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
         if typed and not (terms.on_one_device and host.enrolled):
             change.also(players.remember_name, host.player.id, typed)
-        return await self._writer.commit(change)
+        return change
 
     async def share_device(self, host: Device, orange: Sitter, pink: Sitter, terms: Terms, today: date) -> SeatedMatch:
         """A match on the host's device, in which the host need not play. A player who is given a name keeps it."""
@@ -69,16 +70,19 @@ class Seating:
             match = change.match
             if match.seat_of(player.id):
                 return
+            if match.invited not in (None, player.id):
+                raise not_invited()
             if match.state.status is Status.CANCELLED:
                 raise Conflict("match_over", phrase("This invite was cancelled."))
             if match.state.status is not Status.WAITING:
                 raise Conflict("match_full", phrase("Both seats are taken, but you can watch."))
+            change.actor = Seat.PINK
             change.add(Kind.JOIN, Seat.PINK)
             change.match = replace(match, owners={**match.owners, Seat.PINK: player.id})
             change.also(enrol, guest)
             admit(change, player, Seat.PINK)
             change.also(matches.seat_pink, match_id, player.id)
-            _name(change, Seat.PINK, lambda session: typed or players.name_of(session, player.id))
+            name_seat(change, Seat.PINK, lambda session: typed or players.name_of(session, player.id))
             if typed:
                 change.also(players.remember_name, player.id, typed)
 
@@ -106,6 +110,7 @@ class Seating:
     async def hosted(self, host: Device, orange: Sitter, pink: Sitter, terms: Terms, played_on: date | None) -> Pending:
         """A match that the host, who may be new, can play even if neither seat is theirs. Likewise not yet stored."""
         change = await self._begin(orange, pink, terms, played_on, Series())
+        change.actor = Seat.ORANGE
         change.also(enrol, host)
         _sit_down(change, orange, pink, Unidentified)
         if not change.match.seat_of(host.player.id):
@@ -128,9 +133,10 @@ class Seating:
         terms = replace(old.terms, starter=old.terms.starter.other)
         new = await self.between(orange, pink, terms, _hosts_today(old), old.series, if_forgotten=no_rematch)
         for each in Seat:
-            _name(new, each, partial(matches.name_at, match_id=old.id, seat=each.value))
+            name_seat(new, each, partial(matches.name_at, match_id=old.id, seat=each.value))
         if not new.match.seat_of(player_id):  # they lent their device
             admit(new, Player(player_id), Seat.ORANGE, no_rematch)
+        new.actor = seat
         change.add(Kind.REMATCH, seat, new.match.id)
         change.rematch = new
 
@@ -139,7 +145,7 @@ class Seating:
     ) -> Pending:
         created_us, sitters = wall_us(), {Seat.ORANGE: orange, Seat.PINK: pink}
         match = SeatedMatch(
-            id="".join(secrets.choice(_ID_LETTERS) for _ in range(16)),  # 80 random bits
+            id=new_id(),
             created_us=created_us,
             played_on=played_on,
             state=MatchState.start(terms, created_us // 1000),
@@ -159,6 +165,8 @@ def admit(change: Pending, player: Player, seat: Seat, if_forgotten: Callable[[]
         matches.add_holder(session, match.id, player.id, seat.value, match.created_us)
         if not players.has_a_device(session, player.id):
             raise if_forgotten()
+        if players.bots_among(session, [player.id]):
+            change.match = replace(change.match, bots=change.match.bots | {player.id})
 
     change.also(write)
     change.match = replace(match, holders={**match.holders, player.id: seat})
@@ -169,10 +177,12 @@ def _sit_down(change: Pending, orange: Sitter, pink: Sitter, if_forgotten: Calla
         if sitter.player:
             admit(change, sitter.player, seat, if_forgotten)
             if sitter.name is None and not change.match.terms.imported:
-                _name(change, seat, partial(players.name_of, player_id=sitter.player.id))
+                name_seat(change, seat, partial(players.name_of, player_id=sitter.player.id))
 
 
-def _name(change: Pending, seat: Seat, read: Callable[[Session], str | None]) -> None:
+def name_seat(change: Pending, seat: Seat, read: Callable[[Session], str | None]) -> None:
+    """Give a seat the name that is read in the change's own transaction."""
+
     def write(session: Session) -> None:
         name = read(session)
         matches.name_seat(session, change.match.id, seat.value, name)

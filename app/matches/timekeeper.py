@@ -1,4 +1,4 @@
-"""What the server does unasked: it drops flags and plays the computer's turns.
+"""What the server does unasked: it drops flags, keeps deadlines and plays the computer's turns.
 
 All that is due is in the database, so any server can pick it up, and the log's key lets only one of them act.
 """
@@ -32,7 +32,7 @@ class Timekeeper:
         self._writer.after_commit(self._committed)
         self._background.every(TICK_MS / 1000, self._tick)
 
-    def _committed(self, match: SeatedMatch) -> None:
+    def _committed(self, _: Pending, match: SeatedMatch) -> None:
         if match.state.computer_to_act:
             self._wake_computer(match.id)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +12,10 @@ from app.live.watchers import Watcher
 from app.matches.cache import MatchCache, Slot
 from app.matches.game_time import GameTime
 from app.matches.model.seats import SeatedMatch
+from app.players.device import Device
+from app.players.tokens import watcher_at
 from app.rules import Seat
+from app.system import moment
 
 _SPECTATOR = "spectator"
 
@@ -45,10 +49,10 @@ class Watching:
         return await self._cache.read(match_id)
 
     @asynccontextmanager
-    async def follow(self, match_id: str, player_id: str | None) -> AsyncIterator[Following]:
+    async def follow(self, match_id: str, device: Device | None) -> AsyncIterator[Following]:
         slot = self._cache.slot(match_id)
         await self._cache.read(match_id)  # nothing is awaited after this, so no change can fall in between
-        with self._hub.watching(match_topic(match_id), partial(_role, slot), player_id) as watcher:
+        with self._hub.watching(match_topic(match_id), partial(_role, slot), watcher_at(device)) as watcher:
             yield Following(watcher, slot)
 
     async def look_in(self, match_id: str) -> Presence:
@@ -57,6 +61,20 @@ class Watching:
         await self._cache.read(match_id)
         async with self._hub.looking_in(match_topic(match_id), partial(_role, slot)):
             return self.presence(match_id)
+
+    async def looking(self, match_id: str, seat: Seat) -> bool:
+        """Whether that seat's player has the match on their screen, on any server. A hidden tab does not count."""
+        slot = self._cache.slot(match_id)
+        async with self._hub.looking_in(match_topic(match_id), partial(_role, slot)) as channel:
+            return channel.anyone_looking(seat)
+
+    def looking_here(self, match_id: str, seat: Seat) -> bool:
+        """The same on this server alone, which is known at once."""
+        channel = self._hub.channel(match_topic(match_id))
+        return channel is not None and channel.looking_here(seat)
+
+    def hide(self, following: Following, hidden: bool) -> None:
+        self._hub.hide(match_topic(following.slot.id), following.watcher, hidden)
 
     def presence(self, match_id: str) -> Presence:
         """As far as this server has heard."""
@@ -74,6 +92,11 @@ class Watching:
     def now_ms(self, match: SeatedMatch) -> int:
         """The game time to show its clocks at."""
         return self._time.peek() if match.terms.clock else 0
+
+    def deadline(self, match: SeatedMatch) -> datetime | None:
+        """In a match over days, when the time for this move runs out."""
+        deadline_ms = match.state.deadline_ms
+        return None if deadline_ms is None else moment((deadline_ms + self._time.downtime_ms) * 1000)
 
     @property
     def time_runs(self) -> bool:

@@ -28,7 +28,7 @@ class Pending(Change):
     def __init__(self, match: SeatedMatch, clock_ms: int | None, *, new: bool) -> None:
         super().__init__(match, wall_ms(), clock_ms)
         self.rematch: Pending | None = None
-        self._new = new
+        self.new = new
         self._writes: list[Callable[[Session], None]] = []
 
     @property
@@ -45,7 +45,9 @@ class Pending(Change):
 
     def as_append(self) -> Append:
         append = append_of(self)
-        append.new_row, append.also = new_row(self.match) if self._new else None, self._writes
+        append.new_row, append.also = new_row(self.match) if self.new else None, self._writes
+        if self.state.open != (self.new or self.match.state.open):
+            append.open = self.state.open
         return append
 
 
@@ -55,13 +57,18 @@ Decide: TypeAlias = Callable[[Pending], Awaitable[None]]
 class MatchWriter:
     def __init__(self, store: Store, cache: MatchCache, time: GameTime, engine: Engine) -> None:
         self._store, self._cache, self._time, self._engine = store, cache, time, engine
-        self._listeners: list[Callable[[SeatedMatch], None]] = []
+        self._followers: list[Callable[[Pending], None]] = []
+        self._listeners: list[Callable[[Pending, SeatedMatch], None]] = []
 
-    def after_commit(self, listener: Callable[[SeatedMatch], None]) -> None:
+    def before_commit(self, follower: Callable[[Pending], None]) -> None:
+        """It may add writes to each change, so that what follows from one is stored with it or not at all."""
+        self._followers.append(follower)
+
+    def after_commit(self, listener: Callable[[Pending, SeatedMatch], None]) -> None:
         self._listeners.append(listener)
 
     async def begin(self, match: SeatedMatch, *, new: bool = True) -> Pending:
-        return Pending(match, await self._time.now() if match.terms.clock else None, new=new)
+        return Pending(match, await self._time.now() if match.terms.timed else None, new=new)
 
     async def change(self, match_id: str, decide: Decide) -> SeatedMatch:
         """Let `decide` add to the match's log, and commit that.
@@ -94,12 +101,14 @@ class MatchWriter:
         changes = [change, change.rematch] if change.rematch else [change]
         for each in changes:
             await self._deal(each)
+            for follower in self._followers:
+                follower(each)
         await self._store.append(*(each.as_append() for each in changes))
         matches = [each.result() for each in changes]
-        for match in matches:
+        for each, match in zip(changes, matches, strict=True):
             self._cache.committed(match)
             for listener in self._listeners:
-                listener(match)
+                listener(each, match)
         return matches[0]
 
     async def _deal(self, change: Change) -> None:

@@ -8,7 +8,8 @@ from typing import Self
 from sqlmodel import Session
 
 from app.players.player import Player
-from app.storage.queries import players
+from app.storage.queries import devices, players
+from app.text.refusals import Unidentified
 
 
 def new_secret() -> str:
@@ -27,6 +28,10 @@ class Device:
     enrolled: bool = True
     """False until its token is in the database."""
 
+    @property
+    def hash(self) -> str:
+        return digest(self.token)
+
     @classmethod
     def newcomer(cls, token: str | None = None) -> Self:
         """Someone who is stored only once they do something. One token makes one player, however often it is sent."""
@@ -34,7 +39,17 @@ class Device:
         return cls(Player(digest("player:" + token)[:20]), token, enrolled=False)
 
 
+class SignedOut(Unidentified):
+    """A newcomer's token follows from a cookie or a form, and those must not bring a device back."""
+
+
 def enrol(session: Session, device: Device) -> None:
-    """Store a device, and its player if they are new. Safe to repeat, as a double click does."""
-    if not device.enrolled:
-        players.enrol(session, device.player.id, digest(device.token))
+    """Store a newcomer. Safe to repeat, as a double click does."""
+    if not device.enrolled and not players.enrol(session, device.player.id, device.hash):
+        raise SignedOut
+
+
+def add_device(session: Session, player: Player) -> Device:
+    device = Device(player, new_secret())
+    devices.add(session, player.id, device.hash)
+    return device

@@ -9,7 +9,9 @@ from urllib.parse import unquote
 
 from sqlmodel import Session
 
-from app.players.device import Device, digest, enrol, new_secret
+from app.players import keys
+from app.players.device import Device, add_device, digest
+from app.players.keys import Proof
 from app.players.player import Player
 from app.rules import Seat, phrase
 from app.storage.queries import links
@@ -65,21 +67,24 @@ class PrivateLinks:
                 return DeviceLink(Player(row.made_by), secret)
         raise _spent()
 
-    async def make_device_link(self, player: Player, secret: str) -> DeviceLink:
-        link = DeviceLink(player, secret)
-        await self._store.write(keep, link, DEVICE_LINK_MINUTES)
+    async def make_device_link(self, proof: Proof, secret: str) -> DeviceLink:
+        link = DeviceLink(proof.device.player, secret)
+
+        def write(session: Session) -> None:
+            keys.require(session, proof)
+            keep(session, link, DEVICE_LINK_MINUTES)
+
+        await self._store.write(write)
         return link
 
     async def add_device(self, link: DeviceLink) -> Device:
         """The same player, with a token of this device's own."""
-        device = Device(link.maker, new_secret(), enrolled=False)
 
-        def write(session: Session) -> None:
+        def write(session: Session) -> Device:
             spend(session, link)
-            enrol(session, device)
+            return add_device(session, link.maker)
 
-        await self._store.write(write)
-        return device
+        return await self._store.write(write)
 
 
 def keep(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:

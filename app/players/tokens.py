@@ -1,12 +1,15 @@
-"""Checking a token."""
+"""Checking a token: for a request, and for as long as a stream stays open."""
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from cachetools import TLRUCache
 
+from app.background import Background
 from app.live.hub import Hub, News
 from app.live.topics import TopicKind
+from app.live.watchers import Watcher
 from app.players.device import Device, digest
 from app.players.player import Player
 from app.storage.queries import players
@@ -15,11 +18,18 @@ from app.storage.store import Store
 CACHED_TOKENS = 4000
 TRUSTED_SECONDS = 4
 """How long after a read began its answer is believed. A notice that the player changed ends that sooner."""
+STREAM_CHECK_SECONDS = 3
+"""How often the tokens of open streams are checked, in case that notice is lost."""
+_BATCH = 500
+
+
+def watcher_at(device: Device | None) -> Watcher:
+    return Watcher(device.player.id, device.token) if device else Watcher()
 
 
 class Tokens:
-    def __init__(self, store: Store, hub: Hub) -> None:
-        self._store = store
+    def __init__(self, store: Store, hub: Hub, background: Background) -> None:
+        self._store, self._hub, self._background = store, hub, background
         self._known: TLRUCache[str, tuple[Player, float]] = TLRUCache(
             CACHED_TOKENS, lambda _hash, known, _now: known[1] + TRUSTED_SECONDS
         )
@@ -45,7 +55,20 @@ class Tokens:
                 self._known[token_hash] = (Player(player_id), began)
         return [Device(Player(owners[each]), token) for each, token in hashes.items() if each in owners]
 
+    async def check_streams(self, player_id: str | None = None) -> None:
+        """Close those, of one player or of all, whose device has been signed out."""
+        watchers = [each for each in self._hub.every_watcher() if each.token and player_id in (None, each.player_id)]
+        for start in range(0, len(watchers), _BATCH):
+            batch = {watcher: digest(watcher.token or "") for watcher in watchers[start : start + _BATCH]}
+            owners = await self._store.read(players.owners_of_tokens, list(batch.values()))
+            for watcher, token_hash in batch.items():
+                if owners.get(token_hash) != watcher.player_id:
+                    self._known.pop(token_hash, None)
+                    watcher.signed_out = True
+                    watcher.close()
+
     def _player_changed(self, player_id: str, _: News) -> None:
+        self._background.start(("streams", player_id), partial(self.check_streams, player_id))
         self._drops += 1
         for token_hash in list(self._known):
             if (known := self._known.get(token_hash)) and known[0].id == player_id:

@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from app.storage.errors import Collision, MatchGone
 from app.storage.queries import scores
-from app.storage.tables import ActionRow, MatchRow, table_of
+from app.storage.tables import ActionRow, MatchRow, SeatRow, table_of
 
 Values: TypeAlias = dict[str, Any]
 
@@ -21,6 +21,8 @@ _MATCH = table_of(MatchRow)
 _ADD_MATCH = insert(_MATCH)
 _ADD_ACTIONS = insert(table_of(ActionRow))
 _SUMMARISE = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
+_SEAT = table_of(SeatRow)
+_MARK_SEATS = update(_SEAT).where(_SEAT.c.match_id == bindparam("of_match"))
 _KEY_TAKEN = ("SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
 _PARENT_MISSING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
 
@@ -35,6 +37,8 @@ class Append:
     scores: list[Values] = field(default_factory=list)
     scores_kept: int | None = None
     """After a takeback that reopens a round: how many scores still stand."""
+    open: bool | None = None
+    """If the match has just ended or been reopened: whether it is open now."""
     new_row: Values | None = None
     """The rest of the match's row, if it has none yet."""
     also: Sequence[Callable[[Session], None]] = ()
@@ -54,6 +58,8 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
                     write(session)
                     session.flush()
     connection.execute(_SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
+    if seats := [{"of_match": append.match_id, "open": append.open} for append in appends if append.open is not None]:
+        connection.execute(_MARK_SEATS, seats)
     for append in appends:
         if append.scores_kept is not None:
             scores.void_after(connection, append.match_id, append.scores_kept)

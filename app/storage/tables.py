@@ -4,23 +4,39 @@ Times are integers since 1970 UTC: `_ms` in milliseconds, `_us` in microseconds.
 """
 
 from datetime import date
+from typing import Any
 
-from sqlalchemy import BigInteger, Index, Table, text
+from sqlalchemy import BigInteger, Index, Table, false, text
 from sqlmodel import Field, SQLModel
 
 
-def _only_where_set(name: str, column: str) -> Index:
+def _only_where_set(name: str, column: str, *, unique: bool = False) -> Index:
     condition = text(f"{column} IS NOT NULL")
-    return Index(name, column, sqlite_where=condition, postgresql_where=condition)
+    return Index(name, column, unique=unique, sqlite_where=condition, postgresql_where=condition)
+
+
+def _off() -> Any:
+    """A flag that rows from before it was added have unset."""
+    return Field(default=False, sa_column_kwargs={"server_default": false()})
 
 
 class PlayerRow(SQLModel, table=True):
     __tablename__ = "player"
+    __table_args__ = (
+        _only_where_set("ix_player_key_hash", "key_hash", unique=True),
+        _only_where_set("ix_player_own_link", "own_link", unique=True),
+    )
 
     id: str = Field(primary_key=True)
     name: str | None = None
     streak: int = 0
     best_streak: int = 0
+    key_hash: str | None = None
+    key_put_off: bool = _off()
+    """Whether they have said "Not now" to the offer of a key."""
+    own_link: str | None = None
+    """Stored as it is: it is shown again, and lets its holder do no more than challenge."""
+    bot: bool = _off()
 
 
 class TokenRow(SQLModel, table=True):
@@ -30,6 +46,13 @@ class TokenRow(SQLModel, table=True):
 
     hash: str = Field(primary_key=True)
     player_id: str = Field(foreign_key="player.id", index=True)
+    label: str | None = None
+    seen_ms: int | None = Field(default=None, sa_type=BigInteger)
+    shared: bool = _off()
+    """Whether other people use the device."""
+    may_merge: str | None = None
+    """The player who was on the device when this one signed in with their key."""
+    may_merge_until_ms: int | None = Field(default=None, sa_type=BigInteger)
 
 
 class MatchRow(SQLModel, table=True):
@@ -37,6 +60,7 @@ class MatchRow(SQLModel, table=True):
     __table_args__ = (
         _only_where_set("ix_match_due_ms", "due_ms"),
         _only_where_set("ix_match_computer_since_ms", "computer_since_ms"),
+        _only_where_set("ix_match_invited_id", "invited_id"),
     )
 
     id: str = Field(primary_key=True)
@@ -53,6 +77,7 @@ class MatchRow(SQLModel, table=True):
     clock_seconds: int | None = None
     clock_increment: int | None = None
     beginner_help: bool = False
+    days_per_move: int | None = None
 
     # The running score of the matches that this is a rematch of.
     series_orange: int = 0
@@ -65,6 +90,8 @@ class MatchRow(SQLModel, table=True):
     pink_id: str | None = None
     orange_name: str | None = None
     pink_name: str | None = None
+    invited_id: str | None = None
+    """In a challenge, the one player who may take pink's seat. `pink_name` is theirs from the start."""
 
     # A summary of the log, for lists and timers, written in the same transaction as the log.
     seq: int = 0
@@ -74,6 +101,7 @@ class MatchRow(SQLModel, table=True):
     orange_total: int = 0
     pink_total: int = 0
     due_ms: int | None = Field(default=None, sa_type=BigInteger)
+    deadline_ms: int | None = Field(default=None, sa_type=BigInteger)
     computer_since_ms: int | None = Field(default=None, sa_type=BigInteger)
 
 
@@ -81,7 +109,10 @@ class SeatRow(SQLModel, table=True):
     """A player may play a seat. Only the seat's owner, whom the match's row names, gets its name and result."""
 
     __tablename__ = "seat"
-    __table_args__ = (Index("ix_seat_history", "player_id", "created_us", "match_id"),)
+    __table_args__ = (
+        Index("ix_seat_history", "player_id", "created_us", "match_id"),
+        Index("ix_seat_open", "player_id", "open"),
+    )
 
     match_id: str = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE")
     player_id: str = Field(primary_key=True, foreign_key="player.id")
@@ -89,6 +120,8 @@ class SeatRow(SQLModel, table=True):
     created_us: int = Field(sa_type=BigInteger)
     """The match's own, repeated so that one index pages a player's history."""
     hidden: bool = False
+    open: bool = _off()
+    """Whether the match is waiting or under way, so that those are found without reading a whole history."""
 
 
 class ActionRow(SQLModel, table=True):
@@ -162,6 +195,82 @@ class KeptFormRow(SQLModel, table=True):
     """No foreign key: a newcomer has an id before they are stored."""
     content: str
     expires_ms: int = Field(sa_type=BigInteger, index=True)
+
+
+class AcquaintanceRow(SQLModel, table=True):
+    """Someone whom a player has played, and the player's score in matches. Each pair has two rows."""
+
+    __tablename__ = "acquaintance"
+    __table_args__ = (Index("ix_acquaintance_latest", "player_id", "last_us"),)
+
+    player_id: str = Field(primary_key=True, foreign_key="player.id")
+    other_id: str = Field(primary_key=True, foreign_key="player.id", index=True)
+    won: int = 0
+    lost: int = 0
+    drawn: int = 0
+    last_match_id: str
+    last_us: int = Field(sa_type=BigInteger)
+    """When that match was made."""
+
+
+class BlockRow(SQLModel, table=True):
+    """A player has stopped another's challenges."""
+
+    __tablename__ = "block"
+
+    player_id: str = Field(primary_key=True, foreign_key="player.id")
+    other_id: str = Field(primary_key=True, foreign_key="player.id", index=True)
+
+
+class InboxRow(SQLModel, table=True):
+    """Something that waits for a player. Their turns are not here: those are read from the matches."""
+
+    __tablename__ = "inbox"
+
+    player_id: str = Field(primary_key=True, foreign_key="player.id")
+    match_id: str = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE", index=True)
+    kind: str = Field(primary_key=True)
+    at_ms: int = Field(sa_type=BigInteger)
+    detail: str | None = None
+
+
+class SubscriptionRow(SQLModel, table=True):
+    """Where one device's pushes go."""
+
+    __tablename__ = "subscription"
+
+    token_hash: str = Field(primary_key=True, foreign_key="token.hash", ondelete="CASCADE")
+    endpoint: str = Field(index=True, unique=True)
+    origin: str
+    p256dh: str
+    auth: str
+    language: str
+    site_url: str
+    """The address at which the device knows this site."""
+
+
+class OutboxRow(SQLModel, table=True):
+    """A push that is owed, written in the transaction that made it so. Any server may claim it once it is due."""
+
+    __tablename__ = "outbox"
+
+    token_hash: str = Field(primary_key=True, foreign_key="subscription.token_hash", ondelete="CASCADE")
+    match_id: str = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE", index=True)
+    kind: str = Field(primary_key=True)
+    seq: int
+    """The entry of the match's log that caused it."""
+    due_ms: int = Field(sa_type=BigInteger, index=True)
+    attempts: int = 0
+
+
+class ServerKeyRow(SQLModel, table=True):
+    """A key pair that all servers share."""
+
+    __tablename__ = "server_key"
+
+    name: str = Field(primary_key=True)
+    private: str
+    public: str
 
 
 class HeartbeatRow(SQLModel, table=True):

@@ -7,6 +7,7 @@ from typing import Self
 
 from app.engine import LEVELS
 from app.matches.cache import MatchCache
+from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch, own_name, shown_name
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
@@ -42,12 +43,15 @@ class Summary:
     their_total: int
     winner: Seat | None
     resigned: Seat | None
+    forfeit: Forfeit | None
+    challenge: bool
     mine: bool
     """Whether the player owns the seat, and so the result."""
     my_turn: bool
 
     @classmethod
-    def of(cls, row: MatchRow, held: SeatRow, resigned: str | None = None) -> Self:
+    def of(cls, row: MatchRow, held: SeatRow, gave_up: tuple[str | None, str | None] = (None, None)) -> Self:
+        resigned, forfeit = gave_up
         seat, status, terms = Seat(held.seat), Status(row.status), terms_of(row)
         names = {Seat.ORANGE: row.orange_name, Seat.PINK: row.pink_name}
         totals = {Seat.ORANGE: row.orange_total, Seat.PINK: row.pink_total}
@@ -64,6 +68,8 @@ class Summary:
             their_total=totals[seat.other],
             winner=Seat(row.winner) if row.winner else None,
             resigned=Seat(resigned) if resigned else None,
+            forfeit=Forfeit(forfeit) if forfeit else None,
+            challenge=row.invited_id is not None,
             mine=held.player_id == (row.orange_id if seat is Seat.ORANGE else row.pink_id),
             my_turn=row.to_act == seat or (terms.on_one_device and status is Status.PLAYING),
         )
@@ -84,7 +90,7 @@ class History:
         listed = await self._store.read(history.page, player.id, filters, start, PAGE_SIZE + 1)
         last = listed[PAGE_SIZE - 1][0] if len(listed) > PAGE_SIZE else None
         resigned = await self._store.read(history.who_resigned, [row.id for row, _ in listed])
-        summaries = [Summary.of(row, held, resigned.get(row.id)) for row, held in listed[:PAGE_SIZE]]
+        summaries = [Summary.of(row, held, resigned.get(row.id, (None, None))) for row, held in listed[:PAGE_SIZE]]
         return summaries, f"{last.created_us}-{last.id}" if last else None
 
     async def whole_page(
@@ -97,6 +103,9 @@ class History:
     async def open_matches(self, player: Player, most: int) -> list[Summary]:
         """Matches still to finish, those where it is the player's turn first."""
         return [Summary.of(*each) for each in await self._store.read(history.open_matches, player.id, most)]
+
+    async def has_finished_one(self, player: Player) -> bool:
+        return await self._store.read(history.has_finished_one, player.id)
 
     async def opponents(self, player: Player) -> dict[str, str | Phrase]:
         """The name of everyone whom the player has met, under the key that filters by them."""

@@ -26,6 +26,14 @@ class Unidentified(Refusal):
         super().__init__("no_token", phrase("This needs a player's token, and none that we know was sent."))
 
 
+class WrongGuess(Refusal):
+    """A secret was typed that opens nothing. These are counted, and limited."""
+
+
+class BadKey(WrongGuess):
+    """A key was typed, and it is not the right one."""
+
+
 class Forbidden(Refusal):
     """The asker is known, and may not do this."""
 

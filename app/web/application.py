@@ -66,7 +66,7 @@ class Application:
                 gc.freeze()  # what is loaded by now stays, so the collector need not pause to walk it
                 gc.set_threshold(_YOUNG_OBJECTS)
             database = open_database(self.site.settings.database_url)
-            self.site.use_cases = await stack.enter_async_context(running(database, engine))
+            self.site.use_cases = await stack.enter_async_context(running(database, engine, self.site.settings))
             yield
 
 

@@ -1,11 +1,12 @@
 """Every router. They are tried in this order, so those that take moves come first."""
 
+from app.web.api import inbox as api_inbox
 from app.web.api import matches as api_matches
 from app.web.api import me as api_me
 from app.web.api import study as api_study
-from app.web.pages import home, plumbing
+from app.web.pages import home, inbox, plumbing
 from app.web.pages.match import actions, page, socket
-from app.web.pages.player import links, settings
+from app.web.pages.player import devices, install, keys, links, people, settings, sign_in
 from app.web.pages.study import analysis, history, learn, puzzles, records, review
 
 ROUTERS = (
@@ -23,6 +24,13 @@ ROUTERS = (
     learn.router,
     settings.router,
     links.router,
+    keys.router,
+    sign_in.router,
+    devices.router,
+    install.router,
+    people.router,
+    inbox.router,
+    api_inbox.router,
     api_me.router,
     api_study.router,
 )

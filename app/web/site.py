@@ -6,10 +6,11 @@ from cachetools import FIFOCache
 
 from app.running import UseCases
 from app.settings import Settings
+from app.text.languages import LANGUAGES
 from app.web.api.shapes import State
+from app.web.http.guesses import Guesses
 from app.web.http.limits import Limits
 from app.web.render.assets import Assets
-from app.web.render.languages import LANGUAGES
 from app.web.render.templates import Renderer
 
 _JUST_SENT = 256
@@ -25,6 +26,7 @@ class Site:
         self.root = settings.root
         self.assets = Assets()
         self.limits = Limits(settings.rate_limits)
+        self.guesses = Guesses(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
         self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(_JUST_SENT)
         self.encoded_states: FIFOCache[Hashable, tuple[State, str]] = FIFOCache(_JUST_SENT)

@@ -90,11 +90,13 @@ async def _answers(port: int, path: str) -> bool:
 
 
 @asynccontextmanager
-async def watch(database: Path | str, core: int = SERVER_CORE) -> AsyncIterator[Server]:
+async def watch(database: Path | str, core: int = SERVER_CORE, **settings: str) -> AsyncIterator[Server]:
     """`watch-game serve` on a SQLite file or a URL, with its solver loaded. Only the rate limits are changed."""
     url = f"sqlite:///{database}" if isinstance(database, Path) else database
     command = (Path(sys.executable).with_name("watch-game"), "serve")
-    async with serving(command, "/healthz", {"WATCH_DATABASE_URL": url, "WATCH_RATE_LIMITS": "off"}, core) as server:
+    async with serving(
+        command, "/healthz", {"WATCH_DATABASE_URL": url, "WATCH_RATE_LIMITS": "off", **settings}, core
+    ) as server:
         with closing(Http(server.port)) as http:
             await http.get(f"/api/v1/analysis?layout={_ANY_BOARD}")
         yield server

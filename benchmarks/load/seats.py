@@ -66,13 +66,13 @@ def _version(pattern: re.Pattern[bytes], text: bytes) -> int | None:
 class _HttpSeat:
     def __init__(self, port: int, match_id: str, token: str) -> None:
         self._http, self._match_id = Http(port), match_id
-        self._as_program = {**JSON, "Authorization": f"Bearer {token}"}
+        self.as_program = {**JSON, "Authorization": f"Bearer {token}"}
         self._answer_holds = _IN_STATE
 
     async def send(self, move: Move, version: int) -> None:
         action = {"version": version, "type": move.type, "square" if move.type == "play" else "layout": move.value}
         self._answer_holds = _IN_STATE
-        await self._http.send("POST", f"/api/v1/matches/{self._match_id}/actions", self._as_program, json.dumps(action))
+        await self._http.send("POST", f"/api/v1/matches/{self._match_id}/actions", self.as_program, json.dumps(action))
 
     async def accepted(self, version: int) -> None:
         if _version(self._answer_holds, await self._http.accepted()) != version:
@@ -85,7 +85,7 @@ class _HttpSeat:
 class ApiSeat(_HttpSeat):
     async def listen(self) -> None:
         self._events = Http(self._http.port)
-        await self._events.get(f"/api/v1/matches/{self._match_id}/events", self._as_program)
+        await self._events.get(f"/api/v1/matches/{self._match_id}/events", self.as_program)
 
     async def sees(self, version: int) -> None:
         while not reached(_version(_IN_STATE, await self._events.event()), version):
@@ -138,7 +138,14 @@ class FloorSeat(_HttpSeat):
         """The floor pushes nothing."""
 
 
-def at_watch(kind: type[ApiSeat | PageSeat], orange_port: int, pink_port: int | None = None) -> Opener:
+class AbsentSeat(FloorSeat):
+    """A player who sends a move and keeps nothing open."""
+
+    async def listen(self) -> None:
+        pass
+
+
+def at_watch(kind: type[ApiSeat | PageSeat | AbsentSeat], orange_port: int, pink_port: int | None = None) -> Opener:
     """New matches between two new players, who may be on different servers."""
 
     async def open_pair() -> Pair:

@@ -1,12 +1,13 @@
 // Telling a player who is looking elsewhere that it is their turn, and following both players into a rematch.
 import { $, whenDrawn } from "./page.js";
 import { prefers } from "./preferences.js";
+import { pushed } from "./push.js";
 
 const { root, static: files } = document.documentElement.dataset;
 let before;
 
 async function notify(match) {
-  if (!prefers("notify") || !document.hidden || Notification.permission !== "granted") return;
+  if (!prefers("notify") || pushed() || !document.hidden || Notification.permission !== "granted") return;
   const options = { body: match.dataset.say, tag: location.pathname, icon: `${files}/icons/192.png`, data: location.href };
   try {
     const notice = new Notification(document.title, options);
@@ -22,10 +23,9 @@ whenDrawn(() => {
   const match = $("#panel.match");
   if (!match) return;
   const now = { calling: "calling" in match.dataset, rematch: match.dataset.rematch };
-  document.title = `${now.calling ? "● " : ""}${match.dataset.title} · Watch`;
   if (now.calling !== (before?.calling ?? false)) {
     $("#favicon").href = `${files}/icons/${now.calling ? "tab-turn" : "tab"}.svg`;
-    if (before && now.calling) notify(match);
+    if (before && now.calling) setTimeout(notify, 0, match); // once the title is redrawn
   }
   if (before && now.rematch && !before.rematch) location.assign(now.rematch);
   before = now;

@@ -11,7 +11,8 @@ document.cookie = `${cookie}; path=${dataset.root || "/"}; max-age=34560000; sam
 
 if (news) {
   const day = new Intl.DateTimeFormat(lang, { dateStyle: "medium" });
-  for (const time of $$("time[datetime]")) time.textContent = day.format(new Date(time.dateTime));
+  const hour = new Intl.DateTimeFormat(lang, { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  for (const time of $$("time[datetime]")) time.textContent = ("hour" in time.dataset ? hour : day).format(new Date(time.dateTime));
   const drawnFor = $("[data-day]")?.dataset.day;
   const now = new Date();
   const today = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);

@@ -1,23 +1,14 @@
 // Forms keep what was typed, and pages stay with the player that they were drawn for.
-import { $, $$, on, showNote } from "./page.js";
+import { $, $$, on, showNote, stored } from "./page.js";
 
 const { root, player } = document.documentElement.dataset;
 const fields = () => $$("main :is(input:not([type=hidden], [type=file], [type=checkbox], [readonly]), select, textarea)");
-
-/** Storage may be off, and then this is not done. */
-function stored(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
 
 // Changing the language or the theme comes back to the same page, with the same things typed.
 on("submit", "form[action$='/preferences']", (form) => {
   const back = form.querySelector("[data-here]");
   if (back) back.value = location.pathname.slice(root.length) + location.search;
-  const typed = fields().filter(({ name }) => name !== "link").map(({ name, value }) => [name, value]);
+  const typed = fields().filter(({ name }) => name !== "link" && name !== "key").map(({ name, value }) => [name, value]);
   const options = $("form .options")?.open;
   stored(() => sessionStorage.setItem("watch-typed", JSON.stringify({ path: location.pathname, typed, options })));
 });
@@ -46,9 +37,9 @@ document.addEventListener(
   true,
 );
 
-// When another tab changes the browser's player, a match on show here is no longer drawn for whoever is playing.
+// When another tab changes the browser's player, a match or an inbox on show here is no longer drawn for whoever is playing.
 const playing = `watch-player${root}`;
 stored(() => localStorage.setItem(playing, player));
 addEventListener("storage", ({ key, newValue }) => {
-  if (key === playing && newValue !== player && $("#panel.match")) location.reload();
+  if (key === playing && newValue !== player && $("#live")) location.reload();
 });

@@ -5,10 +5,11 @@ import { $ } from "./page.js";
 const SILENCE_MS = 12_000;
 const BEAT_MS = 6000;
 const GRACE_MS = 1000; // a reconnection quicker than this is not worth mentioning
-const GONE = 4404;
+const RELOAD = 4404;
 const live = $("#live");
 let heard;
 let warning;
+let socket;
 
 // The steady clock may stand still while a device sleeps, and the time of day may be set back: either can tell.
 const hear = (ago = 0) => (heard = [Date.now() - ago, performance.now() - ago]);
@@ -28,9 +29,18 @@ function reconnectAfter(milliseconds) {
   if (silence() > milliseconds) reconnect();
 }
 
+/** A player whose page is hidden is not looking at it, and so gets pushes. */
+function sayIfOnScreen() {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(document.hidden ? "hidden" : "shown");
+}
+
 if (live) {
   hear();
-  live.addEventListener("htmx:ws:before:message:incoming", ({ detail: { message } }) => {
+  live.addEventListener("htmx:ws:before:message:incoming", ({ detail: { connection, message } }) => {
+    if (socket !== connection.socket) {
+      socket = connection.socket;
+      sayIfOnScreen();
+    }
     hear();
     clearTimeout(warning);
     warning = undefined;
@@ -38,8 +48,9 @@ if (live) {
     const beat = message.data.startsWith("{") && JSON.parse(message.data);
     if (beat && "left_ms" in beat) setClock(beat.left_ms, beat.runs);
   });
+  document.addEventListener("visibilitychange", sayIfOnScreen);
   live.addEventListener("htmx:ws:close", ({ detail: { code, reason } }) => {
-    if (code === GONE) return location.reload();
+    if (code === RELOAD) return location.reload();
     // When it is this device that has lost the link, the server's clock runs on, and so does ours.
     if (reason === "closed" && navigator.onLine && !warning) stopClock();
     lost();

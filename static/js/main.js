@@ -11,5 +11,7 @@ import "./sharing.js";
 import "./dates.js";
 import "./live.js";
 import "./attention.js";
+import "./inbox.js";
+import "./keys.js";
 
 document.documentElement.toggleAttribute("data-js-on", true);

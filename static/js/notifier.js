@@ -1,4 +1,30 @@
-// A service worker that only opens the match when its notification is tapped. It caches nothing.
+// A service worker that shows pushes, and opens the match when one is tapped. It answers no request.
+const REMEMBERED = 200;
+let queue = Promise.resolve();
+
+/** A server that got no answer from the push service sends the same message again. */
+async function isNew(id) {
+  const shown = await caches.open("watch-shown");
+  const key = new URL(`shown/${id}`, registration.scope);
+  if (await shown.match(key)) return false;
+  await shown.put(key, new Response());
+  for (const old of (await shown.keys()).slice(0, -REMEMBERED)) await shown.delete(old);
+  return true;
+}
+
+async function show({ id, title, body, lang, url, tag, count }) {
+  if (!(await isNew(id).catch(() => true))) return;
+  await registration.showNotification(title, { body, lang, tag, renotify: true, data: url, icon: "favicon.ico" });
+  await navigator.setAppBadge?.(count);
+}
+
+addEventListener("install", () => skipWaiting());
+
+addEventListener("push", (event) => {
+  queue = queue.then(() => show(event.data.json())).catch(() => {});
+  event.waitUntil(queue);
+});
+
 addEventListener("notificationclick", (event) => {
   const url = event.notification.data;
   event.notification.close();

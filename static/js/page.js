@@ -21,6 +21,15 @@ export const panel = () => $("#panel");
 
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** Storage may be off, and then this is not done. */
+export function stored(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
+
 let fading;
 
 /** Float the note area, whose text has just been set, and clear it once it has had time to be read. */

@@ -30,7 +30,12 @@ values = [0, 1, 2, 3, 4, 8]
 
 # An event stream has no end, and forgetting the player would turn the rest into refusals.
 [[operations]]
-include-name = ["GET /api/v1/matches/{{match_id}}/events", "DELETE /api/v1/me"]
+include-name = [
+    "GET /api/v1/matches/{{match_id}}/events",
+    "GET /api/v1/me/events",
+    "DELETE /api/v1/me",
+    "DELETE /api/v1/me/devices/{{id}}",
+]
 enabled = false
 """
 

@@ -54,8 +54,15 @@ def test_a_release_opens_whole(file, database_url, ready_engine, tmp_path):
     with site(database_url, ready_engine) as client:
         client.cookies["watch_player"] = expected["token"]
         assert ok(client.get("/api/v1/me"))["name"] == expected["name"]
+        if "key" in expected:
+            assert ok(client.post("/api/v1/sign-in", json={"key": expected["key"]}))["token"]
         listed = [each["id"] for each in ok(client.get("/api/v1/matches"))["matches"]]
         assert set(listed) == {each["id"] for each in expected["states"]}
+        people = [(each["name"], each["won"]) for each in ok(client.get("/api/v1/me/people"))["people"]]
+        assert people == ([] if "key" in expected else [("Benjamín 🎲", 1)])  # where she has a key, she has stopped him
+        turns = {each["match"] for each in ok(client.get("/api/v1/me/inbox"))["items"] if each["kind"] == "turn"}
+        between_friends = [each for each in expected["states"] if each["settings"]["opponent"] == "friend"]
+        assert turns == {each["id"] for each in between_friends if each["to_act"] == "orange"}
         for then in expected["states"]:
             player = Seated(client, expected["token"], then["id"])
             now = player.state()
@@ -63,6 +70,7 @@ def test_a_release_opens_whole(file, database_url, ready_engine, tmp_path):
                 assert now["clocks"].pop(f"{running}_ms") == pytest.approx(
                     then["clocks"].pop(f"{running}_ms"), abs=60_000
                 )
+            then.pop("deadline", None)  # likewise
             assert within(now, then) == then
             assert client.get(f"/m/{then['id']}").status_code == 200
             if then["to_act"] == "orange":

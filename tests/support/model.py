@@ -39,7 +39,7 @@ class Model:
         return self.match.state
 
     def change(self, make):
-        change = Change(self.match, self.now_ms, self.now_ms if self.match.terms.clock else None)
+        change = Change(self.match, self.now_ms, self.now_ms if self.match.terms.timed else None)
         result = make(change)
         self.match, self.log = change.result(), [*self.log, *change.entries]
         return result

@@ -80,3 +80,7 @@ def play_round(orange, pink, moves=CAPTURE):
     for square in moves:
         state = seats[state["to_act"]].act("play", version=state["version"], square=square)
     return state
+
+
+def names_in(state):
+    return [each and each["name"] for each in state["players"].values()]

@@ -29,7 +29,7 @@ def site(database_url, engine, **settings):
 
 def use_cases(database_url, engine):
     """The application without its web layer, for `async with`."""
-    return running(open_database(migrated(database_url)), engine)
+    return running(open_database(migrated(database_url)), engine, Settings(database_url=database_url))
 
 
 def another_browser(client, **options):

@@ -1,5 +1,6 @@
 """Every page and phase of the site, for the accessibility test and the screenshots."""
 
+from tests.support.people import accept, call, challenge, friends, key_of, signed_in
 from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round
 
 BLOCKED = ("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", ["e4", "c1", "e5", "b1", "e3", "a1", "e2", "d1", "d2", "e1", "d3"])
@@ -11,7 +12,9 @@ def tour(person, client):
     yield from _before_playing(person)
     yield from _inviting(person, client)
     token = yield from _playing(person, client)
-    yield from _other_opponents(person, client, token)
+    last = yield from _other_opponents(person, client, token)
+    yield from _coming_back(person, client)
+    person.sit(last)
     yield from _afterwards(person)
 
 
@@ -136,6 +139,34 @@ def _other_opponents(person, client, token):
     record = f"Orange: Ana\nPink: Ben\nLayout: {LAYOUT}\nMoves: a1 c3 a2"
     imported = ok(client.post("/api/v1/records", content=record, headers=local.headers), 201)
     yield from _stop(person, "imported", f"/m/{imported['match']['id']}")
+    return local
+
+
+def _coming_back(person, client):
+    ana, ben = friends(client, days_per_move=3)
+    robo = Seated.create(client, ana.token).invite(name="Robo")
+    ok(call(robo, "PATCH", "/me", bot=True))
+    asked, _ = challenge(ben, ana)
+    slow, guest = challenge(ana, ben, days_per_move=3, rounds=2)
+    person.sit(slow)
+    yield "challenge-sent"
+    play_round(slow, accept(guest), CAPTURE[:2])
+    ok(call(guest, "POST", f"/matches/{slow.id}/reactions", reaction="good_luck"), 204)
+    yield from _stop(person, "inbox", "/")
+    yield from _stop(person, "over-days", f"/m/{slow.id}")
+    yield from _stop(person, "challenge", f"/m/{asked.id}")
+    yield from _stop(person, "own-link", f"/p/{ok(call(ben, 'PUT', '/me/link'))['code']}")
+    ok(call(ana, "PUT", "/me/link"))
+    for name in ("people", "sign-out", "install", "key"):
+        yield from _stop(person, name, f"/{name}")
+    _click(person, "main .primary", ".key-card")
+    yield "key-made"
+    signed_in(ana, person.page.inner_text("[data-key-words]"))
+    yield from _stop(person, "devices", "/devices")
+    yield from _stop(person, "sign-in", "/sign-in")
+    person.sit(Seated.create(client, name="Kim")).open("/sign-in").page.fill("[name=key]", key_of(robo))
+    _click(person, "main .primary", "[name=answer]")
+    yield "merge"
 
 
 def _afterwards(person):

@@ -57,7 +57,7 @@ def run(host: str, port: int, workers: int) -> None:
         timeout_graceful_shutdown=1,
         timeout_worker_healthcheck=30,
         ws_per_message_deflate=False,  # deflate more than doubles the memory of an idle page
-        ws_max_size=1024,  # pages send nothing
+        ws_max_size=1024,  # a page sends a word at most
     )
     if workers > 1:
         supervise(config, listener, settings.metrics)

@@ -17,10 +17,12 @@ class Change:
         self.clock_ms = clock_ms
         """The game time, in a timed match."""
         self.entries: list[Entry] = []
-        self._at_ms = at_ms
+        self.at_ms = at_ms
+        self.actor: Seat | None = None
+        """The seat whose player asked for it, and so knows of it."""
 
     def add(self, kind: Kind, seat: Seat | None = None, data: str | None = None) -> None:
-        entry = Entry(kind, seat, data, self._at_ms, self.clock_ms)
+        entry = Entry(kind, seat, data, self.at_ms, self.clock_ms)
         self.state = apply(self.state, entry)
         self.entries.append(entry)
 

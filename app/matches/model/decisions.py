@@ -5,8 +5,8 @@ from enum import Enum, StrEnum, auto
 
 from app.matches.model import rematches, seat_sharing, takebacks
 from app.matches.model.change import Change
-from app.matches.model.log import Kind
-from app.matches.model.seats import SeatedMatch
+from app.matches.model.log import Forfeit, Kind
+from app.matches.model.seats import SeatedMatch, not_invited
 from app.matches.model.state import Status
 from app.matches.model.turns import moved_on, require_playing, require_round, require_to_lay, require_turn
 from app.rules import Layout, Malformed, Seat, parse_square, phrase, square_name
@@ -27,6 +27,7 @@ class ActionType(StrEnum):
     CLAIM_ROUND = "claim_round"
     HINT = "hint"
     CANCEL = "cancel"
+    DECLINE_INVITE = "decline_invite"
     REVOKE_SEAT_LINK = "revoke_seat_link"
 
 
@@ -64,10 +65,14 @@ def acting_seat(match: SeatedMatch, player_id: str, named: Seat | None = None) -
 
 
 def settle_time(change: Change) -> bool:
-    """Log what the passing of time has done. True if a flag fell."""
+    """Log what the passing of time has done. True if a flag fell or a deadline passed."""
     state, due_ms = change.state, change.state.due_ms
     if due_ms is None or change.clock_ms is None or change.clock_ms < due_ms:
         return False
+    if state.deadline_ms is not None:
+        passed = change.clock_ms >= state.deadline_ms
+        change.add(Kind.FORFEIT if passed else Kind.REMINDER, state.to_act, Forfeit.DEADLINE.value if passed else None)
+        return passed
     fallen = state.clocks.running if state.clocks else None
     change.add(Kind.TIMEOUT if fallen else Kind.IDLE, state.to_act)
     return fallen is not None
@@ -116,6 +121,16 @@ def decide(change: Change, seat: Seat, action: Action, player_id: str | None = N
         case ActionType.REVOKE_SEAT_LINK:
             return Need.SHUTTING_OUT if seat_sharing.revoke(change, seat, player_id) else None
     return None
+
+
+def decline_invite(change: Change, player_id: str) -> None:
+    """The one action of a player with no seat. It holds whatever the host has laid since."""
+    if change.match.invited != player_id:
+        raise not_invited()
+    if change.state.status is not Status.WAITING:
+        raise Conflict("not_waiting", phrase("This challenge is no longer waiting for an answer."))
+    change.actor = Seat.PINK
+    change.add(Kind.DECLINE_INVITE, Seat.PINK)
 
 
 def _given(value: str | None, field: str) -> str:

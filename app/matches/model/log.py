@@ -10,6 +10,7 @@ class Kind(StrEnum):
     # These change seats, position or score, and so the version.
     JOIN = "join"
     CANCEL = "cancel"
+    DECLINE_INVITE = "decline_invite"
     LAYOUT = "layout"
     """Data: the layout. It has no seat when the server shuffled."""
     PLAY = "play"
@@ -18,6 +19,8 @@ class Kind(StrEnum):
     TIMEOUT = "timeout"
     RESIGN_MATCH = "resign_match"
     RESIGN_BETWEEN_ROUNDS = "resign_between_rounds"
+    FORFEIT = "forfeit"
+    """The seat loses the match, as if it had resigned. Data: a `Forfeit`."""
     TAKEBACK = "takeback"
     """Data: the index of the round and the number of its moves that stand, as `1:6`.
 
@@ -37,6 +40,8 @@ class Kind(StrEnum):
     """Data: the square."""
     IDLE = "idle"
     """The seat has left a timed match's laying or placing undone for too long."""
+    REMINDER = "reminder"
+    """The seat's deadline in a match over days is near."""
     SEAT_LINK = "seat_link"
     """The opponent made a link to this seat."""
     SEAT_SHARED = "seat_shared"
@@ -45,6 +50,10 @@ class Kind(StrEnum):
     """The seat's owner ended its links, and shut out whoever had used one."""
     SET_UP = "set_up"
     """The moves so far were given, to begin a practice from."""
+
+
+class Forfeit(StrEnum):
+    DEADLINE = "deadline"
 
 
 class OfferType(StrEnum):

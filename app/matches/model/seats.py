@@ -31,6 +31,10 @@ def not_a_player() -> Forbidden:
     return Forbidden("not_a_player", phrase("Only the players of this match can do that."))
 
 
+def not_invited() -> Forbidden:
+    return Forbidden("not_invited", phrase("Only the player who was challenged can answer a challenge."))
+
+
 class Series(NamedTuple):
     """Matches won and drawn in a run of rematches."""
 
@@ -51,6 +55,10 @@ class SeatedMatch:
     holders: Mapping[str, Seat]
     """The players who may play, and their seats. On one device, any of them plays both."""
     earlier: Series
+    invited: str | None = None
+    """In a challenge, the one player who may take pink's seat."""
+    bots: frozenset[str] = frozenset()
+    """The holders who have declared that they are programs."""
 
     @property
     def terms(self) -> Terms:
@@ -67,6 +75,14 @@ class SeatedMatch:
 
     def owns(self, player_id: str | None) -> bool:
         return player_id is not None and player_id in self.owners.values()
+
+    def owner_here(self, seat: Seat) -> str | None:
+        """The seat's owner, unless they have been forgotten."""
+        owner = self.owners[seat]
+        return owner if owner in self.holders else None
+
+    def is_bot(self, seat: Seat) -> bool:
+        return self.owners[seat] in self.bots
 
     @property
     def both_owners_here(self) -> bool:

@@ -5,12 +5,15 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from app.matches.model.clocks import Clocks
-from app.matches.model.log import OfferType
+from app.matches.model.log import Forfeit, OfferType
 from app.matches.model.terms import Terms
 from app.rules import Layout, Match, Phase, Round, Seat, Setup, Square
 
 IDLE_MS = 120_000
 """How long laying or placing may take in a timed match before the opponent may claim the round."""
+DAY_MS = 86_400_000
+_REMINDER_MS = DAY_MS // 2
+"""How long before a deadline of days its one reminder comes: long enough to sleep through."""
 
 
 class Status(StrEnum):
@@ -44,6 +47,11 @@ class MatchState:
     changed_ms: int = 0
     """The wall time at which the version last grew."""
     cancelled: bool = False
+    invite_declined: bool = False
+    forfeit: Forfeit | None = None
+    turn_began_ms: int = 0
+    """In a match over days, the game time at which the version last grew."""
+    reminded: bool = False
     clocks: Clocks | None = None
     past_clocks: Clocks | None = None
     """The clocks as the previous round left them, in case a takeback reopens it."""
@@ -112,6 +120,10 @@ class MatchState:
         return self.status is Status.PLAYING
 
     @property
+    def open(self) -> bool:
+        return self.status in (Status.WAITING, Status.PLAYING)
+
+    @property
     def phase(self) -> Phase | None:
         return self.round.phase if self.playing else None
 
@@ -147,8 +159,16 @@ class MatchState:
         return self.terms.computer_seat is not None and self.to_act is self.terms.computer_seat
 
     @property
+    def deadline_ms(self) -> int | None:
+        """In a match over days, the game time at which whoever is to act loses it."""
+        days = self.terms.days_per_move
+        return self.turn_began_ms + days * DAY_MS if days and self.playing else None
+
+    @property
     def due_ms(self) -> int | None:
-        """The game time at which the server must step in: a clock falls, or a round may be claimed."""
+        """The game time at which the server must step in: for a reminder, a deadline, a flag, or a round's claim."""
+        if (deadline_ms := self.deadline_ms) is not None:
+            return deadline_ms if self.reminded else deadline_ms - _REMINDER_MS
         if self.clocks is None or not self.playing:
             return None
         if self.clocks.running:

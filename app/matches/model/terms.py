@@ -3,15 +3,16 @@
 The rest of the code asks the questions below, and never looks at the kind of opponent itself.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 from typing import Literal
 
-from app.rules import Seat, Setup
+from app.rules import Malformed, Seat, Setup, phrase
 
 CLOCK_SECONDS = range(5, 86_401)
 CLOCK_INCREMENTS = range(601)
+DAYS_PER_MOVE = range(1, 15)
 DEFAULT_LEVEL = 2
 HELPED_LEVELS = (1, 2)
 
@@ -47,6 +48,7 @@ class Terms:
     starter: Seat
     level: int | None = None
     clock: TimeControl | None = None
+    days_per_move: int | None = None
     beginner_help: bool = False
     origin: Origin = Origin.PLAYED
 
@@ -80,6 +82,16 @@ class Terms:
         return self.played_apart and self.clock is not None
 
     @property
+    def timed(self) -> bool:
+        """Whether it runs on game time: with a clock, or with days for each move."""
+        return self.clock is not None or self.days_per_move is not None
+
+    @property
+    def calls_players(self) -> bool:
+        """Whether a turn goes in a player's inbox: a person is waiting for it, or a deadline is."""
+        return self.played_apart or self.days_per_move is not None
+
+    @property
     def imported(self) -> bool:
         """Whether it came from a record, and so can only be looked at."""
         return self.origin is Origin.IMPORTED
@@ -101,9 +113,12 @@ class Wishes:
     level: int | None = None
     starter: Literal["me", "opponent", "random"] | None = None
     clock: TimeControl | None = None
+    days_per_move: int | None = None
     beginner_help: bool | None = None
 
     def terms(self, chance: Random) -> Terms:
+        if self.days_per_move and self.clock:
+            raise Malformed("invalid_input", phrase("A match has a clock or days for each move, and not both."))
         level = (self.level or DEFAULT_LEVEL) if self.opponent is Opponent.COMPUTER else None
         starter = self.starter or ("opponent" if self.opponent is Opponent.FRIEND else "me")
         seat = chance.choice(list(Seat)) if starter == "random" else Seat.ORANGE if starter == "me" else Seat.PINK
@@ -114,8 +129,14 @@ class Wishes:
             starter=seat,
             level=level,
             clock=self.clock,
+            days_per_move=self.days_per_move,
             beginner_help=level in HELPED_LEVELS if self.beginner_help is None else self.beginner_help,
         )
+
+
+def terms_again(last: Terms, starter: Seat) -> Terms:
+    """For a challenge between two who have played, even if that was on one device."""
+    return replace(last, opponent=Opponent.FRIEND, starter=starter)
 
 
 def terms_of_record(rounds: int, starter: Seat) -> Terms:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.matches.model.clocks import Clocks
-from app.matches.model.log import Entry, Kind, OfferType
+from app.matches.model.log import Entry, Forfeit, Kind, OfferType
 from app.matches.model.state import MatchState, Offer, Ply
 from app.rules import Ending, Layout, Match, Phase, Seat, parse_square
 from app.rules.position import PLACEMENTS
@@ -23,6 +23,8 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
             return _moved(state, entry, progress, joined=True, draft=state.draft)
         case Kind.CANCEL:
             return _moved(state, entry, progress, cancelled=True)
+        case Kind.DECLINE_INVITE:
+            return _moved(state, entry, progress, cancelled=True, invite_declined=True)
         case Kind.LAYOUT:
             return _moved(state, entry, progress.lay(Layout.parse(data)), seen=_seen(state, entry.seat, index))
         case Kind.PLAY:
@@ -35,6 +37,8 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
             return _moved(state, entry, progress.resign(seat))
         case Kind.RESIGN_BETWEEN_ROUNDS:
             return _moved(state, entry, progress.resign_between_rounds(seat))
+        case Kind.FORFEIT:
+            return _moved(state, entry, progress.resign(seat), forfeit=Forfeit(data))
         case Kind.TAKEBACK:
             return _taken_back(state, entry)
         case Kind.OFFER:
@@ -57,6 +61,8 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
             return {"hint": parse_square(data), "hinted": state.hinted | {state.ply}}
         case Kind.IDLE:
             return {"idle": True}
+        case Kind.REMINDER:
+            return {"reminded": True}
         case Kind.SEAT_LINK:
             return {"seat_links": state.seat_links | {seat}, "links_unused": state.links_unused | {seat}}
         case Kind.SEAT_SHARED:
@@ -82,6 +88,8 @@ _LAPSED: dict[str, Any] = {
 def _moved(state: MatchState, entry: Entry, progress: Match, **changes: Any) -> dict[str, Any]:
     if state.clocks:
         changes["clocks"], changes["past_clocks"] = _clocks_after(state, state.clocks, entry, progress)
+    elif state.terms.days_per_move:
+        changes["turn_began_ms"], changes["reminded"] = entry.clock_ms or 0, False
     grown = {"progress": progress, "version": state.version + 1, "changed_ms": entry.at_ms, "lapsed": state.offer}
     return _LAPSED | grown | changes
 

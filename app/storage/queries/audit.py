@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import select
+from sqlmodel import Session
 
 from app.storage import schema
 from app.storage.backup.snapshots import require_data
 from app.storage.database import Database
 from app.storage.errors import DatabaseProblem
+from app.storage.queries import acquaintances
 from app.storage.queries.matches import StoredMatch
 from app.storage.sqlite import files as sqlite_files
 from app.storage.sqlite.database import SQLite
@@ -39,6 +41,12 @@ def damage(database: Database) -> Iterator[str]:
     if isinstance(database, SQLite):
         with database.reader.begin() as connection:
             yield from sqlite_files.damage(connection)
+
+
+def wrong_scores(database: Database) -> list[tuple[str, str]]:
+    """The pairs of players whose stored score against each other does not follow from their matches."""
+    with Session(database.reader) as session:
+        return acquaintances.miscounted(session)
 
 
 def every_match(database: Database) -> Iterator[Audited]:

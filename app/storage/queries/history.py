@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, literal, or_, tuple_, update
+from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, literal, or_, true, tuple_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -21,7 +21,7 @@ RESULTS: dict[Result, ColumnElement[bool]] = {
     "won": and_(OWNED, _winner == _seat),
     "lost": and_(OWNED, _winner != _seat),
     "drawn": and_(OWNED, FINISHED, _winner.is_(None)),
-    "open": _status.in_(["waiting", "playing"]),
+    "open": col(SeatRow.open) == true(),
 }
 _opponent_name = case((_seat == "orange", col(MatchRow.pink_name)), else_=col(MatchRow.orange_name))
 OPPONENT = case(
@@ -72,11 +72,21 @@ def open_and_owned(session: Session, player_id: str) -> list[MatchRow]:
     return list(session.exec(select(MatchRow).where(held_by(player_id), OWNED, RESULTS["open"])))
 
 
-def who_resigned(session: Session, match_ids: Collection[str]) -> dict[str, str | None]:
-    """The seat that gave up, in those of these matches where one did."""
-    gave_up = col(ActionRow.type).in_(["resign_match", "resign_between_rounds"])
-    query = select(ActionRow.match_id, ActionRow.seat).where(col(ActionRow.match_id).in_(match_ids), gave_up)
-    return dict(session.exec(query).all())
+def count(session: Session, player_id: str) -> int:
+    return session.exec(select(func.count()).where(SeatRow.player_id == player_id)).one()
+
+
+def has_finished_one(session: Session, player_id: str) -> bool:
+    played = select(MatchRow.id).where(held_by(player_id), FINISHED, MatchRow.origin == "played")
+    return session.exec(played.limit(1)).first() is not None
+
+
+def who_resigned(session: Session, match_ids: Collection[str]) -> dict[str, tuple[str | None, str | None]]:
+    """In those of these matches that were given up or forfeited: the seat that lost, and the cause of a forfeit."""
+    gave_up = col(ActionRow.type).in_(["resign_match", "resign_between_rounds", "forfeit"])
+    columns = select(ActionRow.match_id, ActionRow.seat, ActionRow.data)
+    rows = session.exec(columns.where(col(ActionRow.match_id).in_(match_ids), gave_up))
+    return {match_id: (seat, cause) for match_id, seat, cause in rows}
 
 
 def open_with_layouts(session: Session, player_id: str, layouts: Collection[str]) -> list[str]:

@@ -8,11 +8,15 @@ from sqlalchemy import Row, bindparam, delete, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
-from app.storage.tables import ActionRow, MatchRow, SeatRow, table_of
+from app.storage.tables import ActionRow, MatchRow, PlayerRow, SeatRow, table_of
 
-_MATCH, _SEAT, _ACTION = table_of(MatchRow), table_of(SeatRow), table_of(ActionRow)
+_MATCH, _SEAT, _ACTION, _PLAYER = table_of(MatchRow), table_of(SeatRow), table_of(ActionRow), table_of(PlayerRow)
 _MATCH_BY_ID = core_select(_MATCH).where(_MATCH.c.id == bindparam("id"))
-_HOLDERS = core_select(_SEAT.c.player_id, _SEAT.c.seat).where(_SEAT.c.match_id == bindparam("id"))
+_HOLDERS = (
+    core_select(_SEAT.c.player_id, _SEAT.c.seat, _PLAYER.c.bot)
+    .join(_PLAYER, _PLAYER.c.id == _SEAT.c.player_id)
+    .where(_SEAT.c.match_id == bindparam("id"))
+)
 _ACTIONS_AFTER = (
     core_select(_ACTION.c.type, _ACTION.c.seat, _ACTION.c.data, _ACTION.c.at_ms, _ACTION.c.clock_ms)
     .where(_ACTION.c.match_id == bindparam("id"), _ACTION.c.seq > bindparam("seq"))
@@ -60,7 +64,7 @@ def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) 
 
 
 def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
-    session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us))
+    session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us, open=True))
     session.flush()
 
 
@@ -71,6 +75,14 @@ def keep_only_holder(session: Session, match_id: str, seat: str, player_id: str)
 
 def seat_pink(session: Session, match_id: str, player_id: str) -> None:
     session.exec(update(MatchRow).where(col(MatchRow.id) == match_id).values(pink_id=player_id))
+
+
+def find(session: Session, match_id: str) -> MatchRow | None:
+    return session.get(MatchRow, match_id)
+
+
+def owners_of(session: Session, match_id: str) -> tuple[str | None, str | None]:
+    return session.exec(select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id)).one()
 
 
 def name_at(session: Session, match_id: str, seat: str) -> str | None:

@@ -1,17 +1,42 @@
 """Players and their tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from sqlalchemy import and_, bindparam, delete, or_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.storage.queries.inserting import insert_if_new
-from app.storage.tables import KeptFormRow, LinkRow, MatchRow, PlayerRow, PuzzleTryRow, SeatRow, TokenRow, table_of
+from app.storage.tables import (
+    AcquaintanceRow,
+    BlockRow,
+    InboxRow,
+    KeptFormRow,
+    LinkRow,
+    MatchRow,
+    PlayerRow,
+    PuzzleTryRow,
+    SeatRow,
+    TokenRow,
+    table_of,
+)
 
 _TOKEN = table_of(TokenRow)
 _OWNERS = core_select(_TOKEN.c.hash, _TOKEN.c.player_id).where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)))
 _SEATS = {"orange": col(MatchRow.orange_id), "pink": col(MatchRow.pink_id)}
+_OF_A_PLAYER: tuple[Any, ...] = (
+    SeatRow.player_id,
+    TokenRow.player_id,
+    LinkRow.made_by,
+    PuzzleTryRow.player_id,
+    KeptFormRow.player_id,
+    InboxRow.player_id,
+    AcquaintanceRow.player_id,
+    AcquaintanceRow.other_id,
+    BlockRow.player_id,
+    BlockRow.other_id,
+)
 
 
 def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, str]:
@@ -27,10 +52,27 @@ def name_of(session: Session, player_id: str) -> str | None:
     return session.exec(select(PlayerRow.name).where(PlayerRow.id == player_id)).first()
 
 
-def enrol(session: Session, player_id: str, token_hash: str) -> None:
-    """Safe to repeat, as a double click does."""
-    insert_if_new(session, PlayerRow, id=player_id, streak=0, best_streak=0)
-    insert_if_new(session, TokenRow, hash=token_hash, player_id=player_id)
+def find(session: Session, player_id: str) -> PlayerRow | None:
+    return session.get(PlayerRow, player_id)
+
+
+def bots_among(session: Session, player_ids: Collection[str | None]) -> set[str]:
+    return set(session.exec(select(PlayerRow.id).where(col(PlayerRow.id).in_(player_ids), PlayerRow.bot)))
+
+
+def with_key(session: Session, key_hash: str) -> str | None:
+    return session.exec(select(PlayerRow.id).where(PlayerRow.key_hash == key_hash)).first()
+
+
+def with_link(session: Session, code: str) -> PlayerRow | None:
+    return session.exec(select(PlayerRow).where(PlayerRow.own_link == code)).first()
+
+
+def enrol(session: Session, player_id: str, token_hash: str) -> bool:
+    """Safe to repeat. False if the player is stored, and this token is no longer theirs."""
+    if insert_if_new(session, PlayerRow, id=player_id, streak=0, best_streak=0):
+        return insert_if_new(session, TokenRow, hash=token_hash, player_id=player_id)
+    return owners_of_tokens(session, [token_hash]).get(token_hash) == player_id
 
 
 def lock(session: Session, player_id: str) -> PlayerRow:
@@ -38,9 +80,13 @@ def lock(session: Session, player_id: str) -> PlayerRow:
     return session.get_one(PlayerRow, player_id, with_for_update=True)
 
 
+def change(session: Session, player_id: str, /, **values: object) -> None:
+    session.exec(update(PlayerRow).where(col(PlayerRow.id) == player_id).values(**values))
+
+
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
     """Set the name that the player's next match starts with."""
-    session.exec(update(PlayerRow).where(col(PlayerRow.id) == player_id).values(name=name))
+    change(session, player_id, name=name)
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
@@ -58,6 +104,8 @@ def rename(session: Session, player_id: str, name: str | None) -> None:
     for seat, owner in _SEATS.items():
         own = update(MatchRow).where(held, owner == player_id, col(MatchRow.origin) != "imported", ~lent)
         session.exec(own.values({f"{seat}_name": name}))
+    challenged = update(MatchRow).where(col(MatchRow.invited_id) == player_id, col(MatchRow.pink_id).is_(None))
+    session.exec(challenged.values(pink_name=name))
     remember_name(session, player_id, name)
 
 
@@ -67,9 +115,12 @@ def forget(session: Session, player_id: str) -> None:
     held = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
     alone = (or_(owner.is_(None), owner == player_id) for owner in _SEATS.values())
     session.exec(delete(MatchRow).where(held, *alone))
-    session.exec(delete(SeatRow).where(col(SeatRow.player_id) == player_id))
-    session.exec(delete(TokenRow).where(col(TokenRow.player_id) == player_id))
-    session.exec(delete(LinkRow).where(col(LinkRow.made_by) == player_id))
-    session.exec(delete(PuzzleTryRow).where(col(PuzzleTryRow.player_id) == player_id))
-    session.exec(delete(KeptFormRow).where(col(KeptFormRow.player_id) == player_id))
-    session.exec(update(PlayerRow).where(col(PlayerRow.id) == player_id).values(streak=0, best_streak=0))
+    clear(session, player_id)
+
+
+def clear(session: Session, player_id: str) -> None:
+    """Leave a bare id. A device's subscription and pushes go with its token."""
+    for column in _OF_A_PLAYER:
+        session.exec(delete(column.class_).where(column == player_id))
+    blank = PlayerRow(id=player_id).model_dump(exclude={"id"})
+    change(session, player_id, **blank)

@@ -12,7 +12,8 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators
 
 
 def shown_state(visit: Visit, match: SeatedMatch) -> shapes.State:
-    return state_of(match, visit.base_url, visit.uses.watching.now_ms(match))
+    watching = visit.uses.watching
+    return state_of(match, visit.base_url, watching.now_ms(match), watching.deadline(match))
 
 
 def encode_state(visit: Visit, match: SeatedMatch) -> tuple[shapes.State, str]:

@@ -7,10 +7,11 @@ from app.players.device import Device
 from app.web.api import shapes
 from app.web.api.contract import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
 from app.web.api.encoding import encode_state, shown_state
-from app.web.api.events import EventStream
+from app.web.api.events import match_feed
 from app.web.api.requests import ActionBody, NameBody, ReactionBody, SettingsBody
 from app.web.api.states import presence_of
 from app.web.http import limits
+from app.web.http.streams import EventStream
 from app.web.http.visit import Visit, Visitor
 
 router = api_router()
@@ -28,8 +29,15 @@ async def act(visit: Visitor, match_id: str, body: ActionBody) -> Response:
 async def create_match(visit: Visitor, body: SettingsBody | None = None) -> Response:
     """The creator sits as orange. Without a token, they are a new player."""
     visit.limit(limits.NEW_MATCHES)
-    device = visit.device_or_newcomer()
-    match = await visit.uses.seating.create(device, (body or SettingsBody()).wishes(), visit.today)
+    device, body = visit.device_or_newcomer(), body or SettingsBody()
+    if body.invite_link is not None:
+        visit.limit_challenge(device)
+        match = await visit.uses.challenges.by_link(device, body.invite_link, body.wishes(), visit.today)
+    elif body.invite is not None:
+        visit.limit_challenge(device)
+        match = await visit.uses.challenges.send(device, body.invite, body.wishes(), visit.today)
+    else:
+        match = await visit.uses.seating.create(device, body.wishes(), visit.today)
     return json_answer(_seated(visit, device, match), 201)
 
 
@@ -53,7 +61,7 @@ async def get_match(visit: Visitor, match_id: str) -> Response:
 @router.get("/matches/{match_id}/events", response_class=EventStream, openapi_extra=OPTIONAL_TOKEN)
 async def follow_match(visit: Visitor, match_id: str, presence: bool = False) -> Response:
     """Each `data:` is the state, sent on connecting and after every change."""
-    return EventStream(visit, match_id, presence)
+    return EventStream(visit, match_feed(visit, match_id, presence))
 
 
 @router.get("/matches/{match_id}/presence", response_model=shapes.Presence)

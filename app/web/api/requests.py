@@ -1,13 +1,12 @@
 """What programs send."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from app.engine import LEVELS
 from app.matches.model.decisions import Action, ActionType
-from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, Opponent, TimeControl, Wishes
+from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DAYS_PER_MOVE, Opponent, TimeControl, Wishes
 from app.matches.remarks import REACTIONS
 from app.rules import MAX_ROUNDS, Seat, Setup
 from app.text.name_rules import MAX_NAME
@@ -34,19 +33,49 @@ class SettingsBody(_Body):
     level: StrictInt | None = Field(default=None, ge=min(LEVELS), le=max(LEVELS))
     starter: Literal["me", "opponent", "random"] | None = None
     clock: ClockBody | None = None
+    days_per_move: StrictInt | None = Field(default=None, ge=DAYS_PER_MOVE[0], le=DAYS_PER_MOVE[-1])
     beginner_help: StrictBool | None = None
+    invite: str | None = Field(default=None, description="The id of the player to challenge.")
+    invite_link: str | None = Field(default=None, description="The code of that player's own link, for a stranger.")
 
     def wishes(self) -> Wishes:
         clock = TimeControl(self.clock.seconds, self.clock.increment) if self.clock else None
-        return replace(Wishes(**dict(self)), clock=clock)
+        return Wishes(**self.model_dump(exclude={"clock", "invite", "invite_link"}), clock=clock)
 
 
 class NameBody(_Body):
     name: Name = None
 
 
-class RenameBody(_Body):
-    name: Name
+class MeBody(_Body):
+    name: Name = None
+    bot: Literal[True] | None = Field(default=None, description="Declares the player a program, for good.")
+
+
+class KeyBody(_Body):
+    key: str
+
+
+class ProofBody(BaseModel):
+    """Other fields are ignored, since `DELETE /me` has always ignored a body."""
+
+    key: str | None = Field(default=None, description="The player's key, which a shared device must send.")
+
+
+class PushKeysBody(BaseModel):
+    p256dh: str
+    auth: str
+
+
+class PushBody(BaseModel):
+    """What a browser's `PushSubscription.toJSON()` gives. Its other fields are ignored."""
+
+    endpoint: str
+    keys: PushKeysBody
+
+
+class BlockedBody(_Body):
+    blocked: StrictBool
 
 
 class ActionBody(_Body):

@@ -1,8 +1,11 @@
 """What programs get back. These types check the code that builds the answers, and describe them in OpenAPI."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
-from app.matches.model.log import OfferType
+from app.inbox.kinds import Kind
+from app.matches.model.log import Forfeit, OfferType
 from app.matches.model.state import Status
 from app.matches.model.terms import Opponent, Origin
 from app.rules import Ending, Phase, Seat, Setup
@@ -19,6 +22,8 @@ class MatchSettings(TypedDict):
     opponent: Opponent
     level: int | None
     clock: TimeControl | None
+    days_per_move: NotRequired[int]
+    invite: NotRequired[str]
 
 
 class Clocks(TypedDict):
@@ -34,6 +39,8 @@ class Offer(TypedDict):
 
 class Sitter(TypedDict):
     name: str
+    id: str | None
+    bot: NotRequired[bool]
 
 
 class Players(TypedDict):
@@ -85,6 +92,8 @@ class State(TypedDict):
     series: Series
     seat_links: list[Seat]
     seats_shared: list[Seat]
+    deadline: str | None
+    forfeit: Forfeit | None
 
 
 class Reaction(TypedDict):
@@ -124,7 +133,53 @@ class Analysis(TypedDict):
 
 
 class Me(TypedDict):
+    id: str
     name: str | None
+    bot: NotRequired[bool]
+
+
+class Key(TypedDict):
+    key: str
+
+
+class Token(TypedDict):
+    token: str
+
+
+class Device(TypedDict):
+    id: str
+    label: str
+    last_seen: str | None
+    current: bool
+
+
+class Devices(TypedDict):
+    devices: list[Device]
+
+
+class Item(TypedDict):
+    kind: Kind
+    match: str
+
+
+class Inbox(TypedDict):
+    items: list[Item]
+
+
+class Known(Me):
+    won: int
+    lost: int
+    drawn: int
+
+
+class People(TypedDict):
+    people: list[Known]
+    blocked: list[Me]
+
+
+class Link(TypedDict):
+    code: str
+    url: str
 
 
 class Tally(TypedDict):

@@ -3,30 +3,26 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from app.inbox.items import Item
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remark
 from app.matches.watching import Presence
+from app.players.profiles import Someone
 from app.rules import Round, Seat, Square, square_name
 from app.study.statistics import Figures, Tally
 from app.system import moment
 from app.web.api import shapes
 
 
-def state_of(match: SeatedMatch, base_url: str, now_ms: int) -> shapes.State:
+def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime | None = None) -> shapes.State:
     state = match.state
     terms, clocks, series = state.terms, state.clocks, match.series
     return {
         "id": match.id,
         "url": f"{base_url}/m/{match.id}",
         "version": state.version,
-        "created_at": _timestamp(moment(match.created_us)),
-        "settings": {
-            "rounds": terms.rounds,
-            "setup": terms.setup,
-            "opponent": terms.opponent,
-            "level": terms.level,
-            "clock": {"seconds": terms.clock.seconds, "increment": terms.clock.increment} if terms.clock else None,
-        },
+        "created_at": timestamp(moment(match.created_us)),
+        "settings": _settings(match),
         "clocks": {
             "orange_ms": clocks.left(Seat.ORANGE, now_ms),
             "pink_ms": clocks.left(Seat.PINK, now_ms),
@@ -40,8 +36,8 @@ def state_of(match: SeatedMatch, base_url: str, now_ms: int) -> shapes.State:
         "to_act": state.to_act,
         "legal": _sorted_names(state.legal),
         "players": {
-            "orange": {"name": str(match.name(Seat.ORANGE))},
-            "pink": {"name": str(match.name(Seat.PINK))} if state.joined else None,
+            "orange": _sitter(match, Seat.ORANGE),
+            "pink": _sitter(match, Seat.PINK) if state.joined else None,
         },
         "totals": {"orange": state.total(Seat.ORANGE), "pink": state.total(Seat.PINK)},
         "winner": state.winner,
@@ -56,7 +52,43 @@ def state_of(match: SeatedMatch, base_url: str, now_ms: int) -> shapes.State:
         "series": {"orange": series.orange, "pink": series.pink, "draws": series.draws},
         "seat_links": sorted(state.seat_links),
         "seats_shared": sorted(state.seats_shared),
+        "deadline": timestamp(deadline) if deadline else None,
+        "forfeit": state.forfeit,
     }
+
+
+def _settings(match: SeatedMatch) -> shapes.MatchSettings:
+    terms = match.terms
+    settings: shapes.MatchSettings = {
+        "rounds": terms.rounds,
+        "setup": terms.setup,
+        "opponent": terms.opponent,
+        "level": terms.level,
+        "clock": {"seconds": terms.clock.seconds, "increment": terms.clock.increment} if terms.clock else None,
+    }
+    if terms.days_per_move:
+        settings["days_per_move"] = terms.days_per_move
+    if match.invited:
+        settings["invite"] = match.invited
+    return settings
+
+
+def _sitter(match: SeatedMatch, seat: Seat) -> shapes.Sitter:
+    sitter: shapes.Sitter = {"name": str(match.name(seat)), "id": match.owner_here(seat)}
+    if match.is_bot(seat):
+        sitter["bot"] = True
+    return sitter
+
+
+def player_of(player: Someone) -> shapes.Me:
+    shown: shapes.Me = {"id": player.id, "name": player.name}
+    if player.bot:
+        shown["bot"] = True
+    return shown
+
+
+def inbox_of(items: Sequence[Item]) -> shapes.Inbox:
+    return {"items": [{"kind": item.kind, "match": item.match_id} for item in items if item.counts]}
 
 
 def _round(round_: Round) -> shapes.Round:
@@ -75,7 +107,7 @@ def _sorted_names(squares: tuple[Square, ...]) -> list[str]:
     return sorted(map(square_name, squares))
 
 
-def _timestamp(when: datetime) -> str:
+def timestamp(when: datetime) -> str:
     return when.isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
@@ -97,7 +129,7 @@ def statistics_of(stats: Figures) -> shapes.Statistics:
         "endings": {ending: _tally(tally) for ending, tally in stats.endings.items()},
         "opponents": [{"opponent": each.key, "name": str(each.name), **_tally(each.tally)} for each in stats.rivals],
         "accuracy": [
-            {"match": each.match_id, "created_at": _timestamp(each.at), "percent": round(each.percent, 1)}
+            {"match": each.match_id, "created_at": timestamp(each.at), "percent": round(each.percent, 1)}
             for each in stats.accuracy
         ],
         "accuracy_pending": stats.accuracy_pending,

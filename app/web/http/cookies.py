@@ -15,6 +15,8 @@ PLAYER = "watch_player"
 NEXT_PLAYER = "watch_next"
 OTHER_PLAYERS = "watch_others"
 """The tokens of the others who play on this device, joined by dots."""
+SHARED = "watch_shared"
+"""Set once a browser has shown that several people use it. It stays when they sign out."""
 LANGUAGE = "watch_language"
 THEME = "watch_theme"
 ZONE = "watch_zone"
@@ -24,7 +26,7 @@ CHOICES = "watch_choices"
 OPENED_LINK = "watch_link"
 """A private link's secret, on its way to the page that asks whether to use it."""
 
-RENEWED = (LANGUAGE, THEME)
+RENEWED = (LANGUAGE, THEME, SHARED)
 _MOST_INSTALLATIONS = 9
 LIFETIME_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 

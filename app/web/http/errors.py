@@ -9,10 +9,11 @@ from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import JSONResponse, Response
 
 from app.engine import Busy
+from app.players.device import SignedOut
 from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
-from app.text.refusals import Conflict, Forbidden, NotFound, Unidentified
-from app.web.http import answers, forms
+from app.text.refusals import BadKey, Conflict, Forbidden, NotFound, Unidentified
+from app.web.http import answers, cookies, forms
 from app.web.http.bodies import CutShort
 from app.web.http.limits import TooLarge, TooMany
 from app.web.http.mangled_links import tidy_path
@@ -21,12 +22,12 @@ from app.web.http.visit import SomeoneElse, Visit
 
 _STATUSES: dict[type[Refusal], int] = {
     Unidentified: 401,
+    BadKey: 401,
     Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
     SomeoneElse: 409,
     TooLarge: 413,
-    CutShort: 413,
     TooMany: 429,
     Busy: 429,
     Unavailable: 503,
@@ -34,7 +35,7 @@ _STATUSES: dict[type[Refusal], int] = {
 
 
 def status_of(refusal: Refusal) -> int:
-    return _STATUSES.get(type(refusal), 422)
+    return next((_STATUSES[kind] for kind in type(refusal).__mro__ if kind in _STATUSES), 422)
 
 
 def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None) -> Response:
@@ -66,6 +67,8 @@ async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Resp
     if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):
         with suppress(Unavailable):
             await visit.identify()
+        if isinstance(refusal, SignedOut):
+            visit.cookies.delete(cookies.NEXT_PLAYER)
         return await forms.send_back(visit, _for_a_person(refusal), status_of(refusal))
     lost = method == "GET" and isinstance(refusal, NotFound) and not visit.path.startswith("/static/")
     if lost and (tidy := tidy_path(visit.path)) != visit.path:

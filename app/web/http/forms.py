@@ -20,7 +20,7 @@ from app.web.http.visit import DRAWN_FOR, KEPT, SomeoneElse, Visit
 Model = TypeVar("Model", bound=BaseModel)
 
 _OF_A_MATCH = re.compile(r"/m/[a-z0-9]+")
-_NEVER_KEPT = (DRAWN_FOR, "link")  # a private link is a secret
+_NEVER_KEPT = (DRAWN_FOR, "link", "key")  # a private link and a key are secrets
 _MOST_CHARACTERS = 256 * 1024
 
 

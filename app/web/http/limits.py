@@ -33,6 +33,7 @@ KEPT_KILOBYTES = RateLimitItemPerMinute(4000, namespace="kept")
 # These are counted for each player.
 SMALL_ACTIONS = RateLimitItemPerMinute(300, namespace="talk")
 REACTIONS = RateLimitItemPerMinute(12, namespace="reactions")
+CHALLENGES = RateLimitItemPerMinute(30, namespace="challenges")
 CHORES = RateLimitItemPerMinute(20, namespace="chores")
 
 IMPORT_LIMITS = phrase(

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from app.text.name_rules import without_invisibles
 
-_MATCH = re.compile(r"/m/((?:\s*+[a-z0-9]){16})(?![a-z0-9])([/a-z0-9]*+)")
+_MATCH = re.compile(r"(/[mp]/)((?:\s*+[a-z0-9]){16})(?![a-z0-9])([/a-z0-9]*+)")
 _PATH = re.compile(r"(?:/[A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)*+")
 _PUZZLE = re.compile(r"/puzzles/(?!next$)(.*)", re.IGNORECASE)
 _PLAIN_QUERY = re.compile(r"[a-z][\w=&,/-]*[a-zA-Z0-9]", re.ASCII)
@@ -17,7 +17,7 @@ _CLOSING = re.compile(r"^(?:[^\w/]|_)+")
 def tidy_path(path: str) -> str:
     text = without_invisibles(unicodedata.normalize("NFKC", path))
     if match := _MATCH.match(text.lower()):
-        return f"/m/{''.join(match[1].split())}{match[2].rstrip('/')}"
+        return f"{match[1]}{''.join(match[2].split())}{match[3].rstrip('/')}"
     known = _PATH.match("".join(text.split()))
     tidy = known[0] if known else ""
     if puzzle := _PUZZLE.match(tidy):

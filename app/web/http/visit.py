@@ -1,7 +1,8 @@
 """Who is asking, in what language, and from where."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import UTC, date, datetime, tzinfo
 from functools import cached_property
 from ipaddress import IPv6Address
@@ -16,13 +17,15 @@ from starlette.requests import HTTPConnection, Request
 from app.matches.model.decisions import ActionType
 from app.players.device import Device, digest
 from app.players.kept_forms import SOMEONE_ELSE, KeptForm
+from app.players.keys import Proof, proof_of
 from app.players.player import Player
+from app.players.profiles import Profile
 from app.rules import Refusal, phrase
 from app.running import UseCases
+from app.text.languages import LANGUAGES, negotiate
 from app.text.refusals import Forbidden, Unidentified
 from app.web.http import cookies
-from app.web.http.limits import NEW_MATCHES, SMALL_ACTIONS, network_of
-from app.web.render.languages import LANGUAGES, negotiate
+from app.web.http.limits import CHALLENGES, NEW_MATCHES, SMALL_ACTIONS, network_of
 from app.web.render.templates import Renderer
 from app.web.site import Site
 
@@ -68,6 +71,36 @@ class Visit:
             self.device = await check(*self.cookies.numbered(cookies.PLAYER).values())
             if self.device is None and (token := self._next_token):
                 self.device = await check(token)
+        if self.device and not self.uses.devices.just_noted(self.device):
+            self.note_use(self.device)
+
+    def note_use(self, device: Device) -> None:
+        user_agent = self.request.headers.get("user-agent", "")
+        self.uses.devices.note_use(device, user_agent, bool(self.cookies.get(cookies.SHARED)))
+
+    @property
+    def shared(self) -> bool:
+        """Whether this browser shows that several people use it."""
+        return self.has_other_players or bool(self.cookies.get(cookies.SHARED))
+
+    @asynccontextmanager
+    async def proving(self, key: str | None, device: Device | None = None) -> AsyncIterator[Proof]:
+        """Around something that a shared device must type the key for. A wrong one counts as a guess."""
+        device = device or self.known_device()
+        async with self.guessing() if key else nullcontext():
+            yield await proof_of(device, self.shared, key)
+
+    async def profile(self) -> Profile:
+        return await self.uses.profiles.at(self.known_device(), self.shared)
+
+    def guessing(self) -> AbstractAsyncContextManager[None]:
+        return self.site.guesses.guess(self.address, self.own_id)
+
+    async def sign_in(self, key: str, was_here: Player | None = None) -> Device:
+        async with self.guessing():
+            device = await self.uses.keys.sign_in(key, was_here)
+        self.note_use(device)
+        return device
 
     async def sent(self) -> dict[str, str]:
         """The text fields of the form that was posted."""
@@ -154,6 +187,9 @@ class Visit:
 
     def limit_player(self, rate: RateLimitItem) -> None:
         self.site.limits.spend(rate, self.known_player().id)
+
+    def limit_challenge(self, device: Device) -> None:
+        self.site.limits.spend(CHALLENGES, device.player.id)
 
     def limit_action(self, action: ActionType) -> None:
         """Laying, placing and moving are never limited."""

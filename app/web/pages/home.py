@@ -1,42 +1,48 @@
 """The home page, and starting a match from it."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from app.engine import LEVELS
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Opponent
 from app.matches.seating import Sitter
-from app.rules import MAX_ROUNDS
 from app.system import CHANCE
 from app.text.name_rules import clean_name
-from app.web.http import answers, forms, limits
+from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match_options import CLOCK_PRESETS, NewMatchForm, last_choices, remember_choices
+from app.web.pages import inbox
+from app.web.pages.match_options import NewMatchForm, form_page, remember_choices
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
+from app.web.views.names import names_of_people
 from app.web.views.showcase import showcase
 
 router = APIRouter(include_in_schema=False)
 
 ME, GUEST = "me", "guest"
-_OPEN_MATCHES = 6
+_PEOPLE = 4
 
 
 @router.get("/")
 async def home(visit: Visitor) -> Response:
     player = visit.player
-    usual = await visit.uses.names.usual(player)
-    return _form_page(
+    profile = await visit.profile() if player else None
+    usual = profile.name if profile else None
+    people = await visit.uses.people.played(player, _PEOPLE) if player else []
+    keyless = profile and not (profile.has_key or profile.key_put_off)
+    return form_page(
         visit,
         "home.html",
         {"name": usual or ""},
         usual=usual,
         board=showcase(visit.renderer.say),
-        open_matches=await visit.uses.history.open_matches(player, _OPEN_MATCHES) if player else [],
+        people=people,
+        names=names_of_people(people, visit.renderer.say),
+        offer_key=player and keyless and await visit.uses.history.has_finished_one(player),
+        **await inbox.waiting(visit),
     )
 
 
@@ -58,7 +64,7 @@ async def one_device(visit: Visitor) -> Response:
     labels = this_device.labels(visit, names)
     mine = names.get(visit.own_id)
     others = {key: label for key, label in labels.items() if key != visit.own_id}
-    return _form_page(
+    return form_page(
         visit, "one_device.html", {"orange": ME, "pink": GUEST}, mine=mine and labels[visit.own_id], others=others
     )
 
@@ -85,15 +91,3 @@ async def new_match_on_one_device(visit: Visitor, form: Annotated[NewMatchForm, 
 async def _begun(visit: Visit, match: SeatedMatch) -> Response:
     await remember_choices(visit)
     return answers.redirect(visit, f"/m/{match.id}")
-
-
-def _form_page(visit: Visit, template: str, defaults: dict[str, str], **context: Any) -> Response:
-    return answers.page(
-        visit,
-        template,
-        form=forms.refilled(NewMatchForm, defaults | last_choices(visit) | dict(visit.typed)),
-        levels=LEVELS,
-        clock_presets=CLOCK_PRESETS,
-        most_rounds=MAX_ROUNDS,
-        **context,
-    )

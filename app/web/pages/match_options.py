@@ -1,17 +1,19 @@
 """The options of a new match, as the home page's forms hold them, and remembering the last that were chosen."""
 
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import parse_qsl, urlencode
 
 from pydantic import BaseModel, Field
+from starlette.responses import Response
 
 from app.engine import LEVELS
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
 from app.rules import MAX_ROUNDS, Malformed, Setup, phrase
-from app.web.http import cookies
+from app.web.http import answers, cookies, forms
 from app.web.http.visit import Visit
 
 CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
+DAYS_PRESETS = {f"{days}d": days for days in (1, 2, 3, 5, 7, 14)}
 _FOLDED_AWAY = ("rounds", "setup", "starter", "clock", "help")
 _REMEMBERED = {*_FOLDED_AWAY, "level", "minutes", "increment"}
 
@@ -51,6 +53,7 @@ class NewMatchForm(BaseModel):
             level=self.level,
             starter=self.starter or None,
             clock=self._custom_clock() if self.clock == "custom" else CLOCK_PRESETS.get(self.clock),
+            days_per_move=DAYS_PRESETS.get(self.clock),
             beginner_help=self.help == "on" if self.help else None,
         )
 
@@ -77,3 +80,17 @@ async def remember_choices(visit: Visit) -> None:
     if "clock" in sent:
         choices = last_choices(visit) | {name: sent[name][:20] for name in _REMEMBERED & set(sent)}
         visit.cookies.set(cookies.CHOICES, urlencode({"of": visit.own_id, **choices}))
+
+
+def form_page(visit: Visit, template: str, defaults: dict[str, str], **context: Any) -> Response:
+    """A page whose form has these options."""
+    return answers.page(
+        visit,
+        template,
+        form=forms.refilled(NewMatchForm, defaults | last_choices(visit) | dict(visit.typed)),
+        levels=LEVELS,
+        clock_presets=CLOCK_PRESETS,
+        days_presets=DAYS_PRESETS,
+        most_rounds=MAX_ROUNDS,
+        **context,
+    )

@@ -38,7 +38,8 @@ async def robots(request: Request) -> Response:
 
 
 @router.get("/manifest.webmanifest")
-async def manifest(request: Request) -> Response:
+async def manifest(request: Request, from_here: bool = False) -> Response:
+    """With no start address, an app starts at the page that it was installed from."""
     visit = Visit(request)
     root = visit.site.root
     icons = f"{root}/static/{visit.site.assets.version}/icons"
@@ -47,7 +48,8 @@ async def manifest(request: Request) -> Response:
         "short_name": "Watch",
         "description": visit.renderer.say(phrase("Two pawns, 25 coloured tiles, ten minutes.")),
         "lang": visit.renderer.language,
-        "start_url": f"{root}/",
+        "id": f"{root}/",
+        **({} if from_here else {"start_url": f"{root}/"}),
         "scope": f"{root}/",
         "display": "standalone",
         "background_color": "#faf4e8",

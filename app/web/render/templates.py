@@ -1,11 +1,11 @@
 """Templates, with one Jinja environment for each language."""
 
 from collections.abc import Hashable, MutableMapping
-from datetime import date, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 from typing import Any
 
-from babel.dates import format_date
+from babel.dates import format_date, format_skeleton, format_time
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
@@ -13,11 +13,11 @@ from app.matches.remarks import REACTIONS
 from app.resources import TEMPLATES
 from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
+from app.text.languages import LANGUAGES, isolate, translations
 from app.web.render.assets import STYLESHEET
 from app.web.render.board import board_drawer
-from app.web.render.languages import LANGUAGES, isolate, translations
 from app.web.views.names import pair_of_names
-from app.web.views.words import ENDINGS
+from app.web.views.words import ENDINGS, why_given_up
 
 CACHED_PARTS = 2048
 """From one move to the next, most of a page's words and parts stay the same."""
@@ -43,7 +43,13 @@ class Renderer:
             lstrip_blocks=True,
         )
         jinja.filters.update(
-            say=self.say, tell=self.tell, verbatim=verbatim, day=self.day, square=square_name, clock=clock_face
+            say=self.say,
+            tell=self.tell,
+            verbatim=verbatim,
+            day=self.day,
+            hour=self.hour,
+            square=square_name,
+            clock=clock_face,
         )
         jinja.filters.update(board=board_drawer(self._markup), part=lru_cache(CACHED_PARTS)(self._part))
         jinja.globals.update(
@@ -55,6 +61,7 @@ class Renderer:
             seats=tuple(Seat),
             pair_of_names=lambda orange, pink: pair_of_names(self.say(orange), self.say(pink), self.say),
             endings=ENDINGS,
+            why_given_up=why_given_up,
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
             ngettext=self._ngettext,
@@ -84,6 +91,12 @@ class Renderer:
     def day(self, when: date | datetime, zone: tzinfo | None = None) -> str:
         day = when.astimezone(zone).date() if isinstance(when, datetime) else when
         return format_date(day, "medium", locale=self.language)
+
+    def hour(self, when: datetime, zone: tzinfo | None) -> str:
+        """The day and the time of day. UTC is named, since it is what a visitor gets whose zone is unknown."""
+        there = when.astimezone(zone)
+        day = format_skeleton("MMMEd", there, zone, locale=self.language)
+        return f"{day}, {format_time(there, 'short', zone, self.language)}{' UTC' if zone is UTC else ''}"
 
     def _gettext(self, message: str, /, **values: object) -> Markup:
         """The message is trusted markup, and its values are escaped."""

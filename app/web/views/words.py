@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.matches.model.log import Forfeit
 from app.rules import Ending, Phrase, Round, Seat, counted, phrase, square_name
 from app.web.views.board import Names
 
@@ -36,6 +37,13 @@ _TOO_IDLE = (
     *[phrase("%(loser)s ran out of time before the first move.")] * 2,
     phrase("You ran out of time before the first move."),
 )
+
+
+def why_given_up(name: str, is_you: bool, forfeit: Forfeit | None) -> Phrase:
+    if forfeit is Forfeit.DEADLINE:
+        late = phrase("%(name)s did not move before the deadline.", name=name)
+        return phrase("You did not move before the deadline.") if is_you else late
+    return phrase("You gave up the match.") if is_you else phrase("%(name)s gave up the match.", name=name)
 
 
 def last_move(round_: Round, names: Names) -> Phrase | None:

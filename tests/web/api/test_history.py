@@ -60,7 +60,7 @@ def test_a_new_name_is_in_every_match_and_makes_no_move_stale(client):
     ana, ben = pair(client)
     assert ok(client.patch("/api/v1/me", json={"name": " Benito "}, headers=ben.headers)) == {"name": "Benito"}
     assert ana.act("layout", version=1, layout=LAYOUT)["version"] == 2
-    assert ana.state()["players"]["pink"] == {"name": "Benito"}
+    assert ana.state()["players"]["pink"]["name"] == "Benito"
     assert Seated.create(client, ben.token).state()["players"]["orange"] == {"name": "Benito"}
 
 
@@ -78,7 +78,7 @@ def test_forgetting_leaves_the_opponents_history_whole(client):
     assert (resigned["winner"], kept["rounds"], kept["players"]["pink"]) == (
         "orange",
         finished["rounds"],
-        {"name": "Pink"},
+        {"name": "Pink", "id": None},
     )
     assert "Ben" not in client.get(f"{ana.path}/record").text
     assert refused(ana.send("offer_rematch"), 409) == "no_rematch"

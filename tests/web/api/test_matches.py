@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round, refused
+from tests.support.people import id_of
+from tests.support.players import CAPTURE, LAYOUT, Seated, names_in, ok, pair, play_round, refused
 
 
 def test_the_state_is_the_contracts_example(client):
@@ -24,7 +25,7 @@ def test_the_state_is_the_contracts_example(client):
         "phase": "move",
         "to_act": "pink",
         "legal": ["a2", "b1"],
-        "players": {"orange": {"name": "Ana"}, "pink": {"name": "Ben"}},
+        "players": {"orange": {"name": "Ana", "id": id_of(ana)}, "pink": {"name": "Ben", "id": id_of(ben)}},
         "totals": {"orange": 0, "pink": 0},
         "winner": None,
         "rounds": [
@@ -39,8 +40,8 @@ def test_everything_is_optional(client):
     body = ok(client.post("/api/v1/matches"), 201)
     match = body["match"]
     assert (body["seat"], match["status"], match["phase"], match["to_act"]) == ("orange", "waiting", None, None)
-    assert match["players"] == {"orange": {"name": "Orange"}, "pink": None}
-    assert ok(client.post(f"/api/v1/matches/{match['id']}/join"))["match"]["players"]["pink"] == {"name": "Pink"}
+    assert names_in(match) == ["Orange", None]
+    assert ok(client.post(f"/api/v1/matches/{match['id']}/join"))["match"]["players"]["pink"]["name"] == "Pink"
 
 
 def test_a_whole_match(client):
@@ -172,7 +173,7 @@ def test_the_server_lays_each_board_at_once(client, setup):
 def test_one_token_plays_both_seats_on_one_device(client):
     both = Seated.create(client, opponent="local", name="Mum", opponent_name="Leo", rounds=2)
     state = play_round(both, both)
-    assert (state["players"]["pink"], state["totals"]) == ({"name": "Leo"}, {"orange": 0, "pink": 21})
+    assert (state["players"]["pink"], state["totals"]) == ({"name": "Leo", "id": None}, {"orange": 0, "pink": 21})
     assert refused(both.send("layout", layout=LAYOUT, seat="pink"), 409) == "not_your_turn"
     assert refused(client.post(f"{both.path}/join"), 409) == "match_full"
     assert both.act("resign_match", seat="pink")["winner"] == "orange"

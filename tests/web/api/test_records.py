@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from app.records import MAX_RECORD_BYTES
-from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round, refused
+from tests.support.players import CAPTURE, LAYOUT, Seated, names_in, ok, pair, play_round, refused
 
 EXAMPLE = f"""Watch record 1
 Orange: Ana
@@ -52,9 +52,8 @@ def test_export_import_export(client, moves, last):
     played = ana.act(last) if last else ana.state()
     copy = imported(client, record(ana))
     assert record(copy) == record(ana)
-    assert [copy.state()[key] for key in ("rounds", "players", "winner")] == [
-        played[key] for key in ("rounds", "players", "winner")
-    ]
+    assert names_in(copy.state()) == names_in(played)
+    assert [copy.state()[key] for key in ("rounds", "winner")] == [played[key] for key in ("rounds", "winner")]
 
 
 def test_a_match_given_up_between_rounds(client):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.pages import Page, match_id_of, press, text_of
-from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round, refused
+from tests.support.players import CAPTURE, LAYOUT, Seated, names_in, ok, pair, play_round, refused
 
 
 def as_player(client, browser, match_id=""):
@@ -153,7 +153,7 @@ def test_two_guests_count_for_nobody_and_can_play_again(client, browser):
     figures = both.get("/me/statistics")["matches"]
     assert (figures["won"], figures["lost"]) == (0, 0)
     again = Seated(client, both.token, both.act("offer_rematch")["rematch"])
-    assert again.lay()["players"] == both.state()["players"] == {"orange": {"name": "Kim"}, "pink": {"name": "Lee"}}
+    assert names_in(again.lay()) == names_in(both.state()) == ["Kim", "Lee"]
 
 
 def test_each_player_of_a_device_owns_the_side_that_they_took(client, browser):
@@ -165,10 +165,10 @@ def test_each_player_of_a_device_owns_the_side_that_they_took(client, browser):
     ]
     both = play_on_one_device(client, tablet, orange=kims_id, pink="me")
     client.patch("/api/v1/me", json={"name": "Luz"}, headers=both.headers)
-    assert both.state()["players"] == {"orange": {"name": "Kim"}, "pink": {"name": "Luz"}}
+    assert names_in(both.state()) == ["Kim", "Luz"]
     assert (both.get("/me/statistics")["matches"]["won"], kim.get("/me/statistics")["matches"]["lost"]) == (1, 1)
     client.delete("/api/v1/me", headers=both.headers)
-    assert both.state()["players"] == {"orange": {"name": "Kim"}, "pink": {"name": "Pink"}}
+    assert names_in(both.state()) == ["Kim", "Pink"]
 
 
 def test_one_player_cannot_take_both_sides(browser):

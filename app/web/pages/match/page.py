@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
+from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
 from app.rules import parse_square
 from app.web.http import answers
 from app.web.http.addresses import invite_for, qr_code
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match.redraw import match_page
+from app.web.pages.match.redraw import Around, match_page
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
 from app.web.views.showcase import showcase
@@ -23,13 +24,26 @@ router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
 async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     """Looking never takes a seat. `picked` is a tile that a page without scripts has picked up."""
     match = await visit.uses.watching.read(match_id)
-    if match.state.status is Status.WAITING and match.seat_of(visit.player_id) is None:
-        return await _invitation(visit, match)
-    seated_here = {}
-    if visit.has_other_players and match.state.playing and match.seat_of(visit.player_id) is None:
+    seated, seated_here = match.seat_of(visit.player_id) is not None, {}
+    if visit.has_other_players and match.state.open and not seated:
         labels = this_device.labels(visit, await this_device.names_of_everyone(visit))
-        seated_here = {player_id: label for player_id, label in labels.items() if match.seat_of(player_id)}
-    return match_page(visit, match, parse_square(picked) if picked else None, seated_here)
+        seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
+    if match.state.status is Status.WAITING and not seated:
+        return await _invitation(visit, match, seated_here)
+    await visit.uses.inbox.arrive(match, visit.player)
+    return match_page(visit, match, parse_square(picked) if picked else None, seated_here, await _around(visit, match))
+
+
+async def _around(visit: Visit, match: SeatedMatch) -> Around:
+    if not match.seat_of(visit.player_id):
+        return Around()
+    profile, calls = await visit.profile(), match.terms.calls_players
+    items = await visit.uses.inbox.of(visit.player)
+    return Around(
+        others=sum(item.counts and item.match_id != match.id for item in items),
+        keyless=not (profile.has_key or profile.key_put_off),
+        pushed=calls and await visit.uses.subscriptions.has_one(visit.device),
+    )
 
 
 @router.post("/join")
@@ -42,6 +56,13 @@ async def join(
     await visit.uses.seating.join(match_id, device, await this_device.take_name(visit, device, name))
     await this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/m/{match_id}")
+
+
+@router.post("/decline")
+async def decline(visit: Visitor, match_id: str) -> Response:
+    visit.limit_action(ActionType.DECLINE_INVITE)
+    await visit.uses.actions.act(match_id, visit.known_player(), Action(ActionType.DECLINE_INVITE, None))
+    return answers.redirect(visit, "/")
 
 
 @router.get("/qr.svg")
@@ -59,8 +80,9 @@ async def back_to_match(visit: Visitor, match_id: str) -> Response:
     return answers.redirect(visit, f"/m/{(await visit.uses.watching.read(match_id)).id}")
 
 
-async def _invitation(visit: Visit, match: SeatedMatch) -> Response:
+async def _invitation(visit: Visit, match: SeatedMatch, seated_here: dict[str, str]) -> Response:
     usual = await visit.uses.names.usual(visit.player)
     name = visit.typed.get("name", usual or "")
     board = showcase(visit.renderer.say)
-    return answers.page(visit, "match/invitation.html", match=match, board=board, usual=usual, name=name)
+    template = "match/challenge.html" if match.invited else "match/invitation.html"
+    return answers.page(visit, template, match=match, board=board, usual=usual, name=name, seated_here=seated_here)

@@ -1,6 +1,7 @@
 """A match's panel, for a whole page, an answer to htmx, or a push."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from starlette.responses import Response
 
@@ -13,10 +14,22 @@ from app.web.views.match.panel import MatchView, view_of
 from app.web.views.match.viewpoint import viewpoint_of
 
 
-def match_page(visit: Visit, match: SeatedMatch, picked: Square | None, seated_here: Mapping[str, str]) -> Response:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Around:
+    """What a seated player's page knows beyond the match. It shows or hides parts of the panel."""
+
+    others: int | None = None
+    """How many things wait for them in other matches."""
+    keyless: bool = False
+    pushed: bool = False
+
+
+def match_page(
+    visit: Visit, match: SeatedMatch, picked: Square | None, seated_here: Mapping[str, str], around: Around
+) -> Response:
     """`seated_here` names the device's other players who have a seat in it."""
     view, invite = _view(visit, match, picked), _invite(visit, match)
-    return answers.page_or_panel(visit, "match", view=view, invite=invite, seated_here=seated_here)
+    return answers.page_or_panel(visit, "match", view=view, invite=invite, seated_here=seated_here, around=around)
 
 
 def panel_answer(visit: Visit, match: SeatedMatch, status: int = 200, note: Phrase | None = None) -> Response:
@@ -33,6 +46,7 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
         visit.renderer,
         match.state.joined or visit.base_url,
         tenths,
+        match.terms.days_per_move and visit.zone,
     )
     if key in kept:
         return kept[key]
@@ -48,6 +62,7 @@ def _invite(visit: Visit, match: SeatedMatch) -> Invite | None:
 
 def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
     watching = visit.uses.watching
+    deadline = watching.deadline(match)
     return view_of(
         viewpoint_of(match, visit.player_id, visit.renderer.say),
         visit.renderer.say,
@@ -55,4 +70,5 @@ def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
         remarks=visit.uses.remarks.showing(match.id),
         now_ms=watching.now_ms(match),
         picked=picked,
+        deadline=deadline and deadline.astimezone(visit.zone),
     )

@@ -24,10 +24,11 @@ _CONFIRM_SECONDS = 15 * 60
 
 
 @router.post("/link/device")
-async def make_device_link(visit: Visitor) -> Response:
+async def make_device_link(visit: Visitor, key: Annotated[str, Form()] = "") -> Response:
     visit.limit_player(limits.CHORES)
     device, nonce = visit.known_device(), secrets.token_hex(8)
-    await visit.uses.private_links.make_device_link(device.player, link_secret(device, nonce))
+    async with visit.proving(key) as proof:
+        await visit.uses.private_links.make_device_link(proof, link_secret(device, nonce))
     return answers.redirect(visit, f"/link/made?n={nonce}")
 
 
@@ -66,7 +67,7 @@ async def show_link(visit: Visitor, n: str = "") -> Response:
 
 @router.get("/link")
 async def open_link(visit: Visitor) -> Response:
-    return answers.page(visit, "links/open.html")
+    return answers.page(visit, "links/open.html", back="/link")
 
 
 @router.post("/link")

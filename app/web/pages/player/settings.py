@@ -1,18 +1,20 @@
 """Settings: name, language, theme, the players of a shared device, and being forgotten."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
 from app.rules import phrase
+from app.storage.errors import Unavailable
+from app.text.languages import LANGUAGES
 from app.text.name_rules import clean_name
 from app.text.refusals import Conflict
 from app.web.http import answers, cookies, forms, limits
 from app.web.http.addresses import own_path
 from app.web.http.visit import KEPT, THEMES, Visit, Visitor
 from app.web.pages.player import this_device
-from app.web.render.languages import LANGUAGES
 
 router = APIRouter(include_in_schema=False)
 
@@ -21,10 +23,13 @@ Text = Annotated[str, Form()]
 
 @router.get("/settings")
 async def settings(visit: Visitor, saved: bool = False) -> Response:
-    usual = await visit.uses.names.usual(visit.player)
+    profile = await visit.profile() if visit.device else None
+    usual, pushed = profile and profile.name, await visit.uses.subscriptions.has_one(visit.device)
     name = visit.typed.get("name", usual or "")
     note = phrase("Your name is saved.") if saved else None
-    return answers.page(visit, "player/settings.html", note=note, name=name, usual=usual)
+    return answers.page(
+        visit, "player/settings.html", note=note, name=name, usual=usual, profile=profile, pushed=pushed
+    )
 
 
 @router.post("/settings")
@@ -38,6 +43,9 @@ async def rename(visit: Visitor, name: Text = "") -> Response:
 async def prefer(visit: Visitor, back: Text = "/", language: Text = "", theme: Text = "") -> Response:
     if language in LANGUAGES:
         visit.cookies.set(cookies.LANGUAGE, language)
+        if visit.device:
+            with suppress(Unavailable):
+                await visit.uses.subscriptions.set_language(visit.device, language)
     if theme in THEMES:
         visit.cookies.set(cookies.THEME, theme)
     elif theme:
@@ -89,14 +97,14 @@ async def ask_to_forget(visit: Visitor) -> Response:
     names = await this_device.names_of_everyone(visit)
     named = names[visit.own_id] or len(names) > 1
     name = this_device.labels(visit, names)[visit.own_id] if named else None
-    return answers.page(visit, "player/forget.html", name=name)
+    return answers.page(visit, "player/forget.html", name=name, profile=await visit.profile())
 
 
 @router.post("/forget")
-async def forget(visit: Visitor) -> Response:
-    player = visit.known_player()
-    await this_device.hand_over(visit, visit.device)  # drops any other token of theirs that this browser holds
-    await visit.uses.forgetting.forget(player)
+async def forget(visit: Visitor, key: Text = "") -> Response:
+    await this_device.hand_over(visit, visit.known_device())  # drops any other token of theirs that this browser holds
+    async with visit.proving(key) as proof:
+        await visit.uses.forgetting.forget(proof)
     visit.sign_out()
     return answers.redirect(visit, "/forgotten")
 

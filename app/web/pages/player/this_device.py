@@ -35,18 +35,37 @@ def labels(visit: Visit, names: dict[str, str | None]) -> dict[str, str]:
     return told_apart({key: name or nameless for key, name in names.items()}, visit.renderer.say)
 
 
-async def hand_over(visit: Visit, device: Device | None) -> None:
-    """Change the browser's player. The one who was here stays on the device, so their matches are not lost."""
+async def hand_over(visit: Visit, device: Device | None, *, undecided: bool = False) -> None:
+    """Change the browser's player. The one who was here stays on the device, without pushes, and keeps their matches.
+
+    That makes it a shared device, unless it is still `undecided` whether the two are one person.
+    """
     cookie, here = await _players_here(visit)
-    others = [each.token for each in here if device is None or each.player != device.player]
+    others = [each for each in here if device is None or each.player != device.player]
     if others:
-        visit.cookies.set(cookie, ".".join(others[:MOST_OTHER_PLAYERS]))
+        await visit.uses.devices.set_aside(others, shared=[] if undecided else [*others, *filter(None, [device])])
+        visit.cookies.set(cookie, ".".join(each.token for each in others[:MOST_OTHER_PLAYERS]))
+        if not undecided:
+            mark_shared(visit)
     else:
         visit.cookies.delete(cookie)
     if device:
         visit.become(device)
     else:
         visit.sign_out()
+
+
+async def leave(visit: Visit) -> None:
+    """Sign the player out of this browser. Someone who does that expects another to use it."""
+    device = visit.known_device()
+    await hand_over(visit, device)  # drops any other token of theirs that this browser holds
+    await visit.uses.devices.leave(device)
+    visit.sign_out()
+    mark_shared(visit)
+
+
+def mark_shared(visit: Visit) -> None:
+    visit.cookies.set(cookies.SHARED, "yes")
 
 
 async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | None:

@@ -16,6 +16,7 @@ class Card:
     near: bool
     seat: Seat
     name: str
+    bot: bool
     about: str
     total: int
     on: Colour | None
@@ -45,6 +46,7 @@ def cards_of(
             near=seat is near,
             seat=seat,
             name=names[seat],
+            bot=view.match.is_bot(seat),
             about=_about(say, on, shown.starter is seat, seat is you, level),
             total=state.total(seat),
             on=on,

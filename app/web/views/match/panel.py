@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 from app.matches.model.seat_sharing import can_share
@@ -31,6 +32,8 @@ class MatchView:
     notice: Phrase | None
     answers: Answers | None
     idle_left_ms: int | None
+    deadline: datetime | None
+    """In the viewer's time zone."""
     controls: Controls | None
     more: More
     sheet: ScoreSheet
@@ -56,6 +59,7 @@ def view_of(
     remarks: Sequence[Remark],
     now_ms: int,
     picked: Square | None = None,
+    deadline: datetime | None = None,
 ) -> MatchView:
     state, names = at.state, at.names
     lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
@@ -70,10 +74,13 @@ def view_of(
         notice=next(notices_of(at, answers), None),
         answers=answers,
         idle_left_ms=state.idle_left_ms(now_ms),
+        deadline=deadline,
         controls=controls_of(at),
         more=more_of(at),
         sheet=score_sheet_of(at),
-        title=_title(say, names[Seat.ORANGE], names[Seat.PINK] if state.joined else None, at.calling),
+        title=_title(
+            say, names[Seat.ORANGE], names[Seat.PINK] if state.joined or at.match.invited else None, at.calling
+        ),
         announcement=_announcement(at, prompt, say),
         sound=_sound(at),
         acted=_acted(at, remarks),

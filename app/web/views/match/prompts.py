@@ -6,7 +6,7 @@ from app.matches.model.state import MatchState, Status
 from app.rules import Ending, Phase, Phrase, Round, Seat, counted, phrase
 from app.web.views.board import Names
 from app.web.views.match.viewpoint import Viewpoint
-from app.web.views.words import ending_of
+from app.web.views.words import ending_of, why_given_up
 
 
 @dataclass(slots=True, kw_only=True)
@@ -24,20 +24,26 @@ _HOW_TO_LAY = phrase("Tap two tiles to swap them, or drag one onto another.")
 
 def prompt_for(view: Viewpoint) -> Prompt:
     state, shown, names, you, acting = view.state, view.shown, view.names, view.you, view.acting
+    if state.invite_declined:
+        return _saying(phrase("%(name)s cannot play this time", name=names[Seat.PINK]))
+    if state.status is Status.CANCELLED and view.match.invited:
+        return _saying(phrase("This challenge was withdrawn"))
     if state.status is Status.CANCELLED:
         return _saying(phrase("This invite was cancelled"))
     if state.status is Status.WAITING:
         if acting:
             return _saying(phrase("Lay the tiles while you wait"), _HOW_TO_LAY)
+        if view.match.invited:
+            heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
+            return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
     if state.status is Status.UNFINISHED:
         return _saying(phrase("The record stops here"), phrase("This match was imported before it was finished."))
     if shown.outcome:
         lines = ending_of(shown, names, you)
         if state.resigned:
-            gave_up = phrase("%(name)s gave up the match.", name=names[state.resigned])
             scored = lines[1:] if shown.outcome.ending is Ending.RESIGNED else ()
-            lines = (phrase("You gave up the match.") if state.resigned is you else gave_up, *scored)
+            lines = (why_given_up(names[state.resigned], state.resigned is you, state.forfeit), *scored)
             return _saying(_match_result(state, names, you), *lines)
         if state.status is Status.FINISHED:
             return _saying(_match_result(state, names, you), phrase("Last round:"), *lines)

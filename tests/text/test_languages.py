@@ -4,7 +4,7 @@ import pytest
 from jinja2 import Environment, nodes
 
 from app.resources import LOCALES, TEMPLATES
-from app.web.render.languages import DEFAULT_LANGUAGE, LANGUAGES, negotiate
+from app.text.languages import DEFAULT_LANGUAGE, LANGUAGES, negotiate
 from scripts.messages import extracted, read
 
 

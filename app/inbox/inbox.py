@@ -1,0 +1,60 @@
+"""Reading an inbox, following it, and clearing what a player has now seen."""
+
+from contextlib import AbstractContextManager, suppress
+
+from app.inbox.items import Item, items_of
+from app.inbox.kinds import NEWS, Kind
+from app.live.hub import Hub
+from app.live.topics import TopicKind, inbox_topic
+from app.live.watchers import Watcher
+from app.matches.model.seats import SeatedMatch
+from app.matches.remarks import Remarks
+from app.players.device import Device
+from app.players.player import Player
+from app.players.tokens import watcher_at
+from app.storage.errors import Unavailable
+from app.storage.queries import inbox
+from app.storage.store import Store
+from app.system import is_id
+
+REREAD_SECONDS = 10
+"""How often an inbox that is being followed is read again, in case another server's notice was lost."""
+
+
+class Inbox:
+    def __init__(self, store: Store, hub: Hub, remarks: Remarks) -> None:
+        self._store, self._hub, self._remarks = store, hub, remarks
+        hub.subscribe(TopicKind.INBOX, lambda player_id, _: hub.wake(inbox_topic(player_id)))
+        hub.subscribe(TopicKind.PLAYER, lambda player_id, _: hub.wake(inbox_topic(player_id)))
+
+    async def of(self, player: Player | None) -> list[Item]:
+        return await self._store.read(items_of, player.id) if player else []
+
+    def follow(self, device: Device) -> AbstractContextManager[Watcher]:
+        """The watcher is woken when the inbox may have changed."""
+        return self._hub.watching(inbox_topic(device.player.id), lambda _: "owner", watcher_at(device))
+
+    async def reread_watched(self) -> None:
+        if not self._hub.alone:
+            for player_id in self._hub.watched(TopicKind.INBOX):
+                self._hub.wake(inbox_topic(player_id))
+
+    async def arrive(self, match: SeatedMatch, player: Player | None) -> None:
+        """The player is looking at the match. Its news is no longer news, and a reaction left for them is shown."""
+        seat = match.seat_of(player.id) if player else None
+        if player is None or seat is None or not match.terms.calls_players:
+            return
+        news = [row for row in await self._store.read(inbox.in_match, player.id, match.id) if row.kind in NEWS]
+        if not news:
+            return
+        with suppress(Unavailable):  # the match can still be looked at
+            await self.dismiss(match.id, player)
+        for row in news:
+            if row.kind == Kind.REACTION and row.detail:
+                self._remarks.repeat(match.id, seat.other, row.detail)
+
+    async def dismiss(self, match_id: str, player: Player) -> None:
+        """Only news goes: a turn or a question stays until it is answered."""
+        if is_id(match_id):
+            await self._store.write(inbox.remove, match_id, NEWS, [player.id])
+            self._hub.tell_everywhere(inbox_topic(player.id), "changed")

@@ -1,0 +1,74 @@
+"""A player's inbox, as read from the database."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session
+
+from app.inbox.kinds import Kind
+from app.matches.model.seats import shown_name
+from app.matches.model.terms import Terms
+from app.matches.rows import terms_of
+from app.rules import Phrase, Seat
+from app.storage.queries import heartbeat, inbox, players
+from app.storage.tables import MatchRow
+from app.system import moment
+
+_ORDER = {kind: place for place, kind in enumerate(Kind)}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    kind: Kind
+    match_id: str
+    seq: int
+    """Of the match's latest entry."""
+    terms: Terms
+    seat: Seat
+    their_name: str | Phrase
+    their_bot: bool
+    winner: Seat | None
+    reaction: str | None = None
+    deadline: datetime | None = None
+
+    @property
+    def counts(self) -> bool:
+        return self.kind is not Kind.REACTION
+
+
+def items_of(session: Session, player_id: str) -> list[Item]:
+    """The most pressing first: by kind, then by deadline, and then the oldest."""
+    found: list[tuple[Kind, MatchRow, Seat, str | None]] = [
+        (Kind.TURN, match, Seat(match.to_act or ""), None) for match in inbox.turns(session, player_id)
+    ]
+    for row, match, seat in inbox.stored(session, player_id):
+        found.append((Kind(row.kind), match, Seat(seat or Seat.PINK), row.detail))
+    if not found:
+        return []
+    found.sort(key=lambda each: (_ORDER[each[0]], each[1].deadline_ms or math.inf, each[1].created_us))
+    bots = players.bots_among(session, {_opponent(match, seat)[0] for _, match, seat, _ in found})
+    _, downtime_ms = heartbeat.latest(session)
+    items = []
+    for kind, match, seat, detail in found:
+        terms, (their_id, their_name) = terms_of(match), _opponent(match, seat)
+        due_ms = match.deadline_ms if kind is Kind.TURN else None
+        items.append(
+            Item(
+                kind=kind,
+                match_id=match.id,
+                seq=match.seq,
+                terms=terms,
+                seat=seat,
+                their_name=shown_name(their_name, seat.other, terms),
+                their_bot=their_id in bots,
+                winner=Seat(match.winner) if match.winner else None,
+                reaction=detail,
+                deadline=None if due_ms is None else moment((due_ms + downtime_ms) * 1000),
+            )
+        )
+    return items
+
+
+def _opponent(match: MatchRow, seat: Seat) -> tuple[str | None, str | None]:
+    return (match.pink_id, match.pink_name) if seat is Seat.ORANGE else (match.orange_id, match.orange_name)

@@ -1,0 +1,54 @@
+"""What can wait for a player, and which of those a match's state holds. Pure."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from app.matches.model.log import OfferType
+from app.matches.model.state import MatchState, Status
+from app.rules import Seat
+
+
+class Kind(StrEnum):
+    """These names are stored. The inbox lists items in this order."""
+
+    TAKEBACK = "takeback"
+    TURN = "turn"
+    CHALLENGE = "challenge"
+    REMATCH = "rematch"
+    FINISHED = "finished"
+    DECLINED = "declined"
+    """The player's own challenge was."""
+    REACTION = "reaction"
+    """Left while the player was away. It is shown, and neither counted nor pushed."""
+    REMINDER = "reminder"
+    """Only ever a push, about a turn that is in the inbox already."""
+
+
+NEWS = (Kind.FINISHED, Kind.DECLINED, Kind.REACTION)
+"""These ask for nothing, so they go once the player has looked at the match."""
+DERIVED = (Kind.TURN, Kind.REMINDER)
+"""These are never stored, so that a move writes nothing to the inbox."""
+_OFFERS = {OfferType.TAKEBACK: Kind.TAKEBACK, OfferType.REMATCH: Kind.REMATCH}
+
+
+class Call(NamedTuple):
+    seat: Seat
+    kind: Kind
+
+
+def calls_in(state: MatchState, challenge: bool) -> set[Call]:
+    """All that this state would put before a player who had not seen it."""
+    status, calls = state.status, set()
+    if to_act := state.to_act:
+        calls.add(Call(to_act, Kind.TURN))
+        if state.reminded:
+            calls.add(Call(to_act, Kind.REMINDER))
+    elif status is Status.FINISHED:
+        calls.update(Call(seat, Kind.FINISHED) for seat in Seat)
+    elif status is Status.WAITING and challenge:
+        calls.add(Call(Seat.PINK, Kind.CHALLENGE))
+    elif state.invite_declined:
+        calls.add(Call(Seat.ORANGE, Kind.DECLINED))
+    if state.offer:
+        calls.add(Call(state.offer.by.other, _OFFERS[state.offer.type]))
+    return calls

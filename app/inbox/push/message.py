@@ -1,0 +1,43 @@
+"""What a push says. `static/js/notifier.js` shows it."""
+
+import json
+from dataclasses import replace
+
+from app.inbox.items import Item
+from app.inbox.kinds import Kind
+from app.inbox.words import sentence_of
+from app.players.device import digest
+from app.rules import Phrase
+from app.storage.queries.outbox import Owed
+from app.text.languages import isolate, translations
+
+
+def item_for(owed: Owed, items: list[Item]) -> Item | None:
+    """`None` if what the push is about has left the inbox."""
+    kind = Kind(owed.push.kind)
+    listed = Kind.TURN if kind is Kind.REMINDER else kind
+    item = next((each for each in items if (each.match_id, each.kind) == (owed.push.match_id, listed)), None)
+    return item and replace(item, kind=kind)
+
+
+def topic_of(owed: Owed) -> str:
+    """A push service keeps only the latest message of a topic. It learns nothing of the match from this."""
+    return digest(f"{owed.push.token_hash}:{owed.push.match_id}")[:32]
+
+
+def content_of(owed: Owed, item: Item, items: list[Item]) -> bytes:
+    """Every try has the same `id`, by which a browser knows a retry of something that it has shown."""
+    push, language = owed.push, translations(owed.to.language)
+    name = item.their_name.say(language) if isinstance(item.their_name, Phrase) else isolate(item.their_name)
+    content = {
+        "id": f"{push.match_id}/{push.seq}/{push.kind}",
+        "kind": push.kind,
+        "match": push.match_id,
+        "title": "Watch",
+        "body": sentence_of(item, name).say(language),
+        "lang": owed.to.language,
+        "url": f"{owed.to.site_url}/m/{push.match_id}",
+        "tag": push.match_id,
+        "count": sum(each.counts for each in items),
+    }
+    return json.dumps(content, ensure_ascii=False).encode()

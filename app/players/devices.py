@@ -1,0 +1,109 @@
+"""A player's devices: when each was last used, and signing them out."""
+
+import asyncio
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session
+
+from app.live.hub import Hub
+from app.live.topics import player_topic
+from app.players import keys
+from app.players.device import Device, digest
+from app.players.device_labels import label_of
+from app.players.keys import Proof
+from app.rules import phrase
+from app.storage.queries import devices, subscriptions
+from app.storage.store import Store
+from app.system import moment, wall_ms
+from app.text.refusals import NotFound
+
+NOTE_SECONDS = 2
+"""How often the uses that were noted are stored, all in one commit."""
+_PRECISION_SECONDS = 120
+_ID_LENGTH = 16
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listed:
+    id: str
+    label: str | None
+    last_seen: datetime | None
+    """Unknown for a device that has not been used since 1.0.0."""
+    current: bool
+
+
+class Devices:
+    def __init__(self, store: Store, hub: Hub) -> None:
+        self._store, self._hub = store, hub
+        self._noted: set[str] = set()
+        self._noted_since = time.monotonic()
+        self._unstored: dict[str, tuple[str, bool, int]] = {}
+        self._storing = asyncio.Lock()
+
+    def just_noted(self, device: Device) -> bool:
+        return device.token in self._noted
+
+    def note_use(self, device: Device, user_agent: str, shared: bool) -> None:
+        self._noted.add(device.token)
+        self._unstored[device.token] = (user_agent[:300], shared, wall_ms())
+
+    async def store_uses(self) -> None:
+        if time.monotonic() - self._noted_since > _PRECISION_SECONDS:
+            self._noted, self._noted_since = set(), time.monotonic()
+        async with self._storing:
+            uses, self._unstored = self._unstored, {}
+            if uses:
+                await self._store.write(devices.note_uses, await asyncio.to_thread(_rows, uses))
+
+    async def of(self, device: Device) -> list[Listed]:
+        """All of that player's: this one, then the latest used."""
+        await self.store_uses()
+        rows = await self._store.read(devices.of_player, device.player.id)
+        return [
+            Listed(
+                id=row.hash[:_ID_LENGTH],
+                label=row.label,
+                last_seen=moment(row.seen_ms * 1000) if row.seen_ms else None,
+                current=row.hash == device.hash,
+            )
+            for row in sorted(rows, key=lambda row: (row.hash != device.hash, -(row.seen_ms or 0), row.hash))
+        ]
+
+    async def sign_out(self, proof: Proof, device_id: str | None) -> None:
+        """One of the player's devices, or with no id, all but this one. This one needs no key to leave."""
+        own = proof.device
+
+        def write(session: Session) -> None:
+            hashes = [row.hash for row in devices.of_player(session, own.player.id)]
+            chosen = [each for each in hashes if (each[:_ID_LENGTH] == device_id if device_id else each != own.hash)]
+            if device_id and not chosen:
+                raise NotFound("no_such_device", phrase("That device is not signed in."))
+            if chosen != [own.hash]:
+                keys.require(session, proof)
+            devices.remove(session, own.player.id, chosen)
+
+        await self._store.write(write)
+        self._hub.tell_everywhere(player_topic(own.player.id), "signed out")
+
+    async def leave(self, device: Device) -> None:
+        await self._store.write(devices.remove, device.player.id, [device.hash])
+        self._hub.tell_everywhere(player_topic(device.player.id), "signed out")
+
+    async def set_aside(self, leaving: Collection[Device], *, shared: Collection[Device]) -> None:
+        """A browser has changed player. Those who were on it get no more pushes there."""
+
+        def write(session: Session) -> None:
+            subscriptions.remove(session, [each.hash for each in leaving])
+            devices.change(session, [each.hash for each in shared], shared=True)
+
+        await self._store.write(write)
+
+
+def _rows(uses: dict[str, tuple[str, bool, int]]) -> list[dict[str, object]]:
+    return [
+        {"token_hash": digest(token), "new_label": label_of(user_agent), "now_shared": shared, "at_ms": at_ms}
+        for token, (user_agent, shared, at_ms) in uses.items()
+    ]

@@ -1,0 +1,95 @@
+"""What is held on a player besides their name, matches and devices."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from app.live.hub import Hub
+from app.live.topics import player_topic
+from app.players.device import Device
+from app.players.keys import needs_key, stamp_of
+from app.players.player import Player
+from app.rules import phrase
+from app.storage.queries import devices, players
+from app.storage.store import Store
+from app.system import is_id, new_id
+from app.text.name_rules import shows_nothing
+from app.text.refusals import NotFound, Unidentified
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Profile:
+    name: str | None
+    bot: bool
+    has_key: bool
+    key_stamp: str
+    key_put_off: bool
+    shared: bool
+    needs_key: bool
+    """Whether they must type it on this device before anything that could take them over."""
+    own_link: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Someone:
+    """What another player may be shown."""
+
+    id: str
+    name: str | None
+    bot: bool
+
+
+def no_such_link() -> NotFound:
+    return NotFound("no_such_link", phrase("This link has been switched off, or was cut short. Ask for a new one."))
+
+
+class Profiles:
+    def __init__(self, store: Store, hub: Hub) -> None:
+        self._store, self._hub = store, hub
+
+    async def at(self, device: Device, shared: bool = False) -> Profile:
+        def read(session: Session) -> Profile:
+            player, token = players.find(session, device.player.id), devices.find(session, device.hash)
+            if player is None or token is None:
+                raise Unidentified
+            return Profile(
+                name=None if player.name is None or shows_nothing(player.name) else player.name,
+                bot=player.bot,
+                has_key=player.key_hash is not None,
+                key_stamp=stamp_of(player),
+                key_put_off=player.key_put_off,
+                shared=shared or token.shared,
+                needs_key=needs_key(player, token, shared),
+                own_link=player.own_link,
+            )
+
+        return await self._store.read(read)
+
+    async def put_off_key(self, player: Player) -> None:
+        await self._store.write(players.change, player.id, key_put_off=True)
+
+    async def declare_bot(self, player: Player) -> None:
+        """It cannot be undone, so that a program does not shed its label between matches."""
+        await self._store.write(players.change, player.id, bot=True)
+        self._hub.tell_everywhere(player_topic(player.id), "renamed")
+
+    async def open_link(self, player: Player) -> str:
+        """The code of the player's own link, which is made if they have none."""
+
+        def write(session: Session) -> str:
+            row = players.lock(session, player.id)
+            if not players.has_a_device(session, player.id):
+                raise Unidentified
+            row.own_link = row.own_link or new_id()
+            return row.own_link
+
+        return await self._store.write(write)
+
+    async def revoke_link(self, player: Player) -> None:
+        await self._store.write(players.change, player.id, own_link=None)
+
+    async def behind_link(self, code: str) -> Someone:
+        row = await self._store.read(players.with_link, code) if is_id(code) else None
+        if row is None:
+            raise no_such_link()
+        return Someone(id=row.id, name=row.name, bot=row.bot)

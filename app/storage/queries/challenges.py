@@ -1,0 +1,19 @@
+"""Challenges that wait for an answer. They are found through the inbox, which holds only those."""
+
+from sqlmodel import Session, col, select
+
+from app.storage.tables import InboxRow, MatchRow
+
+
+def waiting_for(session: Session, player_id: str, challenger_id: str | None = None) -> list[str]:
+    """The oldest first."""
+    query = select(MatchRow.id).join(InboxRow, col(InboxRow.match_id) == col(MatchRow.id))
+    query = query.where(InboxRow.player_id == player_id, InboxRow.kind == "challenge")
+    if challenger_id:
+        query = query.where(MatchRow.orange_id == challenger_id)
+    return list(session.exec(query.order_by(col(MatchRow.created_us))))
+
+
+def ever_sent(session: Session, challenger_id: str, player_id: str) -> bool:
+    sent = select(MatchRow.id).where(MatchRow.invited_id == player_id, MatchRow.orange_id == challenger_id)
+    return session.exec(sent.limit(1)).first() is not None

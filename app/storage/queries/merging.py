@@ -1,0 +1,63 @@
+"""Giving all that one player has to another."""
+
+from typing import Any
+
+from sqlalchemy import delete, exists, or_, update
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from app.storage.queries import acquaintances, players
+from app.storage.tables import BlockRow, InboxRow, MatchRow, PuzzleTryRow, SeatRow, TokenRow, table_of
+
+
+def have_met(session: Session, one: str, other: str) -> bool:
+    """Whether they have sat on opposite sides, even in a seat that one was only let into."""
+    theirs = aliased(SeatRow)
+    opposite = (
+        col(theirs.match_id) == SeatRow.match_id,
+        col(theirs.player_id) == other,
+        col(theirs.seat) != SeatRow.seat,
+    )
+    apart = select(SeatRow.match_id).join(MatchRow).where(SeatRow.player_id == one, MatchRow.opponent == "friend")
+    let_in = session.exec(apart.where(exists().where(*opposite)).limit(1)).first()
+    return let_in is not None or acquaintances.find(session, one, other) is not None
+
+
+def merge(session: Session, guest_id: str, keeper_id: str) -> None:
+    """Both rows are locked already. The guest's devices become the keeper's, as shared ones."""
+    guest, keeper = players.lock(session, guest_id), players.lock(session, keeper_id)
+    name, best_streak = keeper.name or guest.name, max(guest.best_streak, keeper.best_streak)
+    if guest.name != name:
+        players.rename(session, guest_id, name)
+    if keeper.name != name:
+        players.rename(session, keeper_id, name)
+    players.change(session, keeper_id, best_streak=best_streak)
+    _move_matches(session, guest_id, keeper_id)
+    _move(session, PuzzleTryRow, "player_id", guest_id, keeper_id)
+    _move(session, InboxRow, "player_id", guest_id, keeper_id)
+    for column in ("player_id", "other_id"):
+        _move(session, BlockRow, column, guest_id, keeper_id)
+    acquaintances.unblock(session, keeper_id, keeper_id)
+    session.exec(update(TokenRow).where(col(TokenRow.player_id) == guest_id).values(player_id=keeper_id, shared=True))
+    players.clear(session, guest_id)
+    acquaintances.recount(session, keeper_id)
+
+
+def _move_matches(session: Session, guest_id: str, keeper_id: str) -> None:
+    held = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == guest_id))
+    owners = (col(MatchRow.orange_id), col(MatchRow.pink_id))
+    # Where both hold a seat of one match, it is the owner's seat that lasts.
+    owned = select(MatchRow.id).where(held, or_(*(owner == guest_id for owner in owners)))
+    session.exec(delete(SeatRow).where(col(SeatRow.player_id) == keeper_id, col(SeatRow.match_id).in_(owned)))
+    for owner in owners:
+        session.exec(update(MatchRow).where(held, owner == guest_id).values({owner: keeper_id}))
+    session.exec(update(MatchRow).where(col(MatchRow.invited_id) == guest_id).values(invited_id=keeper_id))
+    _move(session, SeatRow, "player_id", guest_id, keeper_id)
+
+
+def _move(session: Session, model: Any, column: str, guest_id: str, keeper_id: str) -> None:
+    """All the guest's rows but those that the keeper has too."""
+    table = table_of(model)
+    twin = table.alias()
+    same = (twin.c[key.name] == (keeper_id if key.name == column else key) for key in table.primary_key)
+    session.exec(update(table).where(table.c[column] == guest_id, ~exists().where(*same)).values({column: keeper_id}))

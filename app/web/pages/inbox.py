@@ -1,0 +1,52 @@
+"""What waits for a player: live on the home page, and one tap from any match."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import APIRouter
+from starlette.responses import Response
+from starlette.websockets import WebSocket
+
+from app.web.http import answers
+from app.web.http.streams import Feed, serve_socket, when_changed
+from app.web.http.visit import Visit, Visitor
+from app.web.views.inbox import lines_of
+
+router = APIRouter(include_in_schema=False)
+
+_OPEN_MATCHES = 6
+
+
+async def waiting(visit: Visit) -> dict[str, Any]:
+    """What `parts/waiting.html` shows: the inbox, and the other matches that are open."""
+    player = visit.player
+    items = await visit.uses.inbox.of(player)
+    listed = {item.match_id for item in items if item.counts}
+    open_matches = await visit.uses.history.open_matches(player, _OPEN_MATCHES + len(listed)) if player else []
+    return {
+        "lines": lines_of(items, visit.renderer.say),
+        "count": sum(item.counts for item in items),
+        "open_matches": [each for each in open_matches if each.id not in listed][:_OPEN_MATCHES],
+    }
+
+
+@router.websocket("/inbox/live")
+async def follow(socket: WebSocket) -> None:
+    await serve_socket(socket, _feed)
+
+
+@asynccontextmanager
+async def _feed(visit: Visit) -> AsyncIterator[Feed]:
+    async def draw() -> str:
+        return visit.renderer.render("parts/waiting.html", visit=visit, **await waiting(visit))
+
+    with visit.uses.inbox.follow(visit.known_device()) as watcher:
+        yield Feed(watcher, when_changed(draw))
+
+
+@router.get("/next")
+async def next_match(visit: Visitor, after: str = "") -> Response:
+    """The most pressing of the other matches that wait for the player, or else the home page."""
+    others = (item for item in await visit.uses.inbox.of(visit.player) if item.counts and item.match_id != after)
+    return answers.redirect(visit, next((f"/m/{item.match_id}" for item in others), "/"))

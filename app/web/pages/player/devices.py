@@ -1,0 +1,52 @@
+"""A player's devices, and signing out."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form
+from starlette.responses import Response
+
+from app.rules import phrase
+from app.web.http import answers, limits
+from app.web.http.visit import Visitor
+from app.web.pages.player import this_device
+
+router = APIRouter(include_in_schema=False)
+
+Text = Annotated[str, Form()]
+OTHERS = "others"
+
+
+@router.get("/devices")
+async def list_devices(visit: Visitor, done: bool = False) -> Response:
+    if visit.device is None:
+        return answers.redirect(visit, "/sign-in")
+    return answers.page(
+        visit,
+        "player/devices.html",
+        note=phrase("Signed out.") if done else None,
+        devices=await visit.uses.devices.of(visit.device),
+        profile=await visit.profile(),
+    )
+
+
+@router.post("/devices")
+async def sign_out_another(visit: Visitor, device: Text, key: Text = "") -> Response:
+    visit.limit_player(limits.SMALL_ACTIONS)
+    async with visit.proving(key) as proof:
+        await visit.uses.devices.sign_out(proof, None if device == OTHERS else device)
+    return answers.redirect(visit, "/devices?done=1")
+
+
+@router.get("/sign-out")
+async def ask_to_sign_out(visit: Visitor) -> Response:
+    if visit.device is None:
+        return answers.redirect(visit, "/")
+    profile = await visit.profile()
+    stranded = not profile.has_key and len(await visit.uses.devices.of(visit.device)) == 1
+    return answers.page(visit, "player/sign_out.html", profile=profile, stranded=stranded)
+
+
+@router.post("/sign-out")
+async def sign_out(visit: Visitor) -> Response:
+    await this_device.leave(visit)
+    return answers.redirect(visit, "/")

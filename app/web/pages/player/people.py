@@ -1,0 +1,91 @@
+"""People whom a player has played, challenging them, and a player's own link."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form
+from starlette.responses import Response
+
+from app.matches.challenges import AlreadyWaiting
+from app.matches.model.terms import Opponent
+from app.web.http import answers, limits
+from app.web.http.addresses import link_to, own_path, qr_code
+from app.web.http.visit import Visitor
+from app.web.pages.match_options import NewMatchForm, form_page
+from app.web.pages.player import this_device
+from app.web.pages.player.settings import ask_whose_name
+from app.web.views.names import names_of_people
+from app.web.views.showcase import showcase
+
+router = APIRouter(include_in_schema=False)
+
+Text = Annotated[str, Form()]
+
+
+@router.get("/people")
+async def list_people(visit: Visitor) -> Response:
+    player = visit.player
+    played = await visit.uses.people.played(player) if player else []
+    blocked = await visit.uses.people.blocked(player) if player else []
+    code = (await visit.profile()).own_link if player else None
+    link = link_to(visit, f"/p/{code}") if code else None
+    return answers.page(
+        visit,
+        "people/page.html",
+        played=played,
+        blocked=blocked,
+        names=names_of_people([*played, *blocked], visit.renderer.say),
+        link=link,
+        qr=link and qr_code(link.url),
+    )
+
+
+@router.post("/people/challenge")
+async def challenge(visit: Visitor, player: Text) -> Response:
+    device = visit.known_device()
+    visit.limit(limits.NEW_MATCHES)
+    visit.limit_challenge(device)
+    return answers.redirect(visit, f"/m/{await visit.uses.challenges.again(device, player, visit.today)}")
+
+
+@router.post("/people/block")
+async def block(visit: Visitor, block: Text = "", unblock: Text = "", then: Text = "/people") -> Response:
+    visit.limit_player(limits.SMALL_ACTIONS)
+    if block:
+        await visit.uses.challenges.block(visit.known_player(), block)
+    else:
+        await visit.uses.challenges.unblock(visit.known_player(), unblock)
+    return answers.redirect(visit, own_path(then))
+
+
+@router.post("/people/link")
+async def switch_link(visit: Visitor, on: Annotated[bool, Form()]) -> Response:
+    visit.limit_player(limits.CHORES)
+    profiles = visit.uses.profiles
+    await (profiles.open_link if on else profiles.revoke_link)(visit.known_player())
+    return answers.redirect(visit, "/people")
+
+
+@router.get("/p/{code}")
+async def open_link(visit: Visitor, code: str) -> Response:
+    """Chat apps fetch links, so this does nothing."""
+    owner = await visit.uses.profiles.behind_link(code)
+    usual = await visit.uses.names.usual(visit.player)
+    board = showcase(visit.renderer.say)
+    return form_page(visit, "people/link.html", {"name": usual or ""}, owner=owner, code=code, usual=usual, board=board)
+
+
+@router.post("/p/{code}")
+async def challenge_by_link(visit: Visitor, code: str, form: Annotated[NewMatchForm, Form()]) -> Response:
+    visit.limit(limits.NEW_MATCHES)
+    wishes, device = form.wishes(), await this_device.device_for_name(visit, form.name, form.who)
+    if device is None:
+        return await ask_whose_name(visit)
+    visit.limit_challenge(device)
+    wishes = replace(wishes, opponent=Opponent.FRIEND, name=await this_device.take_name(visit, device, form.name))
+    try:
+        match_id = (await visit.uses.challenges.by_link(device, code, wishes, visit.today, most=1)).id
+    except AlreadyWaiting as waiting:
+        match_id = waiting.match_id
+    await this_device.carry_on_as(visit, device)
+    return answers.redirect(visit, f"/m/{match_id}")

@@ -1,0 +1,76 @@
+"""The home page and the inbox of a player with 2,000 finished matches, beside one with 200.
+
+Run `python -m benchmarks.long_history`.
+"""
+
+import asyncio
+import json
+import time
+from collections import defaultdict
+from contextlib import closing
+from statistics import median
+from typing import Any
+
+from benchmarks.load import report
+from benchmarks.load.processes import scratch, watch
+from benchmarks.load.report import Figure
+from benchmarks.load.seats import as_browser
+from benchmarks.load.wire import JSON, Failed, Http
+
+_MATCHES_EACH = 10
+_OPEN = 5
+
+
+async def post(http: Http, path: str, token: str | None, **content: object) -> Any:
+    headers = {**JSON, "Authorization": f"Bearer {token}"} if token else JSON
+    await http.send("POST", f"/api/v1{path}", headers, json.dumps(content))
+    return json.loads(await http.accepted())
+
+
+async def veteran(port: int, finished: int) -> str:
+    """The token of a player who has met a new opponent every ten matches, each of whom resigned while they were away."""
+    with closing(Http(port)) as http:
+        token: str | None = None
+        theirs: str | None = None
+        for number in range(finished + _OPEN):
+            made = await post(http, "/matches", token, name="Veteran")
+            token, path = made["token"], f"/matches/{made['match']['id']}"
+            theirs = (await post(http, f"{path}/join", theirs if number % _MATCHES_EACH else None))["token"]
+            if number < finished:
+                await post(http, f"{path}/actions", theirs, version=1, type="resign_match")
+    assert token
+    return token
+
+
+async def measure(quick: bool) -> list[Figure]:
+    few, many = (40, 400) if quick else (200, 2000)
+    seconds = defaultdict[tuple[str, int], list[float]](list)
+    pages = {"The home page": "/", "The inbox": "/api/v1/me/inbox"}
+    with scratch() as folder:
+        async with watch(folder / "watch.db") as server:
+            tokens = await asyncio.gather(veteran(server.port, few), veteran(server.port, many))
+            with closing(Http(server.port)) as http:
+                for _ in range(20 if quick else 200):
+                    for what, path in pages.items():
+                        for size, token in zip((few, many), tokens, strict=True):
+                            began = time.perf_counter()
+                            body = await http.get(path, as_browser(token))
+                            seconds[what, size].append(time.perf_counter() - began)
+                    if body.count(b'"turn"') != _OPEN:
+                        raise Failed("The inbox does not hold the player's turns.")
+    middle = {key: median(each) * 1000 for key, each in seconds.items()}
+    return [
+        Figure(
+            f"{what}, {many:,} finished matches",
+            middle[what, many],
+            middle[what, few],
+            f"with {few}",
+            "ms",
+            at_most=1.5,
+        )
+        for what in pages
+    ]
+
+
+if __name__ == "__main__":
+    report.main(__doc__, measure)

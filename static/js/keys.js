@@ -1,0 +1,43 @@
+// A key on its way to or from its owner. None stays in a page, an address or a field for the next person to find.
+import { $, $$, on } from "./page.js";
+
+// A card's QR code has the key after the "#".
+function readCard() {
+  const form = $("[data-sign-in]");
+  if (!form || !location.hash) return;
+  form.elements.key.value = location.hash.slice(1);
+  history.replaceState(null, "", location.pathname + location.search);
+  form.querySelector("button").focus();
+}
+
+addEventListener("hashchange", readCard);
+readCard();
+
+// A tablet is usually shared.
+if (navigator.maxTouchPoints > 1 && Math.min(screen.width, screen.height) >= 600) {
+  for (const box of $$("[data-if-tablet]")) box.checked = true;
+}
+
+on("click", "[data-print]", () => print());
+
+// Where the browser can be asked outright, the key stays on show. Elsewhere sending the form makes it offer.
+document.addEventListener(
+  "submit",
+  (event) => {
+    if (!("saveKey" in event.target.dataset) || !window.PasswordCredential) return;
+    event.preventDefault();
+    navigator.credentials.store(new PasswordCredential(event.target)).catch(() => event.target.submit());
+  },
+  true,
+);
+
+addEventListener("pagehide", () => {
+  for (const field of $$("[data-secret]")) field.value = "";
+  $("[data-shown-once]")?.replaceChildren();
+});
+
+addEventListener("pageshow", ({ persisted }) => {
+  const shown = $("[data-shown-once]");
+  if (shown && persisted) location.replace(shown.dataset.shownOnce);
+  else if (shown) history.replaceState(null, "", shown.dataset.shownOnce); // so that Back does not send the form again
+});

@@ -28,7 +28,7 @@ async def post(http: Http, path: str, token: str | None, **content: object) -> A
 
 
 async def veteran(port: int, finished: int) -> str:
-    """The token of a player who has met a new opponent every ten matches, each of whom resigned while they were away."""
+    """The token of a player with a new opponent every ten matches, who resigned each while the player was away."""
     with closing(Http(port)) as http:
         token: str | None = None
         theirs: str | None = None

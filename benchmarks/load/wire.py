@@ -43,7 +43,7 @@ class Http:
 
     async def accepted(self) -> bytes:
         status, body = await self.answer()
-        if status not in (200, 201):
+        if status not in (200, 201, 204):
             raise Failed(f"The server answered {status}: {body[:300]!r}")
         return body
 

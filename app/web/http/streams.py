@@ -1,9 +1,10 @@
 """Sending a feed's changes to a page's socket or a program's event stream."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -21,26 +22,43 @@ _EVENT_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-a
 _RELOAD, _TRY_AGAIN = 4404, 1013
 
 
-class Feed(NamedTuple):
-    watcher: Watcher
-    news: Callable[[], Awaitable[str | None]]
-    """All that there is to see now, or `None` if that is nothing new."""
-    heartbeat: Callable[[], str] | None = None
-    heard: Callable[[str], Awaitable[None]] | None = None
-    """Is given whatever a page sends."""
+class Feed(ABC):
+    """What one stream carries. There are thousands at once, so each kind has slots."""
+
+    __slots__ = ("_last", "visit", "watcher")
+
+    def __init__(self, visit: Visit, watcher: Watcher) -> None:
+        self.visit, self.watcher = visit, watcher
+        self._last: object = None
+
+    @abstractmethod
+    async def news(self) -> str | None:
+        """All that there is to see now, or `None` if that is nothing new."""
+
+    def heartbeat(self) -> str | None:
+        return None
+
+    async def heard(self, said: str) -> None:
+        """Is given whatever a page sends."""
+        return
+
+    def if_new(self, text: str, gist: object = None) -> str | None:
+        """`gist` is what must have changed, where that is not the text itself."""
+        told, self._last = self._last, hash(text) if gist is None else gist
+        return None if told == self._last else text
 
 
-def when_changed(draw: Callable[[], Awaitable[str]]) -> Callable[[], Awaitable[str | None]]:
-    """For a feed whose every change shows in its text."""
-    last = 0
+class Redrawn(Feed):
+    """A feed that reads what it shows afresh each time that it is woken."""
 
-    async def news() -> str | None:
-        nonlocal last
-        text = await draw()
-        told, last = last, hash(text)
-        return None if told == last else text
+    __slots__ = ("_draw",)
 
-    return news
+    def __init__(self, visit: Visit, watcher: Watcher, draw: Callable[[], Awaitable[str]]) -> None:
+        super().__init__(visit, watcher)
+        self._draw = draw
+
+    async def news(self) -> str | None:
+        return self.if_new(await self._draw())
 
 
 Opening: TypeAlias = AbstractAsyncContextManager[Feed]
@@ -116,7 +134,7 @@ async def _send_changes(feed: Feed, send: Callable[[str], Awaitable[None]], beat
                 if text is None:
                     continue
             else:
-                text = feed.heartbeat() if feed.heartbeat else beat
+                text = feed.heartbeat() or beat
             async with asyncio.timeout(SEND_SECONDS):
                 await send(text)
             sent_at, text = loop.time(), None  # an idle page should not hold its last markup
@@ -124,7 +142,7 @@ async def _send_changes(feed: Feed, send: Callable[[str], Awaitable[None]], beat
 
 async def _listen(feed: Feed, receive: Receive) -> None:
     while not (message := await receive())["type"].endswith(".disconnect"):
-        if feed.heard and message.get("text"):
+        if message.get("text"):
             with suppress(Refusal):
                 await feed.heard(message["text"])
     feed.watcher.close()

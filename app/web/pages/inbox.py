@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.websockets import WebSocket
 
 from app.web.http import answers
-from app.web.http.streams import Feed, serve_socket, when_changed
+from app.web.http.streams import Feed, Redrawn, serve_socket
 from app.web.http.visit import Visit, Visitor
 from app.web.views.inbox import lines_of
 
@@ -42,7 +42,7 @@ async def _feed(visit: Visit) -> AsyncIterator[Feed]:
         return visit.renderer.render("parts/waiting.html", visit=visit, **await waiting(visit))
 
     with visit.uses.inbox.follow(visit.known_device()) as watcher:
-        yield Feed(watcher, when_changed(draw))
+        yield Redrawn(visit, watcher, draw)
 
 
 @router.get("/next")

@@ -253,9 +253,10 @@ class OutboxRow(SQLModel, table=True):
     """A push that is owed, written in the transaction that made it so. Any server may claim it once it is due."""
 
     __tablename__ = "outbox"
+    __table_args__ = ({"sqlite_with_rowid": False},)
 
+    match_id: str = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE")
     token_hash: str = Field(primary_key=True, foreign_key="subscription.token_hash", ondelete="CASCADE")
-    match_id: str = Field(primary_key=True, foreign_key="match.id", ondelete="CASCADE", index=True)
     kind: str = Field(primary_key=True)
     seq: int
     """The entry of the match's log that caused it."""

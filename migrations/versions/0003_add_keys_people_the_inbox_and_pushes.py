@@ -120,10 +120,10 @@ def _add_tables_and_columns() -> None:
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["match_id"], ["match.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["token_hash"], ["subscription.token_hash"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("token_hash", "match_id", "kind"),
+        sa.PrimaryKeyConstraint("match_id", "token_hash", "kind"),
+        sqlite_with_rowid=False,
     )
     op.create_index("ix_outbox_due_ms", "outbox", ["due_ms"])
-    op.create_index("ix_outbox_match_id", "outbox", ["match_id"])
 
     op.add_column("match", sa.Column("days_per_move", sa.Integer(), nullable=True))
     op.add_column("match", sa.Column("deadline_ms", sa.BigInteger(), nullable=True))

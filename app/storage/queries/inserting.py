@@ -24,15 +24,19 @@ def insert_or_replace(session: Session, model: type[SQLModel], **values: Any) ->
 
 @cache
 def _if_new(dialect: str, table: Table) -> Executable:
-    return _insert(dialect, table).on_conflict_do_nothing().returning(*table.primary_key)
+    return dialect_insert(dialect, table).on_conflict_do_nothing().returning(*table.primary_key)
 
 
 @cache
 def _or_replace(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
-    insert, key = _insert(dialect, table), table.primary_key.columns
-    changes = {name: insert.excluded[name] for name in columns if name not in key}
+    return replacing(dialect_insert(dialect, table), columns)
+
+
+def replacing(insert: postgresql.Insert | sqlite.Insert, columns: tuple[str, ...]) -> Executable:
+    key = insert.table.primary_key
+    changes = {name: insert.excluded[name] for name in columns if name not in {column.name for column in key}}
     return insert.on_conflict_do_update(index_elements=key, set_=changes)
 
 
-def _insert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
+def dialect_insert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
     return postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)

@@ -1,21 +1,17 @@
 """Pushes that are owed. A server claims one by moving its time on, so one that dies loses nothing."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
 
-from sqlalchemy import ColumnElement, bindparam, delete, update
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
-from app.storage.queries.inserting import insert_or_replace
+from app.storage.queries.inserting import dialect_insert, replacing
 from app.storage.tables import OutboxRow, SubscriptionRow, TokenRow, table_of
 
-_SUBSCRIPTION, _TOKEN = table_of(SubscriptionRow), table_of(TokenRow)
-_SUBSCRIBED = (
-    core_select(_SUBSCRIPTION.c.token_hash)
-    .join(_TOKEN, _TOKEN.c.hash == _SUBSCRIPTION.c.token_hash)
-    .where(_TOKEN.c.player_id == bindparam("player_id"))
-)
+_OUTBOX, _SUBSCRIPTION, _TOKEN = table_of(OutboxRow), table_of(SubscriptionRow), table_of(TokenRow)
+_GIVEN = ("match_id", "kind", "seq", "due_ms", "attempts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +23,20 @@ class Owed:
 
 def owe(session: Session, player_id: str, match_id: str, kind: str, seq: int, now_ms: int) -> None:
     """To each of the player's subscribed devices, in place of an earlier push about the same thing."""
-    for token_hash in session.connection().scalars(_SUBSCRIBED, {"player_id": player_id}).all():
-        key: dict[str, Any] = {"token_hash": token_hash, "match_id": match_id, "kind": kind}
-        insert_or_replace(session, OutboxRow, **key, seq=seq, due_ms=now_ms, attempts=0)
+    connection = session.connection()
+    given = dict(zip(_GIVEN, (match_id, kind, seq, now_ms, 0), strict=True))
+    connection.execute(_owing(connection.dialect.name), {"player_id": player_id, **given})
+
+
+@cache
+def _owing(dialect: str) -> Executable:
+    """One statement, made once: it is on the path of every move whose opponent is away."""
+    values = (bindparam(name, type_=_OUTBOX.c[name].type) for name in _GIVEN)
+    subscribed = core_select(_SUBSCRIPTION.c.token_hash, *values).join(
+        _TOKEN, _TOKEN.c.hash == _SUBSCRIPTION.c.token_hash
+    )
+    rows = subscribed.where(_TOKEN.c.player_id == bindparam("player_id"))
+    return replacing(dialect_insert(dialect, _OUTBOX).from_select(["token_hash", *_GIVEN], rows), _GIVEN)
 
 
 def origins_due(session: Session, now_ms: int) -> list[str]:
@@ -61,4 +68,4 @@ def settle(session: Session, push: OutboxRow) -> None:
 
 def _still(push: OutboxRow) -> list[ColumnElement[bool]]:
     """The same row, unless a later push has taken its place."""
-    return [table_of(OutboxRow).c[name] == getattr(push, name) for name in ("token_hash", "match_id", "kind", "seq")]
+    return [_OUTBOX.c[name] == getattr(push, name) for name in ("token_hash", "match_id", "kind", "seq")]

@@ -9,8 +9,10 @@ from tests.support.players import pair, play_round
 
 HOME = Path(__file__).parents[3]
 DOC = (HOME / "docs/api.md").read_text(encoding="utf-8")
-NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "no_such_link", "own_opponent", "no_opponent", "in_play"} | {
+NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_opponent", "in_play"} | {
     "whose_name",
+    "key_made",
+    "no_merge",
     "no_cookies",
     "same_player",
     "no_such_player",
@@ -18,7 +20,7 @@ NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "no_such_link", "own_oppon
 
 
 def test_every_error_code_is_listed():
-    raised = r'(?:Refusal|Malformed|Illegal|Conflict|Forbidden|NotFound|TooMany|__init__|malformed|illegal)\(\s*"(\w+)"'
+    raised = r'(?:Refusal|Malformed|Illegal|Conflict|Forbidden|NotFound|TooMany|BadKey|__init__|malformed|illegal)\(\s*"(\w+)"'
     sources = "".join(
         path.read_text(encoding="utf-8")
         for path in (HOME / "app").rglob("*.py")
@@ -40,4 +42,6 @@ def test_the_example_state_is_real(client):
         json.loads(re.search(r"```json(.*?)```", DOC, re.DOTALL)[1]),
         play_round(*pair(client), ["a1", "c3"]),
     )
+    for seat, player in state["players"].items():
+        example["players"][seat]["id"] = player["id"]
     assert example | {key: state[key] for key in ("id", "url", "created_at")} == state

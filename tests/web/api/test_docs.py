@@ -20,7 +20,8 @@ NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_oppone
 
 
 def test_every_error_code_is_listed():
-    raised = r'(?:Refusal|Malformed|Illegal|Conflict|Forbidden|NotFound|TooMany|BadKey|__init__|malformed|illegal)\(\s*"(\w+)"'
+    kinds = "Refusal|Malformed|Illegal|Conflict|Forbidden|NotFound|TooMany|BadKey|__init__|malformed|illegal"
+    raised = rf'(?:{kinds})\(\s*"(\w+)"'
     sources = "".join(
         path.read_text(encoding="utf-8")
         for path in (HOME / "app").rglob("*.py")

@@ -1,0 +1,1 @@
+"""Classes, clubs and families: members, the lobby, ratings and tournaments."""

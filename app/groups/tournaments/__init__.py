@@ -1,0 +1,1 @@
+"""Leagues, Swiss tournaments and arenas within a group."""

@@ -1,0 +1,39 @@
+"""What a tournament has paired so far, and how each pairing ended."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+WIN_SCORE = 2
+DRAW_SCORE = 1
+
+
+class Format(StrEnum):
+    LEAGUE = "league"
+    SWISS = "swiss"
+    ARENA = "arena"
+
+    @property
+    def bye_score(self) -> int:
+        return WIN_SCORE if self is Format.SWISS else 0
+
+
+class Result(StrEnum):
+    ORANGE = "orange"
+    PINK = "pink"
+    DRAW = "draw"
+    VOID = "void"
+    """Nobody scores and nothing was played, but the two count as having been paired."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pairing:
+    stage: int
+    """From 1."""
+    orange: str
+    """Starts the first round."""
+    pink: str | None
+    """`None` when orange has a bye."""
+    result: Result | None = None
+    """`None` while it is open. A bye needs none."""
+    orange_points: int = 0
+    pink_points: int = 0

@@ -1,0 +1,1 @@
+"""How strong each member is, compared with the rest of the group."""

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
+from app.groups import membership
 from app.live.hub import Hub
 from app.live.topics import inbox_topic, player_topic
 from app.matches.actions import Actions
 from app.players import keys
 from app.players.device import Device
 from app.players.keys import Proof
+from app.players.player import Player
 from app.rules import phrase
 from app.storage.queries import challenges, devices, history, merging, players
 from app.storage.store import Store
@@ -48,8 +50,8 @@ class Merging:
         """The keeper has just typed their key. A guest who has one has typed theirs too."""
         guest_player = guest.device.player
         while between := await self._store.write(_merge_unless_challenged, keeper, guest):
-            for match_id in between:
-                await self._actions.walk_away(match_id, guest_player, unless_begun=True)
+            for match_id, challenger in between.items():
+                await self._actions.walk_away(match_id, challenger, unless_begun=True)
         for player in (guest_player, keeper.player):
             self._hub.tell_everywhere(player_topic(player.id), "merged")
         self._hub.tell_everywhere(inbox_topic(keeper.player.id), "changed")
@@ -60,21 +62,22 @@ def _guest_at(session: Session, keeper: Device) -> str | None:
     return token.may_merge if token and (token.may_merge_until_ms or 0) > wall_ms() else None
 
 
-def _merge_unless_challenged(session: Session, keeper: Device, guest: Proof) -> list[str]:
-    """Or else returns the challenges between the two, which must end first."""
+def _merge_unless_challenged(session: Session, keeper: Device, guest: Proof) -> dict[str, Player]:
+    """Or else returns the challenges between the two, with their senders, who must withdraw them first."""
     keeper_id, guest_id = keeper.player.id, guest.device.player.id
-    for player_id in sorted((keeper_id, guest_id)):
-        players.lock(session, player_id)
+    players.lock_all(session, (keeper_id, guest_id))
     if _guest_at(session, keeper) != guest_id:
         raise Conflict("no_merge", phrase("That question has lapsed. Nothing was merged."))
     keys.require(session, Proof(guest.device, shared=True, typed_hash=guest.typed_hash))
     if merging.have_met(session, guest_id, keeper_id):
         raise Conflict("no_merge", phrase("These two have played each other, so they cannot be one player."))
-    between = challenges.waiting_for(session, keeper_id, guest_id) + challenges.waiting_for(
-        session, guest_id, keeper_id
-    )
+    between = {
+        match_id: Player(sender)
+        for sender, receiver in ((guest_id, keeper_id), (keeper_id, guest_id))
+        for match_id in challenges.waiting_for(session, receiver, sender)
+    }
     if not between:
-        devices.remove(session, guest_id, [guest.device.hash])
         devices.change(session, [keeper.hash], may_merge=None)
+        membership.merge(session, guest_id, keeper_id)
         merging.merge(session, guest_id, keeper_id)
     return between

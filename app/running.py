@@ -7,6 +7,16 @@ from dataclasses import dataclass
 from app.background import Background
 from app.engine import Engine
 from app.forgetting import Forgetting
+from app.groups.groups import Groups
+from app.groups.lobby import Lobby
+from app.groups.members import Members
+from app.groups.pupils import Pupils
+from app.groups.refereeing import Referee
+from app.groups.rooms import ROLL_CALL_SECONDS, Rooms
+from app.groups.tidying import Tidying
+from app.groups.tournaments.director import Director
+from app.groups.tournaments.rulings import Rulings
+from app.groups.tournaments.tournaments import Tournaments
 from app.inbox.caller import Caller
 from app.inbox.inbox import REREAD_SECONDS, Inbox
 from app.inbox.push.courier import ROUND_SECONDS, Courier
@@ -68,6 +78,12 @@ class UseCases:
     challenges: Challenges
     inbox: Inbox
     subscriptions: Subscriptions
+    groups: Groups
+    members: Members
+    pupils: Pupils
+    rooms: Rooms
+    lobby: Lobby
+    tournaments: Tournaments
     history: History
     statistics: Statistics
     review: Review
@@ -90,6 +106,11 @@ async def running(database: Database, engine: Engine, settings: Settings) -> Asy
     inbox, services = Inbox(store, hub, remarks), PushServices(settings.push_origins)
     subscriptions = Subscriptions(store, services)
     courier = Courier(store, watching, subscriptions, services, background)
+    challenges, rooms = Challenges(store, hub, seating, writer, actions), Rooms(store, hub, cache, background)
+    rulings = Rulings(store, writer)
+    director = Director(store, rooms, seating, writer, cache, rulings, time, background)
+    tidying = Tidying(writer, rooms, director)
+    Referee(rooms).follow(writer)
     writer.before_commit(keep_acquaintances)
     Caller(store, hub, watching, background).follow(writer, remarks)
     use_cases = UseCases(
@@ -99,13 +120,19 @@ async def running(database: Database, engine: Engine, settings: Settings) -> Asy
         devices=devices,
         people=People(store),
         merging=Merging(store, hub, actions),
-        challenges=Challenges(store, seating, writer, actions),
+        challenges=challenges,
+        groups=Groups(store, hub, rooms, tidying),
+        members=Members(store, hub, rooms, tidying),
+        pupils=Pupils(store, hub, rooms),
+        rooms=rooms,
+        lobby=Lobby(store, rooms, seating, writer, challenges),
+        tournaments=Tournaments(store, rooms, director, rulings, time),
         inbox=inbox,
         subscriptions=subscriptions,
         names=Names(store, hub),
         kept_forms=kept_forms,
         private_links=PrivateLinks(store),
-        forgetting=Forgetting(store, hub, actions),
+        forgetting=Forgetting(store, hub, actions, tidying),
         seating=seating,
         actions=actions,
         seat_links=SeatLinks(writer),
@@ -135,5 +162,7 @@ async def running(database: Database, engine: Engine, settings: Settings) -> Asy
         background.every(REREAD_SECONDS, inbox.reread_watched)
         background.start("push key", subscriptions.server_key)
         background.every(ROUND_SECONDS, courier.send_due)
+        background.every(ROLL_CALL_SECONDS, rooms.call_the_roll)
+        director.start()
         Timekeeper(store, writer, time, Computer(cache, writer, time, engine), background).start()
         yield use_cases

@@ -25,7 +25,7 @@ def moment(microseconds: int) -> datetime:
 
 def new_id() -> str:
     """80 random bits, fit for an address."""
-    return "".join(CHANCE.choices(_ID_LETTERS, k=16))
+    return "".join(CHANCE.choice(_ID_LETTERS) for _ in range(16))
 
 
 def is_id(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Draft a migration from the difference between `app/storage/tables.py` and the migrations so far.
+"""Draft a migration from the difference between `app/storage/tables` and the migrations so far.
 
 Usage: python -m scripts.new_migration 0002 "What it changes"
 """

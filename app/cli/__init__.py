@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.database import backup, check, copy, restore
+from app.cli.groups import public_group
 from app.cli.review import review
 from app.cli.serve import serve
 from app.cli.solve import solve
@@ -18,7 +19,7 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, solve, review, backup, restore, check, copy):
+for command in (serve, solve, review, backup, restore, check, copy, public_group):
     cli.command()(command)
 
 

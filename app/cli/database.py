@@ -17,7 +17,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], for
     """Save the whole database in one file. Servers may keep running."""
     from app.storage.backup import snapshots
 
-    with _opened() as database:
+    with opened() as database:
         snapshots.back_up(database, file, force)
     print(f"{database.name} is backed up in {file}")
 
@@ -29,7 +29,7 @@ def restore(
     """Make the database what a backup holds. Stop every server first."""
     from app.storage.backup import snapshots
 
-    with _opened() as database:
+    with opened() as database:
         kept = snapshots.restore(database, file, force)
     _done(f"{database.name} is restored from {file}", kept)
 
@@ -41,7 +41,7 @@ def copy(
     """Copy the database into another, such as from SQLite to PostgreSQL. Stop every server first."""
     from app.storage.backup import snapshots
 
-    with _opened() as source, _opened(url) as target:
+    with opened() as source, opened(url) as target:
         kept = snapshots.copy(source, target, force)
     _done(f"{source.name} is copied to {target.name}. Set WATCH_DATABASE_URL to use the copy.", kept)
 
@@ -51,15 +51,16 @@ def check(
         Path | None, typer.Argument(help="A backup to check, in place of the database.", readable=False)
     ] = None,
 ) -> None:
-    """Replay every match, and compare the stored scores and summaries. Servers may keep running."""
+    """Replay every match, and recompute scores, summaries and ratings. Servers may keep running."""
+    from app.groups.ratings.audit import group_faults
     from app.matches.audit import faults_of
     from app.storage.opening import open_backup
     from app.storage.problems import explained
     from app.storage.queries import audit as audit_queries
 
     matches = faults = 0
-    opened = closing(open_backup(file)) if file else _opened()
-    with opened as database, explained(f"Cannot read {database.name}"):
+    source = closing(open_backup(file)) if file else opened()
+    with source as database, explained(f"Cannot read {database.name}"):
         audit_queries.require_current(database)
         for damage in audit_queries.damage(database):
             faults += 1
@@ -72,13 +73,16 @@ def check(
         for player_id, other_id in audit_queries.wrong_scores(database):
             faults += 1
             print(f"Player {player_id}: the stored score against {other_id} does not follow from their matches")
+        for fault in group_faults(database):
+            faults += 1
+            print(fault)
     verdict = f"Matches replayed: {matches}. Faults found: {faults}."
     if faults:
         sys.exit(f"watch-game: {verdict}")
     print(verdict)
 
 
-def _opened(url: str | None = None) -> "closing[Database]":
+def opened(url: str | None = None) -> "closing[Database]":
     from app.cli.environment import read_settings
     from app.storage.opening import open_database
 

@@ -9,10 +9,12 @@ from app.inbox.kinds import DERIVED, NEWS, Call, Kind, calls_in
 from app.live.hub import Hub
 from app.live.topics import inbox_topic
 from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import MatchState, Ply
 from app.matches.remarks import Remarks
 from app.matches.watching import Watching
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat
+from app.rules.position import PLACEMENTS
 from app.storage.queries import inbox, outbox
 from app.storage.store import Store
 from app.system import wall_ms
@@ -32,23 +34,26 @@ class Caller:
 
     def _add_writes(self, change: Pending) -> None:
         match, state = change.match, change.state
-        if not state.terms.calls_players:
+        if not state.terms.played_apart:
             return
         challenge = match.invited is not None
         before, after = set() if change.new else calls_in(match.state, challenge), calls_in(state, challenge)
         if gone := [call.kind for call in before - after if call.kind not in DERIVED]:
             change.also(inbox.remove, match.id, gone)
-        if change.actor and not change.new and not match.state.open:
+        if match.state.reminded and not state.reminded:
+            change.also(outbox.drop, match.id, Kind.REMINDER.value)
+        if change.actor and not change.new and _may_have_news(match.state):
             change.also(inbox.remove_for_seat, match.id, NEWS, change.actor.value)
         if len(state.seat_links) < len(match.state.seat_links):
             change.also(inbox.remove_from_the_unseated, match.id)
         for call in after - before:
             knows = call.seat is change.actor or self._watching.looking_here(match.id, call.seat)
-            if not knows or call.kind not in (*DERIVED, *NEWS):
+            goes_without_saying = call.kind is Kind.TURN and Call(call.seat, Kind.PAIRING) in after - before
+            if not (knows or goes_without_saying) or call.kind not in (*DERIVED, *NEWS):
                 change.also(_call, change, call, push=not knows)
 
     def _committed(self, change: Pending, match: SeatedMatch) -> None:
-        if match.terms.calls_players:
+        if match.terms.played_apart:
             self._tell(match)
             if change.match.state.open and not match.state.open and not self._hub.alone:
                 self._background.start(("seen", match.id), partial(self._drop_if_seen_elsewhere, match))
@@ -61,7 +66,7 @@ class Caller:
 
     async def _keep_if_missed(self, match: SeatedMatch, by: Seat, reaction: str) -> None:
         def write(session: Session) -> None:
-            for player_id in inbox.holders(session, match.id, by.other.value, unless_blocking=match.owners[by]):
+            for player_id in inbox.settled_holders(session, match.id, by.other.value, unless_blocking=match.owners[by]):
                 _add(session, player_id, match.id, Kind.REACTION, wall_ms(), reaction)
 
         if match.terms.played_apart and not await self._watching.looking(match.id, by.other):
@@ -73,13 +78,19 @@ class Caller:
             self._hub.tell_everywhere(inbox_topic(player_id), "changed")
 
 
+def _may_have_news(state: MatchState) -> bool:
+    """Whether acting should clear any: after the end, or as a pairing begins."""
+    return not state.open or (state.terms.group is not None and state.ply < Ply(0, PLACEMENTS))
+
+
 def _call(session: Session, change: Pending, call: Call, push: bool) -> None:
     match = change.match
     if call.kind is Kind.CHALLENGE and match.invited:
         called = [match.invited]
     else:
         asker = match.owners[call.seat.other] if call.kind is Kind.REMATCH else None
-        called = inbox.holders(session, match.id, call.seat.value, unless_blocking=asker)
+        holders = inbox.holders if call.kind in DERIVED else inbox.settled_holders
+        called = holders(session, match.id, call.seat.value, unless_blocking=asker)
     for player_id in called:
         if call.kind not in DERIVED:
             _add(session, player_id, match.id, call.kind, change.at_ms)

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, suppress
 
 from app.inbox.items import Item, items_of
 from app.inbox.kinds import NEWS, Kind
-from app.live.hub import Hub
+from app.live.hub import Hub, News
 from app.live.topics import TopicKind, inbox_topic
 from app.live.watchers import Watcher
 from app.matches.model.seats import SeatedMatch
@@ -25,24 +25,31 @@ class Inbox:
     def __init__(self, store: Store, hub: Hub, remarks: Remarks) -> None:
         self._store, self._hub, self._remarks = store, hub, remarks
         hub.subscribe(TopicKind.INBOX, lambda player_id, _: hub.wake(inbox_topic(player_id)))
-        hub.subscribe(TopicKind.PLAYER, lambda player_id, _: hub.wake(inbox_topic(player_id)))
+        hub.subscribe(TopicKind.PLAYER, self._player_changed)
 
     async def of(self, player: Player | None) -> list[Item]:
         return await self._store.read(items_of, player.id) if player else []
 
     def follow(self, device: Device) -> AbstractContextManager[Watcher]:
         """The watcher is woken when the inbox may have changed."""
-        return self._hub.watching(inbox_topic(device.player.id), lambda _: "owner", watcher_at(device))
+        return self._hub.following(inbox_topic(device.player.id), watcher_at(device))
 
     async def reread_watched(self) -> None:
         if not self._hub.alone:
-            for player_id in self._hub.watched(TopicKind.INBOX):
-                self._hub.wake(inbox_topic(player_id))
+            self._wake(self._hub.watched(TopicKind.INBOX))
+
+    def _player_changed(self, player_id: str, news: News) -> None:
+        """The name of someone who is forgotten may be in any inbox."""
+        self._wake(self._hub.watched(TopicKind.INBOX) if news == ["forgotten"] else [player_id])
+
+    def _wake(self, player_ids: list[str]) -> None:
+        for player_id in player_ids:
+            self._hub.wake(inbox_topic(player_id))
 
     async def arrive(self, match: SeatedMatch, player: Player | None) -> None:
         """The player is looking at the match. Its news is no longer news, and a reaction left for them is shown."""
         seat = match.seat_of(player.id) if player else None
-        if player is None or seat is None or not match.terms.calls_players:
+        if player is None or seat is None or not match.terms.played_apart:
             return
         news = [row for row in await self._store.read(inbox.in_match, player.id, match.id) if row.kind in NEWS]
         if not news:

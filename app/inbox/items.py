@@ -7,7 +7,9 @@ from datetime import datetime
 from sqlmodel import Session
 
 from app.inbox.kinds import Kind
+from app.matches.challenges import are_known
 from app.matches.model.seats import shown_name
+from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.rows import terms_of
 from app.rules import Phrase, Seat
@@ -28,7 +30,10 @@ class Item:
     seat: Seat
     their_name: str | Phrase
     their_bot: bool
+    stranger: bool
+    """Whether it is a challenge from someone whom the player does not know."""
     winner: Seat | None
+    stopped: bool
     reaction: str | None = None
     deadline: datetime | None = None
 
@@ -62,7 +67,11 @@ def items_of(session: Session, player_id: str) -> list[Item]:
                 seat=seat,
                 their_name=shown_name(their_name, seat.other, terms),
                 their_bot=their_id in bots,
+                stranger=kind is Kind.CHALLENGE
+                and not terms.group
+                and not are_known(session, player_id, their_id or ""),
                 winner=Seat(match.winner) if match.winner else None,
+                stopped=match.status == Status.UNFINISHED,
                 reaction=detail,
                 deadline=None if due_ms is None else moment((due_ms + downtime_ms) * 1000),
             )

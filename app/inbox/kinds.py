@@ -11,6 +11,8 @@ from app.rules import Seat
 class Kind(StrEnum):
     """These names are stored. The inbox lists items in this order."""
 
+    PAIRING = "pairing"
+    """A group has paired the player, and they have yet to open the board."""
     TAKEBACK = "takeback"
     TURN = "turn"
     CHALLENGE = "challenge"
@@ -24,7 +26,7 @@ class Kind(StrEnum):
     """Only ever a push, about a turn that is in the inbox already."""
 
 
-NEWS = (Kind.FINISHED, Kind.DECLINED, Kind.REACTION)
+NEWS = (Kind.PAIRING, Kind.FINISHED, Kind.DECLINED, Kind.REACTION)
 """These ask for nothing, so they go once the player has looked at the match."""
 DERIVED = (Kind.TURN, Kind.REMINDER)
 """These are never stored, so that a move writes nothing to the inbox."""
@@ -43,7 +45,9 @@ def calls_in(state: MatchState, challenge: bool) -> set[Call]:
         calls.add(Call(to_act, Kind.TURN))
         if state.reminded:
             calls.add(Call(to_act, Kind.REMINDER))
-    elif status is Status.FINISHED:
+        if state.terms.group and not challenge:
+            calls.update(Call(seat, Kind.PAIRING) for seat in Seat)
+    elif status in (Status.FINISHED, Status.UNFINISHED):
         calls.update(Call(seat, Kind.FINISHED) for seat in Seat)
     elif status is Status.WAITING and challenge:
         calls.add(Call(Seat.PINK, Kind.CHALLENGE))

@@ -11,8 +11,12 @@ def sentence_of(item: Item, name: str) -> Phrase:
     match item.kind:
         case Kind.TURN:
             return phrase("Your turn against %(name)s", name=name)
+        case Kind.PAIRING:
+            return phrase("Your match against %(name)s has begun", name=name)
         case Kind.REMINDER:
             return phrase("Your time to move against %(name)s is nearly up", name=name)
+        case Kind.CHALLENGE if item.stranger:
+            return phrase("Someone new, called %(name)s, challenges you through your link", name=name)
         case Kind.CHALLENGE:
             return phrase("%(name)s challenges you", name=name)
         case Kind.TAKEBACK:
@@ -23,6 +27,8 @@ def sentence_of(item: Item, name: str) -> Phrase:
             return phrase("%(name)s cannot play this time", name=name)
         case Kind.REACTION:
             return phrase("%(name)s says: %(words)s", name=name, words=REACTIONS[item.reaction or ""])
+        case Kind.FINISHED if item.stopped:
+            return phrase("Your match with %(name)s was stopped", name=name)
         case Kind.FINISHED if item.winner is item.seat:
             return phrase("You won the match against %(name)s", name=name)
         case Kind.FINISHED if item.winner:

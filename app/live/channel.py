@@ -16,16 +16,17 @@ _stamps = itertools.count(1)
 
 
 class Channel:
-    __slots__ = ("_elsewhere", "_role_of", "stamp", "topic", "users", "watchers")
+    __slots__ = ("_elsewhere", "_role_of", "has_presence", "stamp", "topic", "users", "watchers")
 
-    def __init__(self, topic: Topic, role_of: RoleOf) -> None:
+    def __init__(self, topic: Topic, role_of: RoleOf | None) -> None:
         self.topic = topic
         self.users = 0
         """How many tasks have it open. It ends with the last."""
         self.watchers: set[Watcher] = set()
         self.stamp = next(_stamps)
         """Changes whenever the watchers are woken, and is never used twice."""
-        self._role_of = role_of
+        self.has_presence = role_of is not None
+        self._role_of: RoleOf = role_of or str
         self._elsewhere: dict[str, tuple[Mapping[str, int], float]] = {}
 
     def wake(self, first: str | None = None) -> None:

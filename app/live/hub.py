@@ -75,18 +75,25 @@ class Hub:
     def watching(self, topic: Topic, role_of: RoleOf, watcher: Watcher) -> Iterator[Watcher]:
         """The watcher begins behind, and hears of every change from now on."""
         with self._opened(topic, role_of) as channel:
-            watcher.closed = self._closing
-            channel.watchers.add(watcher)
-            self.watchers += 1
+            self._add(channel, watcher)
             try:
                 channel.wake()
                 self._tell_presence(channel, ask=len(channel.watchers) == 1)
                 yield watcher
             finally:
-                self.watchers -= 1
-                channel.watchers.discard(watcher)
+                self._remove(channel, watcher)
                 channel.wake()
                 self._tell_presence(channel)
+
+    @contextmanager
+    def following(self, topic: Topic, watcher: Watcher) -> Iterator[Watcher]:
+        """The same for a topic that has no presence, so that coming and going wakes nobody."""
+        with self._opened(topic, None) as channel:
+            self._add(channel, watcher)
+            try:
+                yield watcher
+            finally:
+                self._remove(channel, watcher)
 
     def hide(self, topic: Topic, watcher: Watcher, hidden: bool) -> None:
         if watcher.hidden != hidden:
@@ -120,7 +127,7 @@ class Hub:
                 await asyncio.sleep(0)
 
     @contextmanager
-    def _opened(self, topic: Topic, role_of: RoleOf) -> Iterator[Channel]:
+    def _opened(self, topic: Topic, role_of: RoleOf | None) -> Iterator[Channel]:
         channel = self._channels[topic] = self._channels.get(topic) or Channel(topic, role_of)
         channel.users += 1
         try:
@@ -130,8 +137,17 @@ class Hub:
             if not channel.users:
                 del self._channels[topic]
 
+    def _add(self, channel: Channel, watcher: Watcher) -> None:
+        watcher.closed = self._closing
+        channel.watchers.add(watcher)
+        self.watchers += 1
+
+    def _remove(self, channel: Channel, watcher: Watcher) -> None:
+        channel.watchers.discard(watcher)
+        self.watchers -= 1
+
     def _tell_presence(self, channel: Channel, ask: bool = False) -> None:
-        if not self._notices.alone:
+        if channel.has_presence and not self._notices.alone:
             self.tell_elsewhere(channel.topic, "presence", channel.presence_here(), ask)
 
     def _heard(self, server: str, notice: Notice) -> None:

@@ -9,6 +9,9 @@ class TopicKind(StrEnum):
     PLAYER = "player"
     """Who they are: their name and devices."""
     INBOX = "inbox"
+    GROUP = "group"
+    BOARDS = "boards"
+    """A group, for those who also follow each move in it."""
 
 
 class Topic(NamedTuple):

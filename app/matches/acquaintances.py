@@ -18,9 +18,9 @@ def keep_acquaintances(change: Pending) -> None:
 def _write(session: Session, change: Pending, begins: bool) -> None:
     """The owners are read again, since one may just have been merged into another player."""
     match = change.match
-    orange, pink = matches.owners_of(session, match.id)
-    assert orange
-    assert pink
+    orange, pink = matches.owners_if_known(session, match.id) or (None, None)
+    if orange is None or pink is None:
+        return
     if begins:
         acquaintances.meet(session, orange, pink, match.id, match.created_us)
     gained = [now - then for now, then in zip(_result(change.state), _result(match.state), strict=True)]

@@ -65,6 +65,15 @@ class MatchCache:
         async with slot.lock:
             return await self.reload(slot)
 
+    async def as_of(self, match_id: str, seq: int) -> SeatedMatch:
+        """The match with at least that much of its log, from the cache if it has it."""
+        match = self.slot(match_id).match
+        return match if match and match.state.seq >= seq else await self.read(match_id)
+
+    def at_hand(self, match_id: str) -> SeatedMatch | None:
+        slot = self._slots.get(match_id)
+        return slot.match if slot else None
+
     async def read_many(self, match_ids: list[str]) -> list[SeatedMatch]:
         """Read past the cache: a list must not push out the matches being played."""
         return await self._store.read(lambda db: [rebuild(each) for each in matches.load_many(db, match_ids)])

@@ -1,6 +1,5 @@
 """A challenge: an invite that one named player may take or decline."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -8,6 +7,8 @@ from functools import partial
 
 from sqlmodel import Session
 
+from app.live.hub import Hub
+from app.live.topics import inbox_topic
 from app.matches.actions import Actions
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Terms, Wishes, terms_again
@@ -15,10 +16,10 @@ from app.matches.rows import terms_of
 from app.matches.seating import Seating, Sitter, name_seat
 from app.matches.writer import MatchWriter, Pending
 from app.players.device import Device
-from app.players.player import Player
+from app.players.player import Player, is_player_id
 from app.players.profiles import no_such_link
 from app.rules import Malformed, Seat, phrase
-from app.storage.queries import acquaintances, challenges, inbox, matches, players
+from app.storage.queries import acquaintances, challenges, inbox, matches, members, players
 from app.storage.store import Store
 from app.system import is_id
 from app.text.refusals import Conflict, Forbidden
@@ -26,7 +27,6 @@ from app.text.refusals import Conflict, Forbidden
 MOST_FROM_ONE = 10
 MOST_BY_LINK = 30
 """How many challenges may wait for a player before their link takes no more. Strangers can be made without end."""
-_PLAYER_ID = re.compile(r"[0-9a-f]{20}")
 
 
 class AlreadyWaiting(Conflict):
@@ -36,11 +36,15 @@ class AlreadyWaiting(Conflict):
 
 
 def not_known() -> Forbidden:
-    return Forbidden("not_known", phrase("You can challenge only someone you have played, or through their own link."))
+    return Forbidden(
+        "not_known",
+        phrase("You can challenge only someone you have played or share a group with, or through their own link."),
+    )
 
 
 class Challenges:
-    def __init__(self, store: Store, seating: Seating, writer: MatchWriter, actions: Actions) -> None:
+    def __init__(self, store: Store, hub: Hub, seating: Seating, writer: MatchWriter, actions: Actions) -> None:
+        self._hub = hub
         self._store, self._seating, self._writer, self._actions = store, seating, writer, actions
 
     async def send(self, host: Device, other_id: str, wishes: Wishes, today: date) -> SeatedMatch:
@@ -59,17 +63,21 @@ class Challenges:
         return await self._commit(change, owner.id, partial(_require_link, code, owner.id), most)
 
     async def again(self, host: Device, other_id: str, today: date) -> str:
-        """On the terms of their last match, with the other player starting. Returns the id of the match to go to.
+        """On the terms of their last match, with the other player starting."""
+        _require_id(other_id)
+        terms = await self._store.read(_terms_again, host.player.id, other_id)
+        return await self.in_one_tap(host, other_id, terms, today, partial(_require_known, host.player.id, other_id))
 
-        If a challenge between the two is waiting already, that is the one.
-        """
+    async def in_one_tap(
+        self, host: Device, other_id: str, terms: Terms, today: date, allowed: Callable[[Session], object]
+    ) -> str:
+        """The id of the match to go to. If a challenge between the two is waiting already, that is the one."""
         _require_id(other_id)
         if theirs := await self._store.read(challenges.waiting_for, host.player.id, other_id):
             return theirs[0]
-        terms = await self._store.read(_terms_again, host.player.id, other_id)
         change = await self._seating.hosted(host, Sitter(host.player), Sitter(), terms, today)
         try:
-            return (await self._commit(change, other_id, partial(_require_known, host.player.id, other_id), 1)).id
+            return (await self._commit(change, other_id, allowed, 1)).id
         except AlreadyWaiting as waiting:
             return waiting.match_id
 
@@ -79,21 +87,29 @@ class Challenges:
 
         def write(session: Session) -> list[str]:
             players.lock(session, player.id)
-            if not challenges.ever_sent(session, other_id, player.id):
-                _require_known(player.id, other_id, session)
-            acquaintances.block(session, player.id, other_id)
+            sent, known = challenges.latest_sent(session, other_id, player.id), are_known(session, player.id, other_id)
+            if not (sent or known):
+                raise not_known()
+            alias = sent.orange_name if sent and sent.anonymous and not known else None
+            acquaintances.block(session, player.id, other_id, alias)
             inbox.withdraw_rematches(session, other_id, player.id)
             return challenges.waiting_for(session, player.id, other_id)
 
         for match_id in await self._store.write(write):
             await self._actions.walk_away(match_id, player, unless_begun=True)
+        self._hub.tell_everywhere(inbox_topic(player.id), "changed")
+
+    async def from_a_stranger(self, match: SeatedMatch) -> bool:
+        """Whether it came by an own link, from someone who may have typed any name."""
+        host_id = match.owners[Seat.ORANGE] or ""
+        return not match.terms.group and not await self._store.read(are_known, host_id, match.invited or "")
 
     async def unblock(self, player: Player, other_id: str) -> None:
         _require_id(other_id)
         await self._store.write(acquaintances.unblock, player.id, other_id)
 
     async def _commit(
-        self, change: Pending, other_id: str, allowed: Callable[[Session], None], most: int
+        self, change: Pending, other_id: str, allowed: Callable[[Session], object], most: int
     ) -> SeatedMatch:
         if not change.match.terms.played_apart:
             raise Malformed("invalid_input", phrase("Only a match against a friend can be a challenge."))
@@ -102,8 +118,6 @@ class Challenges:
         assert host_id
 
         def check(session: Session) -> None:
-            if players.find(session, other_id):
-                players.lock(session, other_id)
             allowed(session)
             if acquaintances.blocks(session, other_id, host_id):
                 raise Forbidden("challenges_stopped", phrase("This player is not taking your challenges."))
@@ -111,18 +125,24 @@ class Challenges:
                 raise AlreadyWaiting(waiting[0])
 
         change.match = replace(change.match, invited=other_id)
+        change.first(partial(players.lock_all, player_ids=(host_id, other_id)))
         change.also(check)
         name_seat(change, Seat.PINK, partial(players.name_of, player_id=other_id))
         return await self._writer.commit(change)
 
 
 def _require_id(player_id: str) -> None:
-    if not _PLAYER_ID.fullmatch(player_id):
+    if not is_player_id(player_id):
         raise not_known()
 
 
+def are_known(session: Session, player_id: str, other_id: str) -> bool:
+    played = acquaintances.find(session, player_id, other_id) is not None
+    return played or (player_id != other_id and members.share_a_group(session, player_id, other_id))
+
+
 def _require_known(player_id: str, other_id: str, session: Session) -> None:
-    if acquaintances.find(session, player_id, other_id) is None:
+    if not are_known(session, player_id, other_id):
         raise not_known()
 
 

@@ -44,6 +44,9 @@ def terms_of(row: Any) -> Terms:
         days_per_move=row.days_per_move,
         beginner_help=row.beginner_help,
         origin=Origin(row.origin),
+        takebacks=not row.no_takebacks,
+        group=row.group_id,
+        tournament=row.tournament_id,
     )
 
 
@@ -64,6 +67,9 @@ def new_row(match: SeatedMatch) -> Values:
         "clock_increment": terms.clock.increment if terms.clock else None,
         "days_per_move": terms.days_per_move,
         "beginner_help": terms.beginner_help,
+        "no_takebacks": not terms.takebacks,
+        "group_id": terms.group,
+        "tournament_id": terms.tournament,
         "series_orange": match.earlier.orange,
         "series_pink": match.earlier.pink,
         "series_draws": match.earlier.draws,

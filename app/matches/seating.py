@@ -88,9 +88,6 @@ class Seating:
 
         return await self._writer.change(match_id, decide)
 
-    async def start_between(self, orange: Sitter, pink: Sitter, terms: Terms, played_on: date) -> SeatedMatch:
-        return await self._writer.commit(await self.between(orange, pink, terms, played_on))
-
     async def between(
         self,
         orange: Sitter,
@@ -125,8 +122,10 @@ class Seating:
         """
         old, owners = change.match, dict(change.match.owners)
         if old.terms.needs_consent:
-            owners = {seat: player_id, seat.other: change.state.offered_by}
-            if change.state.offered_by not in old.holders:
+            # Where nobody was let in, the offer was the owner's, who may since have been merged into another player.
+            asker = change.state.offered_by if seat.other in change.state.seats_shared else old.owners[seat.other]
+            owners = {seat: player_id, seat.other: asker}
+            if asker not in old.holders:
                 raise no_rematch()
         still_here = (owner if owner in old.holders else None for owner in map(owners.get, Seat))
         orange, pink = (Sitter(Player(owner) if owner else None) for owner in still_here)
@@ -163,9 +162,10 @@ def admit(change: Pending, player: Player, seat: Seat, if_forgotten: Callable[[]
 
     def write(session: Session) -> None:
         matches.add_holder(session, match.id, player.id, seat.value, match.created_us)
-        if not players.has_a_device(session, player.id):
+        stored = players.find(session, player.id)
+        if stored is None or stored.gone:
             raise if_forgotten()
-        if players.bots_among(session, [player.id]):
+        if stored.bot:
             change.match = replace(change.match, bots=change.match.bots | {player.id})
 
     change.also(write)

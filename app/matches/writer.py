@@ -43,6 +43,10 @@ class Pending(Change):
 
         self._writes.append(run)
 
+    def first(self, write: Callable[[Session], None]) -> None:
+        """The same, before all others: for locks, which must be taken in one order."""
+        self._writes.insert(0, write)
+
     def as_append(self) -> Append:
         append = append_of(self)
         append.new_row, append.also = new_row(self.match) if self.new else None, self._writes

@@ -27,6 +27,9 @@ class Device:
     token: str = field(repr=False)
     enrolled: bool = True
     """False until its token is in the database."""
+    leads: bool = field(default=False, compare=False)
+    """Whether its player leads a group, and so is never remembered on a shared device."""
+    has_key: bool = field(default=False, compare=False)
 
     @property
     def hash(self) -> str:

@@ -93,10 +93,12 @@ class Devices:
         self._hub.tell_everywhere(player_topic(device.player.id), "signed out")
 
     async def set_aside(self, leaving: Collection[Device], *, shared: Collection[Device]) -> None:
-        """A browser has changed player. Those who were on it get no more pushes there."""
+        """A browser has changed player. Those who were on it get no more pushes there, and leave nothing open."""
 
         def write(session: Session) -> None:
             subscriptions.remove(session, [each.hash for each in leaving])
+            devices.change(session, [each.hash for each in leaving], may_merge=None)
+            devices.end_links(session, [each.player.id for each in leaving])
             devices.change(session, [each.hash for each in shared], shared=True)
 
         await self._store.write(write)

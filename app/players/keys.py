@@ -1,7 +1,7 @@
 """A player's one key, which signs them in on any device."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session
 
@@ -89,8 +89,17 @@ class Keys:
             guest = was_here.id if was_here and was_here != device.player else None
             now = wall_ms()
             until = now + MERGE_MINUTES * 60_000
-            devices.change(session, [device.hash], seen_ms=now, may_merge=guest, may_merge_until_ms=until)
-            return device
+            devices.change(
+                session,
+                [device.hash],
+                seen_ms=now,
+                shared=players.is_managed(session, device.player.id),
+                may_merge=guest,
+                may_merge_until_ms=until,
+            )
+            return replace(
+                device, has_key=True, leads=players.owners_of_tokens(session, [device.hash])[device.hash].leads
+            )
 
         return await self._store.write(write)
 

@@ -14,7 +14,7 @@ from app.players.device import Device, add_device, digest
 from app.players.keys import Proof
 from app.players.player import Player
 from app.rules import Seat, phrase
-from app.storage.queries import links
+from app.storage.queries import devices, links
 from app.storage.store import Store
 from app.storage.tables import LinkRow
 from app.system import wall_ms
@@ -44,6 +44,7 @@ def _secrets_in(pasted: str) -> list[str]:
 class DeviceLink:
     maker: Player
     secret: str = field(repr=False)
+    shared: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,25 +65,29 @@ class PrivateLinks:
             if row := await self._store.read(links.find, digest(secret), wall_ms()):
                 if row.match_id and row.seat:
                     return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
-                return DeviceLink(Player(row.made_by), secret)
+                return DeviceLink(Player(row.made_by), secret, row.shared)
         raise _spent()
 
-    async def make_device_link(self, proof: Proof, secret: str) -> DeviceLink:
-        link = DeviceLink(proof.device.player, secret)
-
+    async def make_device_link(self, proof: Proof, secret: str) -> None:
         def write(session: Session) -> None:
             keys.require(session, proof)
-            keep(session, link, DEVICE_LINK_MINUTES)
+            token = devices.find(session, proof.device.hash)
+            keep(
+                session,
+                DeviceLink(proof.device.player, secret, proof.shared or bool(token and token.shared)),
+                DEVICE_LINK_MINUTES,
+            )
 
         await self._store.write(write)
-        return link
 
     async def add_device(self, link: DeviceLink) -> Device:
         """The same player, with a token of this device's own."""
 
         def write(session: Session) -> Device:
             spend(session, link)
-            return add_device(session, link.maker)
+            device = add_device(session, link.maker)
+            devices.change(session, [device.hash], shared=link.shared)
+            return device
 
         return await self._store.write(write)
 
@@ -92,6 +97,8 @@ def keep(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
     row = LinkRow(hash=digest(link.secret), made_by=link.maker.id, expires_ms=now + minutes * 60_000)
     if isinstance(link, SeatLink):
         row.match_id, row.seat = link.match_id, link.seat.value
+    else:
+        row.shared = link.shared
     links.add(session, row, now)
 
 

@@ -23,13 +23,13 @@ class People:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def played(self, player: Player, most: int = MOST_PEOPLE) -> list[Known]:
-        """The latest first, without those whose challenges are stopped."""
+    async def played(self, player: Player, most: int = MOST_PEOPLE, *, blocked_too: bool = False) -> list[Known]:
+        """The latest first."""
         return [
             Known(id=other.id, name=other.name, bot=other.bot, won=score.won, lost=score.lost, drawn=score.drawn)
-            for score, other in await self._store.read(acquaintances.latest, player.id, most)
+            for score, other in await self._store.read(acquaintances.latest, player.id, most, blocked_too)
         ]
 
     async def blocked(self, player: Player) -> list[Someone]:
         rows = await self._store.read(acquaintances.blocked_by, player.id)
-        return [Someone(id=row.id, name=row.name, bot=row.bot) for row in rows]
+        return [Someone(id=row.id, name=alias or row.name, bot=row.bot) for row, alias in rows]

@@ -14,7 +14,7 @@ from app.storage.queries import devices, players
 from app.storage.store import Store
 from app.system import is_id, new_id
 from app.text.name_rules import shows_nothing
-from app.text.refusals import NotFound, Unidentified
+from app.text.refusals import Forbidden, NotFound, Unidentified
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +28,8 @@ class Profile:
     needs_key: bool
     """Whether they must type it on this device before anything that could take them over."""
     own_link: str | None
+    managed: bool
+    """Whether a group made them, and its leaders can still replace their key."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,6 +63,7 @@ class Profiles:
                 shared=shared or token.shared,
                 needs_key=needs_key(player, token, shared),
                 own_link=player.own_link,
+                managed=players.is_managed(session, player.id),
             )
 
         return await self._store.read(read)
@@ -78,8 +81,10 @@ class Profiles:
 
         def write(session: Session) -> str:
             row = players.lock(session, player.id)
-            if not players.has_a_device(session, player.id):
+            if row.gone:
                 raise Unidentified
+            if players.is_managed(session, player.id):
+                raise Forbidden("no_own_link", phrase("A player whom a group made has no link of their own."))
             row.own_link = row.own_link or new_id()
             return row.own_link
 

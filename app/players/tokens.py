@@ -13,6 +13,7 @@ from app.live.watchers import Watcher
 from app.players.device import Device, digest
 from app.players.player import Player
 from app.storage.queries import players
+from app.storage.queries.players import Owner
 from app.storage.store import Store
 
 CACHED_TOKENS = 4000
@@ -30,7 +31,7 @@ def watcher_at(device: Device | None) -> Watcher:
 class Tokens:
     def __init__(self, store: Store, hub: Hub, background: Background) -> None:
         self._store, self._hub, self._background = store, hub, background
-        self._known: TLRUCache[str, tuple[Player, float]] = TLRUCache(
+        self._known: TLRUCache[str, tuple[Owner, float]] = TLRUCache(
             CACHED_TOKENS, lambda _hash, known, _now: known[1] + TRUSTED_SECONDS
         )
         self._drops = 0
@@ -41,7 +42,7 @@ class Tokens:
         """The device of one of these tokens, if any is known here."""
         for token in tokens:
             if known := self._known.get(digest(token)):
-                return Device(known[0], token)
+                return _device(known[0], token)
         return next(iter(await self.check_all(tokens)), None)
 
     async def check_all(self, tokens: Sequence[str]) -> list[Device]:
@@ -51,9 +52,9 @@ class Tokens:
         hashes, drops, began = {digest(token): token for token in tokens}, self._drops, time.monotonic()
         owners = await self._store.read(players.owners_of_tokens, list(hashes))
         if drops == self._drops:  # or what was read may be a token that has just been forgotten
-            for token_hash, player_id in owners.items():
-                self._known[token_hash] = (Player(player_id), began)
-        return [Device(Player(owners[each]), token) for each, token in hashes.items() if each in owners]
+            for token_hash, owner in owners.items():
+                self._known[token_hash] = (owner, began)
+        return [_device(owners[each], token) for each, token in hashes.items() if each in owners]
 
     async def check_streams(self, player_id: str | None = None) -> None:
         """Close those, of one player or of all, whose device has been signed out."""
@@ -62,7 +63,7 @@ class Tokens:
             batch = {watcher: digest(watcher.token or "") for watcher in watchers[start : start + _BATCH]}
             owners = await self._store.read(players.owners_of_tokens, list(batch.values()))
             for watcher, token_hash in batch.items():
-                if owners.get(token_hash) != watcher.player_id:
+                if token_hash not in owners or owners[token_hash].player_id != watcher.player_id:
                     self._known.pop(token_hash, None)
                     watcher.signed_out = True
                     watcher.close()
@@ -71,9 +72,13 @@ class Tokens:
         self._background.start(("streams", player_id), partial(self.check_streams, player_id))
         self._drops += 1
         for token_hash in list(self._known):
-            if (known := self._known.get(token_hash)) and known[0].id == player_id:
+            if (known := self._known.get(token_hash)) and known[0].player_id == player_id:
                 self._known.pop(token_hash, None)
 
     def _drop_all(self) -> None:
         self._drops += 1
         self._known.clear()
+
+
+def _device(owner: Owner, token: str) -> Device:
+    return Device(Player(owner.player_id), token, leads=owner.leads, has_key=owner.has_key)

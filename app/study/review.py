@@ -58,15 +58,17 @@ class Review:
         ]
         return MatchReview(reviews, {seat: accuracy([move for by, move in moves if by is seat]) for seat in Seat})
 
-    async def still_playing(self, player: Player | None, layouts: Iterable[Layout | None]) -> set[Layout]:
-        """Those of the layouts that this player has in play against another person, in any match."""
+    async def still_playing(
+        self, player: Player | None, layouts: Iterable[Layout | None], *, in_groups: bool = False
+    ) -> set[Layout]:
+        """Those of the layouts that this player has in play against another person, in any match or in a group's."""
         asked = {layout for layout in layouts if layout}
         if player is None or not asked:
             return set()
         match_ids = await self._store.read(history.open_with_layouts, player.id, [str(each) for each in asked])
         matches = await self._cache.read_many(match_ids) if match_ids else []
-        return asked & {layout_in_play(match.state) for match in matches}
+        return asked & {layout_in_play(match.state) for match in matches if match.terms.group or not in_groups}
 
-    async def require_not_playing(self, player: Player | None, layout: Layout) -> None:
-        if await self.still_playing(player, [layout]):
+    async def require_not_playing(self, player: Player | None, layout: Layout, *, in_groups: bool = False) -> None:
+        if await self.still_playing(player, [layout], in_groups=in_groups):
             raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))

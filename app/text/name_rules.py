@@ -8,7 +8,8 @@ from app.text.phrases import phrase
 from app.text.refusals import Malformed
 
 MAX_NAME = 30
-_MOST_CODE_POINTS = 12 * MAX_NAME  # the longest emoji has ten
+MAX_TITLE = 60
+_CODE_POINTS_EACH = 12  # the longest emoji has ten
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}  # control codes, lone surrogates, line and paragraph breaks
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _GRAPHEME = regex.compile(r"\X")
@@ -17,7 +18,7 @@ _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc
 _ONLY_MARKS = regex.compile(r"[\s\p{Mn}\p{Me}]*")
 
 
-def clean_name(typed: str | None) -> str | None:
+def clean_name(typed: str | None, most: int = MAX_NAME) -> str | None:
     """The name as typed, with its spaces tidied, or `None` if it shows nothing. It always fits on one line."""
     text = (typed or "").replace("\t", " ").strip()
     if any(unicodedata.category(char) in _UNSAFE_CATEGORIES or char in _DIRECTION_OVERRIDES for char in text):
@@ -26,12 +27,19 @@ def clean_name(typed: str | None) -> str | None:
     if shows_nothing(name):
         return None
     seen = sum(1 for each in _GRAPHEME.findall(name) if without_invisibles(each))
-    if seen > MAX_NAME:
-        reason = phrase("A name can have up to %(most)s characters, and this has %(found)s.", most=MAX_NAME, found=seen)
+    if seen > most:
+        reason = phrase("A name can have up to %(most)s characters, and this has %(found)s.", most=most, found=seen)
         raise Malformed("name_too_long", reason)
-    if len(name) > _MOST_CODE_POINTS:
+    if len(name) > most * _CODE_POINTS_EACH:
         raise Malformed("name_too_long", phrase("This name has too many accents or hidden characters."))
     return name
+
+
+def clean_title(typed: str) -> str:
+    """The name of a group or a tournament, which must have one."""
+    if title := clean_name(typed, MAX_TITLE):
+        return title
+    raise Malformed("bad_name", phrase("Type a name."))
 
 
 def without_invisibles(text: str) -> str:

@@ -2,7 +2,7 @@
 import { $, $$, on, showNote, stored } from "./page.js";
 
 const { root, player } = document.documentElement.dataset;
-const fields = () => $$("main :is(input:not([type=hidden], [type=file], [type=checkbox], [readonly]), select, textarea)");
+const fields = () => $$("main :is(input:not([type=hidden], [type=file], [type=checkbox], [type=radio], [readonly]), select, textarea)");
 
 // Changing the language or the theme comes back to the same page, with the same things typed.
 on("submit", "form[action$='/preferences']", (form) => {
@@ -37,9 +37,11 @@ document.addEventListener(
   true,
 );
 
-// When another tab changes the browser's player, a match or an inbox on show here is no longer drawn for whoever is playing.
+// When another tab changes the browser's player, a match, an inbox or a key on show here is no longer drawn for whoever is playing.
 const playing = `watch-player${root}`;
-stored(() => localStorage.setItem(playing, player));
+if (player !== undefined) stored(() => localStorage.setItem(playing, player));
 addEventListener("storage", ({ key, newValue }) => {
-  if (key === playing && newValue !== player && $("#live")) location.reload();
+  if (key !== playing || newValue === player) return;
+  if ($("#live")) location.reload();
+  $("[data-shown-once]")?.replaceChildren();
 });

@@ -42,7 +42,7 @@ async function ask() {
 
 whenDrawn(showCount);
 document.addEventListener("visibilitychange", () => document.hidden || askSoon());
-if (!document.documentElement.dataset.player) badge(0);
+if (document.documentElement.dataset.player === "") badge(0);
 
 // What was said of this match has been seen.
 if (board) {

@@ -1,13 +1,13 @@
 // A key on its way to or from its owner. None stays in a page, an address or a field for the next person to find.
 import { $, $$, on } from "./page.js";
 
-// A card's QR code has the key after the "#".
+// A QR code has the key, or a group's code, after the "#".
 function readCard() {
-  const form = $("[data-sign-in]");
-  if (!form || !location.hash) return;
-  form.elements.key.value = location.hash.slice(1);
+  const field = $("[data-from-card]");
+  if (!field || !/^#[a-z0-9-]{11,}$/i.test(location.hash)) return;
+  field.value = location.hash.slice(1);
   history.replaceState(null, "", location.pathname + location.search);
-  form.querySelector("button").focus();
+  (field.form.elements.name ?? field.form.querySelector("button")).focus();
 }
 
 addEventListener("hashchange", readCard);
@@ -30,6 +30,11 @@ document.addEventListener(
   },
   true,
 );
+
+// A key cannot be shown again, so leaving it by accident is asked about.
+let seen = false;
+on("click", "[data-seen]", () => (seen = true));
+addEventListener("beforeunload", (event) => !seen && $("[data-shown-once] > *") && event.preventDefault());
 
 addEventListener("pagehide", () => {
   for (const field of $$("[data-secret]")) field.value = "";

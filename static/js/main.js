@@ -13,5 +13,6 @@ import "./live.js";
 import "./attention.js";
 import "./inbox.js";
 import "./keys.js";
+import "./pairings.js";
 
 document.documentElement.toggleAttribute("data-js-on", true);

@@ -6,6 +6,7 @@ const { dataset: site } = document.documentElement;
 const api = `${site.root}/api/v1`;
 const LATER_MS = 7 * 86_400_000;
 const putOff = `watch-push-later${site.root}/${site.player}`;
+const subscriber = `watch-push${site.root}`;
 const inApp = navigator.standalone === true || matchMedia("(display-mode: standalone)").matches;
 const possible = "PushManager" in window && "serviceWorker" in navigator && "Notification" in window;
 const apple = /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1;
@@ -33,6 +34,7 @@ async function subscribe() {
   await (await pushManager.getSubscription())?.unsubscribe(); // it may be another player's, or for another key
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   await call("PUT", "/me/push", subscription.toJSON());
+  stored(() => localStorage.setItem(subscriber, site.player));
 }
 
 on("click", "[data-push-on]", async (button) => {
@@ -49,9 +51,12 @@ on("click", "[data-push-on]", async (button) => {
   delete button.dataset.jsBusy;
 });
 
-on("click", "[data-push-off]", () =>
+on("click", "[data-push-off]", (button) =>
   call("DELETE", "/me/push").then(
-    () => show(stateWithout()),
+    () => {
+      show(stateWithout());
+      showNote(button.dataset.done);
+    },
     () => showNote($("#note").dataset.failed),
   ),
 );
@@ -63,6 +68,18 @@ on("click", "[data-push-later]", () => {
 
 if (Date.now() - stored(() => localStorage.getItem(putOff)) < LATER_MS) site.jsPushLater = "";
 site.jsPush = $("[data-pushed]") && possible && Notification.permission === "granted" ? "on" : stateWithout();
+
+// The server has stopped pushing to a player who has left this browser. This drops what is on its way, or on show.
+async function unsubscribe() {
+  const worker = await navigator.serviceWorker.getRegistration();
+  await (await worker?.pushManager.getSubscription())?.unsubscribe();
+  for (const shown of (await worker?.getNotifications()) ?? []) shown.close();
+  localStorage.removeItem(subscriber);
+}
+
+if (possible && site.player !== undefined && (stored(() => localStorage.getItem(subscriber)) ?? site.player) !== site.player) {
+  unsubscribe().catch(() => {});
+}
 
 // Some versions of iOS give the app the browser's cookies. It then has no use for the steps.
 if (inApp && $("[data-not-in-app]")) location.replace(`${site.root}/`);

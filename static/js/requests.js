@@ -34,7 +34,7 @@ function aim({ sourceElement, request, builds }) {
   const now = document.getElementById(sourceElement.id);
   if (now?.matches("a[data-repeats]")) return (request.action = now.getAttribute("hx-get"));
   // In a match the server knows what a press was made on. Elsewhere only the page knows that a question is answered.
-  if (!panel().matches(".match") && sourceElement.matches("form") && (!now || "locked" in now.dataset)) {
+  if (panel()?.matches(":not(.match)") && sourceElement.matches("form") && (!now || "locked" in now.dataset)) {
     showNote($("#note").dataset.stale);
     return false;
   }

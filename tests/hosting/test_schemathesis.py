@@ -33,6 +33,7 @@ values = [0, 1, 2, 3, 4, 8]
 include-name = [
     "GET /api/v1/matches/{{match_id}}/events",
     "GET /api/v1/me/events",
+    "GET /api/v1/groups/{{group_id}}/events",
     "DELETE /api/v1/me",
     "DELETE /api/v1/me/devices/{{id}}",
 ]

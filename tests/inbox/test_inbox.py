@@ -108,7 +108,13 @@ def test_a_passed_deadline_reads_as_a_resignation(client):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"days_per_move": 0}, {"days_per_move": 15}, {"days_per_move": 1, "clock": {"seconds": 60}}]
+    "settings",
+    [
+        {"days_per_move": 1, "opponent": "computer"},
+        {"days_per_move": 0},
+        {"days_per_move": 15},
+        {"days_per_move": 1, "clock": {"seconds": 60}},
+    ],
 )
 def test_days_have_limits(client, settings):
     assert refused(client.post("/api/v1/matches", json=settings), 422) == "invalid_input"

@@ -148,6 +148,21 @@ def test_one_reminder_comes_before_the_deadline(client, service):
     assert [each["kind"] for each in box.taken] == ["turn", "reminder", "finished"]
 
 
+def test_a_reminder_that_is_being_retried_ends_with_its_turn(client, service):
+    ana, ben = pair(client, days_per_move=1)
+    box = service.subscribe(ben)
+    ana.lay()
+    all_sent(client)
+    box.answers = [503]
+    box.answering.clear()
+    pass_hours(client.app.site.settings.database_url, 13)
+    until(lambda: len(box.tries) == 2)
+    play_round(ana, ben, CAPTURE[:2])
+    box.answering.set()
+    all_sent(client)
+    assert [each["kind"] for each in box.taken] == ["turn", "turn"]
+
+
 def test_a_subscription_elsewhere_or_with_broken_keys_is_refused(client, service):
     ana, _ = pair(client)
     good = service.mailbox().subscription

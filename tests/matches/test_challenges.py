@@ -127,7 +127,7 @@ def test_forgetting_removes_all_of_it(client):
     stored = contents(client.app.site.settings.database_url)
     assert not any(secret in str(stored) for secret in ("Benvenuto", code))
     assert {name for name, rows in stored.items() if gone in str(rows)} == {"player", "match", "action"}
-    assert {value for row in stored["player"] if gone in row for value in row} == {gone, None, 0}
+    assert {value for row in stored["player"] if gone in row for value in row} == {gone, None, 0, True}
     assert (scores(ana), [kind for kind, _ in inbox_of(ana)]) == ([], ["declined"])
     assert ana.state()["players"]["pink"] == {"name": "Pink", "id": None}
 

@@ -17,7 +17,9 @@ def test_a_match_between_two_given_players_is_under_way_at_once(database_url, re
             for device in (ana, ben):
                 await uses.seating.create(device, Wishes(), date.today())
             sitters = Sitter(ben.player, "Ben"), Sitter(ana.player, "Ana")
-            made = await uses.seating.start_between(*sitters, Wishes().terms(Random(0)), date.today())
+            made = await uses.seating._writer.commit(
+                await uses.seating.between(*sitters, Wishes().terms(Random(0)), date.today())
+            )
             return await uses.watching.read(made.id)
 
     match = asyncio.run(pair_them())

@@ -8,7 +8,7 @@ def id_of(player):
     return player.get("/me")["id"]
 
 
-def call(player, method, path, **body):
+def call(player, method, path, /, **body):
     return player.client.request(method, f"/api/v1{path}", json=body or None, headers=player.headers)
 
 

@@ -1,5 +1,6 @@
 """Every page and phase of the site, for the accessibility test and the screenshots."""
 
+from tests.support.groups import NAMES, Group, play_out
 from tests.support.people import accept, call, challenge, friends, key_of, signed_in
 from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round
 
@@ -14,6 +15,7 @@ def tour(person, client):
     token = yield from _playing(person, client)
     last = yield from _other_opponents(person, client, token)
     yield from _coming_back(person, client)
+    yield from _in_a_group(person, client)
     person.sit(last)
     yield from _afterwards(person)
 
@@ -161,12 +163,60 @@ def _coming_back(person, client):
         yield from _stop(person, name, f"/{name}")
     _click(person, "main .primary", ".key-card")
     yield "key-made"
+    person.page.once("dialog", lambda leaving: leaving.accept())
     signed_in(ana, person.page.inner_text("[data-key-words]"))
     yield from _stop(person, "devices", "/devices")
     yield from _stop(person, "sign-in", "/sign-in")
     person.sit(Seated.create(client, name="Kim")).open("/sign-in").page.fill("[name=key]", key_of(robo))
     _click(person, "main .primary", "[name=answer]")
     yield "merge"
+
+
+def _as(person, player, path):
+    person.context.clear_cookies()
+    person.context.add_cookies([{"name": "watch_player", "value": player.token, "url": person.url}])
+    return person.open(path)
+
+
+def _in_a_group(person, client):
+    group = Group(client, [*NAMES[:6], "María Fernanda de los Ángeles"])
+    ok(group.lead("PATCH", approval=True))
+    pupils, home = list(group.pupils.values()), f"/g/{group.id}"
+    cup = group.tournament(stages=2)
+    _as(person, group.join("Kim"), home)
+    yield "group-waiting"
+    for pupil in pupils[:4]:
+        _as(person, pupil, home)
+    yield "lobby"
+    _as(person, group.leader, "/groups")
+    yield "groups"
+    yield from _stop(person, "join", "/join")
+    for page in ("", "/projector", "/settings", "/close", "/leave", f"/members/{group.ids[0]}", "/tournaments", "/add"):
+        yield from _stop(person, "group" + "-".join(page.split("/")[:2]), home + page)
+    person.page.fill("textarea", "Ana;Marta\nAna;Luis\nZoe;Rosa")
+    _click(person, "main .primary", ".matches a, [name=names]")
+    yield "group-columns"
+    person.open(person.page.url + "&column=A")
+    yield "group-names"
+    _click(person, "main .primary", ".cards")
+    yield "group-cards"
+    person.page.once("dialog", lambda leaving: leaving.accept())
+    yield from _stop(person, "tournament-waiting", f"/t/{cup.id}")
+    cup.play_stage()
+    first, *others = cup.start()["pairings"]
+    play_out(cup.seat(first, "orange"), cup.seat(first, "pink"), rounds=1)
+    for page in ("", "/players", "/stages/2/2", "/end"):
+        yield from _stop(person, "tournament" + "-".join(page.split("/")[:2]), f"/t/{cup.id}{page}")
+    yield from _stop(person, "projector-boards", f"{home}/projector")
+    _as(person, cup.seat(first, "pink"), f"/m/{first['match']}/together")
+    yield "together"
+    for pairing in (first, *others):
+        cup.finish(pairing)
+    yield from _stop(person, "tournament-podium", f"/t/{cup.id}")
+    _as(person, group.leader, f"{home}/projector")
+    yield "projector-podium"
+    yield from _stop(person, "tournament-results", f"/t/{cup.id}/results")
+    person.context.clear_cookies()
 
 
 def _afterwards(person):

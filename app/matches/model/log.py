@@ -21,6 +21,8 @@ class Kind(StrEnum):
     RESIGN_BETWEEN_ROUNDS = "resign_between_rounds"
     FORFEIT = "forfeit"
     """The seat loses the match, as if it had resigned. Data: a `Forfeit`."""
+    STOP = "stop"
+    """A group's leader ends the match with no winner."""
     TAKEBACK = "takeback"
     """Data: the index of the round and the number of its moves that stand, as `1:6`.
 
@@ -54,6 +56,7 @@ class Kind(StrEnum):
 
 class Forfeit(StrEnum):
     DEADLINE = "deadline"
+    LEADER = "leader"
 
 
 class OfferType(StrEnum):

@@ -10,7 +10,7 @@ from app.text.refusals import Conflict, Forbidden
 
 
 def can_share(match: SeatedMatch) -> bool:
-    return match.terms.played_apart and match.state.playing and match.both_owners_here
+    return match.terms.allows_seat_links and match.state.playing and match.both_owners_here
 
 
 def require_shareable(match: SeatedMatch) -> None:

@@ -113,7 +113,7 @@ class MatchState:
             return Status.FINISHED
         if not self.joined:
             return Status.CANCELLED if self.cancelled else Status.WAITING
-        return Status.UNFINISHED if self.terms.imported else Status.PLAYING
+        return Status.UNFINISHED if self.terms.imported or self.forfeit else Status.PLAYING
 
     @property
     def playing(self) -> bool:

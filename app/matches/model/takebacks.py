@@ -11,7 +11,7 @@ from app.text.refusals import Conflict
 def takeback_point(state: MatchState, seat: Seat) -> Ply | None:
     """Where the match goes back to if that seat's last move is undone, or `None` if it cannot be."""
     rounds = state.rounds
-    if state.terms.imported or state.rematch:
+    if state.terms.imported or state.rematch or not state.terms.takebacks:
         return None
     if state.playing and (ply := state.round.last_ply_of(seat)) is not None:
         return Ply(len(rounds) - 1, ply)
@@ -43,6 +43,8 @@ def may_ask(state: MatchState, seat: Seat) -> bool:
 def offer(change: Change, seat: Seat) -> None:
     """Where nobody need agree, it is done at once."""
     state = change.state
+    if not state.terms.takebacks:
+        raise Conflict("no_takebacks", phrase("Moves cannot be taken back in this group's matches."))
     if not state.terms.needs_consent or takeback_point(state, seat) is None:
         _take_back(change, seat)
     elif state.offer == Offer(OfferType.TAKEBACK, seat.other):

@@ -51,6 +51,10 @@ class Terms:
     days_per_move: int | None = None
     beginner_help: bool = False
     origin: Origin = Origin.PLAYED
+    takebacks: bool = True
+    group: str | None = None
+    tournament: str | None = None
+    """The ids of what it is played in. A match knows no more of them than that."""
 
     @property
     def played_apart(self) -> bool:
@@ -87,18 +91,18 @@ class Terms:
         return self.clock is not None or self.days_per_move is not None
 
     @property
-    def calls_players(self) -> bool:
-        """Whether a turn goes in a player's inbox: a person is waiting for it, or a deadline is."""
-        return self.played_apart or self.days_per_move is not None
-
-    @property
     def imported(self) -> bool:
         """Whether it came from a record, and so can only be looked at."""
         return self.origin is Origin.IMPORTED
 
     @property
     def allows_rematch(self) -> bool:
-        return self.origin is Origin.PLAYED
+        return self.origin is Origin.PLAYED and self.tournament is None
+
+    @property
+    def allows_seat_links(self) -> bool:
+        """Only in a friendly match: in a group, nobody may be handed an opponent's seat."""
+        return self.played_apart and self.group is None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,9 +120,15 @@ class Wishes:
     days_per_move: int | None = None
     beginner_help: bool | None = None
 
+    def days_only_with_a_friend(self) -> "Wishes":
+        """For a form whose options serve every opponent."""
+        return self if self.opponent is Opponent.FRIEND else replace(self, days_per_move=None)
+
     def terms(self, chance: Random) -> Terms:
         if self.days_per_move and self.clock:
             raise Malformed("invalid_input", phrase("A match has a clock or days for each move, and not both."))
+        if self.days_per_move and self.opponent is not Opponent.FRIEND:
+            raise Malformed("invalid_input", phrase("Only a match against a friend can be played over days."))
         level = (self.level or DEFAULT_LEVEL) if self.opponent is Opponent.COMPUTER else None
         starter = self.starter or ("opponent" if self.opponent is Opponent.FRIEND else "me")
         seat = chance.choice(list(Seat)) if starter == "random" else Seat.ORANGE if starter == "me" else Seat.PINK
@@ -135,8 +145,8 @@ class Wishes:
 
 
 def terms_again(last: Terms, starter: Seat) -> Terms:
-    """For a challenge between two who have played, even if that was on one device."""
-    return replace(last, opponent=Opponent.FRIEND, starter=starter)
+    """For a challenge between two who have played, even if that was on one device or in a group."""
+    return replace(last, opponent=Opponent.FRIEND, starter=starter, takebacks=True, group=None, tournament=None)
 
 
 def terms_of_record(rounds: int, starter: Seat) -> Terms:

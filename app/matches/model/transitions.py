@@ -39,6 +39,9 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
             return _moved(state, entry, progress.resign_between_rounds(seat))
         case Kind.FORFEIT:
             return _moved(state, entry, progress.resign(seat), forfeit=Forfeit(data))
+        case Kind.STOP:
+            stopped = state.clocks and state.clocks.switched(None, entry.clock_ms or 0)
+            return _moved(state, entry, progress, forfeit=Forfeit.LEADER) | {"clocks": stopped}
         case Kind.TAKEBACK:
             return _taken_back(state, entry)
         case Kind.OFFER:

@@ -30,16 +30,17 @@ def find(session: Session, player_id: str, other_id: str) -> AcquaintanceRow | N
     return session.get(AcquaintanceRow, (player_id, other_id))
 
 
-def latest(session: Session, player_id: str, most: int) -> list[tuple[AcquaintanceRow, PlayerRow]]:
-    """Without those whose challenges the player has stopped."""
+def latest(session: Session, player_id: str, most: int, blocked_too: bool) -> list[tuple[AcquaintanceRow, PlayerRow]]:
     stopped = select(BlockRow.other_id).where(BlockRow.player_id == player_id)
     known = select(AcquaintanceRow, PlayerRow).join(PlayerRow, col(PlayerRow.id) == col(AcquaintanceRow.other_id))
-    theirs = known.where(AcquaintanceRow.player_id == player_id, col(AcquaintanceRow.other_id).not_in(stopped))
+    theirs = known.where(AcquaintanceRow.player_id == player_id)
+    theirs = theirs if blocked_too else theirs.where(col(AcquaintanceRow.other_id).not_in(stopped))
     return list(session.exec(theirs.order_by(col(AcquaintanceRow.last_us).desc()).limit(most)))
 
 
-def blocked_by(session: Session, player_id: str) -> list[PlayerRow]:
-    stopped = select(PlayerRow).join(BlockRow, col(BlockRow.other_id) == col(PlayerRow.id))
+def blocked_by(session: Session, player_id: str) -> list[tuple[PlayerRow, str | None]]:
+    """Each with their alias, if they have one."""
+    stopped = select(PlayerRow, BlockRow.alias).join(BlockRow, col(BlockRow.other_id) == col(PlayerRow.id))
     return list(session.exec(stopped.where(BlockRow.player_id == player_id).order_by(PlayerRow.id)))
 
 
@@ -47,8 +48,8 @@ def blocks(session: Session, player_id: str, other_id: str) -> bool:
     return session.get(BlockRow, (player_id, other_id)) is not None
 
 
-def block(session: Session, player_id: str, other_id: str) -> None:
-    insert_if_new(session, BlockRow, player_id=player_id, other_id=other_id)
+def block(session: Session, player_id: str, other_id: str, alias: str | None) -> None:
+    insert_if_new(session, BlockRow, player_id=player_id, other_id=other_id, alias=alias)
 
 
 def unblock(session: Session, player_id: str, other_id: str) -> None:
@@ -71,7 +72,7 @@ def miscounted(session: Session) -> list[tuple[str, str]]:
 
 
 def _from_matches(player_id: str | None = None) -> Select[*tuple[Any, ...]]:
-    """Every match with two owners who still hold their seats counts."""
+    """Every match with two owners who still hold their seats counts, apart from a public group's."""
     mine, theirs = table_of(SeatRow).alias("mine"), table_of(SeatRow).alias("theirs")
     owners, winner = (_MATCH.c.orange_id, _MATCH.c.pink_id), _MATCH.c.winner
     pair = (mine.c.player_id, theirs.c.player_id)
@@ -88,6 +89,7 @@ def _from_matches(player_id: str | None = None) -> Select[*tuple[Any, ...]]:
         *(seat.c.match_id == _MATCH.c.id for seat in (mine, theirs)),
         *(each.in_(owners) for each in pair),
         mine.c.player_id != theirs.c.player_id,
+        ~_MATCH.c.anonymous,
     )
     if player_id:
         held = select(SeatRow.match_id).where(SeatRow.player_id == player_id)

@@ -14,6 +14,6 @@ def waiting_for(session: Session, player_id: str, challenger_id: str | None = No
     return list(session.exec(query.order_by(col(MatchRow.created_us))))
 
 
-def ever_sent(session: Session, challenger_id: str, player_id: str) -> bool:
-    sent = select(MatchRow.id).where(MatchRow.invited_id == player_id, MatchRow.orange_id == challenger_id)
-    return session.exec(sent.limit(1)).first() is not None
+def latest_sent(session: Session, challenger_id: str, player_id: str) -> MatchRow | None:
+    sent = select(MatchRow).where(MatchRow.invited_id == player_id, MatchRow.orange_id == challenger_id)
+    return session.exec(sent.order_by(col(MatchRow.created_us).desc()).limit(1)).first()

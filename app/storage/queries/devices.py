@@ -44,4 +44,8 @@ def change(session: Session, hashes: Collection[str], /, **values: object) -> No
 def remove(session: Session, player_id: str, hashes: Collection[str]) -> None:
     """Their pushes end with them, and so does a link to add a device, which one of them may have made."""
     session.exec(delete(TokenRow).where(col(TokenRow.player_id) == player_id, col(TokenRow.hash).in_(hashes)))
-    session.exec(delete(LinkRow).where(col(LinkRow.made_by) == player_id, col(LinkRow.match_id).is_(None)))
+    end_links(session, [player_id])
+
+
+def end_links(session: Session, player_ids: Collection[str]) -> None:
+    session.exec(delete(LinkRow).where(col(LinkRow.made_by).in_(player_ids), col(LinkRow.match_id).is_(None)))

@@ -2,14 +2,16 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import bindparam, delete, or_, true, tuple_
+from sqlalchemy import bindparam, delete, true, tuple_
 from sqlmodel import Session, col, select
 
+from app.storage.queries import players
+from app.storage.queries.history import OWNED, held_by
 from app.storage.queries.inserting import insert_or_replace
 from app.storage.tables import BlockRow, InboxRow, MatchRow, SeatRow
 
 _player, _match, _kind = col(InboxRow.player_id), col(InboxRow.match_id), col(InboxRow.kind)
-_CALLS = or_(col(MatchRow.opponent) == "friend", col(MatchRow.days_per_move).is_not(None))
+_CALLS = col(MatchRow.opponent) == "friend"
 _HOLDERS = select(SeatRow.player_id).where(SeatRow.match_id == bindparam("match_id"), SeatRow.seat == bindparam("seat"))
 
 
@@ -38,6 +40,12 @@ def holders(session: Session, match_id: str, seat: str, unless_blocking: str | N
     return list(session.connection().scalars(query, {"match_id": match_id, "seat": seat}))
 
 
+def settled_holders(session: Session, match_id: str, seat: str, unless_blocking: str | None = None) -> list[str]:
+    """The same, once any merging or forgetting of them is over."""
+    players.lock_all(session, holders(session, match_id, seat), lightly=True)
+    return holders(session, match_id, seat, unless_blocking)
+
+
 def add(session: Session, player_id: str, match_id: str, kind: str, at_ms: int, detail: str | None = None) -> None:
     insert_or_replace(session, InboxRow, player_id=player_id, match_id=match_id, kind=kind, at_ms=at_ms, detail=detail)
 
@@ -48,10 +56,10 @@ def keep_newest(session: Session, player_id: str, kinds: Collection[str], most: 
     session.exec(delete(InboxRow).where(*theirs, tuple_(_match, _kind).in_(older)))
 
 
-def remove(session: Session, match_id: str, kinds: Collection[str], players: Collection[str] | None = None) -> None:
+def remove(session: Session, match_id: str, kinds: Collection[str], player_ids: Collection[str] | None = None) -> None:
     """From these players' inboxes, or from everyone's."""
     query = delete(InboxRow).where(_match == match_id, _kind.in_(kinds))
-    session.exec(query if players is None else query.where(_player.in_(players)))
+    session.exec(query if player_ids is None else query.where(_player.in_(player_ids)))
 
 
 def remove_for_seat(session: Session, match_id: str, kinds: Collection[str], seat: str) -> None:
@@ -65,6 +73,6 @@ def remove_from_the_unseated(session: Session, match_id: str) -> None:
 
 def withdraw_rematches(session: Session, asker_id: str, asked_id: str | None = None) -> None:
     """Those that a player has asked of one other, or of anyone."""
-    theirs = select(SeatRow.match_id).where(SeatRow.player_id == asker_id)
+    theirs = select(MatchRow.id).where(held_by(asker_id), OWNED)
     query = delete(InboxRow).where(_kind == "rematch", _match.in_(theirs))
     session.exec(query.where(_player == asked_id) if asked_id else query)

@@ -81,8 +81,10 @@ def find(session: Session, match_id: str) -> MatchRow | None:
     return session.get(MatchRow, match_id)
 
 
-def owners_of(session: Session, match_id: str) -> tuple[str | None, str | None]:
-    return session.exec(select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id)).one()
+def owners_if_known(session: Session, match_id: str) -> tuple[str | None, str | None] | None:
+    """`None` if they play under generated names."""
+    owners = select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id, ~col(MatchRow.anonymous))
+    return session.exec(owners).first()
 
 
 def name_at(session: Session, match_id: str, seat: str) -> str | None:

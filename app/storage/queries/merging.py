@@ -6,12 +6,12 @@ from sqlalchemy import delete, exists, or_, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from app.storage.queries import acquaintances, players
-from app.storage.tables import BlockRow, InboxRow, MatchRow, PuzzleTryRow, SeatRow, TokenRow, table_of
+from app.storage.queries import acquaintances, players, tournaments
+from app.storage.tables import BlockRow, InboxRow, MatchRow, PuzzleTryRow, SeatRow, table_of
 
 
 def have_met(session: Session, one: str, other: str) -> bool:
-    """Whether they have sat on opposite sides, even in a seat that one was only let into."""
+    """Whether they have sat on opposite sides, even in a seat that one was only let into, or entered one tournament."""
     theirs = aliased(SeatRow)
     opposite = (
         col(theirs.match_id) == SeatRow.match_id,
@@ -20,25 +20,25 @@ def have_met(session: Session, one: str, other: str) -> bool:
     )
     apart = select(SeatRow.match_id).join(MatchRow).where(SeatRow.player_id == one, MatchRow.opponent == "friend")
     let_in = session.exec(apart.where(exists().where(*opposite)).limit(1)).first()
-    return let_in is not None or acquaintances.find(session, one, other) is not None
+    known = acquaintances.find(session, one, other) is not None
+    return let_in is not None or known or tournaments.both_entered(session, one, other)
 
 
 def merge(session: Session, guest_id: str, keeper_id: str) -> None:
-    """Both rows are locked already. The guest's devices become the keeper's, as shared ones."""
+    """Both rows are locked already. The guest's devices are signed out: nobody gets the keeper without the key."""
     guest, keeper = players.lock(session, guest_id), players.lock(session, keeper_id)
     name, best_streak = keeper.name or guest.name, max(guest.best_streak, keeper.best_streak)
     if guest.name != name:
         players.rename(session, guest_id, name)
     if keeper.name != name:
         players.rename(session, keeper_id, name)
-    players.change(session, keeper_id, best_streak=best_streak)
+    players.change(session, keeper_id, best_streak=best_streak, bot=guest.bot or keeper.bot)
     _move_matches(session, guest_id, keeper_id)
     _move(session, PuzzleTryRow, "player_id", guest_id, keeper_id)
     _move(session, InboxRow, "player_id", guest_id, keeper_id)
     for column in ("player_id", "other_id"):
         _move(session, BlockRow, column, guest_id, keeper_id)
     acquaintances.unblock(session, keeper_id, keeper_id)
-    session.exec(update(TokenRow).where(col(TokenRow.player_id) == guest_id).values(player_id=keeper_id, shared=True))
     players.clear(session, guest_id)
     acquaintances.recount(session, keeper_id)
 

@@ -66,6 +66,10 @@ def settle(session: Session, push: OutboxRow) -> None:
     session.exec(delete(OutboxRow).where(*_still(push)))
 
 
+def drop(session: Session, match_id: str, kind: str) -> None:
+    session.exec(delete(OutboxRow).where(col(OutboxRow.match_id) == match_id, col(OutboxRow.kind) == kind))
+
+
 def _still(push: OutboxRow) -> list[ColumnElement[bool]]:
     """The same row, unless a later push has taken its place."""
     return [_OUTBOX.c[name] == getattr(push, name) for name in ("token_hash", "match_id", "kind", "seq")]

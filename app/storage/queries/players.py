@@ -1,9 +1,9 @@
 """Players and their tokens."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, or_, update
+from sqlalchemy import and_, bindparam, delete, exists, or_, true, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -15,6 +15,7 @@ from app.storage.tables import (
     KeptFormRow,
     LinkRow,
     MatchRow,
+    MemberRow,
     PlayerRow,
     PuzzleTryRow,
     SeatRow,
@@ -23,7 +24,16 @@ from app.storage.tables import (
 )
 
 _TOKEN = table_of(TokenRow)
-_OWNERS = core_select(_TOKEN.c.hash, _TOKEN.c.player_id).where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)))
+_OWNERS = (
+    core_select(
+        _TOKEN.c.hash,
+        _TOKEN.c.player_id,
+        exists().where(col(MemberRow.player_id) == _TOKEN.c.player_id, col(MemberRow.role) == "leader"),
+        col(PlayerRow.key_hash).is_not(None),
+    )
+    .join(PlayerRow, col(PlayerRow.id) == _TOKEN.c.player_id)
+    .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)))
+)
 _SEATS = {"orange": col(MatchRow.orange_id), "pink": col(MatchRow.pink_id)}
 _OF_A_PLAYER: tuple[Any, ...] = (
     SeatRow.player_id,
@@ -32,6 +42,7 @@ _OF_A_PLAYER: tuple[Any, ...] = (
     PuzzleTryRow.player_id,
     KeptFormRow.player_id,
     InboxRow.player_id,
+    MemberRow.player_id,
     AcquaintanceRow.player_id,
     AcquaintanceRow.other_id,
     BlockRow.player_id,
@@ -39,13 +50,15 @@ _OF_A_PLAYER: tuple[Any, ...] = (
 )
 
 
-def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, str]:
-    return {row.hash: row.player_id for row in session.connection().execute(_OWNERS, {"hashes": hashes})}
+class Owner(NamedTuple):
+    player_id: str
+    leads: bool
+    """Whether they lead a group."""
+    has_key: bool
 
 
-def has_a_device(session: Session, player_id: str) -> bool:
-    """False once they are forgotten."""
-    return session.exec(select(TokenRow.hash).where(TokenRow.player_id == player_id).limit(1)).first() is not None
+def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, Owner]:
+    return {row[0]: Owner(*row[1:]) for row in session.connection().execute(_OWNERS, {"hashes": hashes})}
 
 
 def name_of(session: Session, player_id: str) -> str | None:
@@ -54,6 +67,12 @@ def name_of(session: Session, player_id: str) -> str | None:
 
 def find(session: Session, player_id: str) -> PlayerRow | None:
     return session.get(PlayerRow, player_id)
+
+
+def is_managed(session: Session, player_id: str) -> bool:
+    """Whether a group made them, and its leaders can still replace their key."""
+    made = select(MemberRow.group_id).where(MemberRow.player_id == player_id, MemberRow.made)
+    return session.exec(made.limit(1)).first() is not None
 
 
 def bots_among(session: Session, player_ids: Collection[str | None]) -> set[str]:
@@ -72,12 +91,18 @@ def enrol(session: Session, player_id: str, token_hash: str) -> bool:
     """Safe to repeat. False if the player is stored, and this token is no longer theirs."""
     if insert_if_new(session, PlayerRow, id=player_id, streak=0, best_streak=0):
         return insert_if_new(session, TokenRow, hash=token_hash, player_id=player_id)
-    return owners_of_tokens(session, [token_hash]).get(token_hash) == player_id
+    return any(owner.player_id == player_id for owner in owners_of_tokens(session, [token_hash]).values())
 
 
 def lock(session: Session, player_id: str) -> PlayerRow:
     """Wait for any transaction that is seating this player, and keep others out: a seat's foreign key locks too."""
     return session.get_one(PlayerRow, player_id, with_for_update=True)
+
+
+def lock_all(session: Session, player_ids: Collection[str], *, lightly: bool = False) -> None:
+    """In one order for all servers. `lightly` only waits out a merge or a forgetting."""
+    those = select(PlayerRow.id).where(col(PlayerRow.id).in_(player_ids)).order_by(PlayerRow.id)
+    session.exec(those.with_for_update(read=lightly, key_share=lightly)).all()
 
 
 def change(session: Session, player_id: str, /, **values: object) -> None:
@@ -89,10 +114,11 @@ def remember_name(session: Session, player_id: str, name: str | None) -> None:
     change(session, player_id, name=name)
 
 
-def rename(session: Session, player_id: str, name: str | None) -> None:
+def rename(session: Session, player_id: str, name: str | None, *, in_groups_too: bool = False) -> None:
     """Change the name at each seat that the player owns.
 
     Imported records keep their names, and so does a match on one device where orange was given someone else's.
+    So do those of a group that has its own name for the player.
     """
     usual = lock(session, player_id).name
     lent = and_(
@@ -101,20 +127,26 @@ def rename(session: Session, player_id: str, name: str | None) -> None:
         col(MatchRow.orange_name).is_distinct_from(usual),
     )
     held = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
+    named = (col(MemberRow.group_id) == col(MatchRow.group_id), col(MemberRow.player_id) == player_id)
+    in_group = or_(col(MatchRow.anonymous), exists().where(*named, col(MemberRow.name).is_not(None)))
+    theirs_to_name = true() if in_groups_too else ~in_group
     for seat, owner in _SEATS.items():
-        own = update(MatchRow).where(held, owner == player_id, col(MatchRow.origin) != "imported", ~lent)
+        own = update(MatchRow).where(
+            held, owner == player_id, col(MatchRow.origin) != "imported", ~lent, theirs_to_name
+        )
         session.exec(own.values({f"{seat}_name": name}))
     challenged = update(MatchRow).where(col(MatchRow.invited_id) == player_id, col(MatchRow.pink_id).is_(None))
-    session.exec(challenged.values(pink_name=name))
+    session.exec(challenged.where(theirs_to_name).values(pink_name=name))
     remember_name(session, player_id, name)
 
 
 def forget(session: Session, player_id: str) -> None:
     """Remove all that names or admits the player. A match in which another player has a seat stays, for them."""
-    rename(session, player_id, None)
+    rename(session, player_id, None, in_groups_too=True)
     held = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
     alone = (or_(owner.is_(None), owner == player_id) for owner in _SEATS.values())
     session.exec(delete(MatchRow).where(held, *alone))
+    session.exec(update(MatchRow).where(col(MatchRow.invited_id) == player_id).values(invited_id=None))
     clear(session, player_id)
 
 
@@ -122,5 +154,5 @@ def clear(session: Session, player_id: str) -> None:
     """Leave a bare id. A device's subscription and pushes go with its token."""
     for column in _OF_A_PLAYER:
         session.exec(delete(column.class_).where(column == player_id))
-    blank = PlayerRow(id=player_id).model_dump(exclude={"id"})
+    blank = PlayerRow(id=player_id, gone=True).model_dump(exclude={"id"})
     change(session, player_id, **blank)

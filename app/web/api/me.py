@@ -1,5 +1,9 @@
 """The API's routes about the caller: who they are, their key, devices and link, and the people they have played."""
 
+from contextlib import suppress
+
+from pydantic import ValidationError
+from starlette.requests import Request
 from starlette.responses import Response
 
 from app.players.profiles import Someone
@@ -35,9 +39,12 @@ async def change_me(visit: Visitor, body: MeBody) -> Response:
 
 
 @router.delete("/me", status_code=204, openapi_extra=TOKEN)
-async def forget(visit: Visitor, body: ProofBody | None = None) -> None:
-    """Removes all that is held on the caller. Opponents keep their history."""
-    async with visit.proving(body.key if body else None) as proof:
+async def forget(visit: Visitor, request: Request) -> None:
+    """Removes all that is held on the caller. Opponents keep their history. Any body but `{key}` is ignored."""
+    key = None
+    with suppress(ValidationError):
+        key = ProofBody.model_validate_json(await request.body()).key
+    async with visit.proving(key) as proof:
         await visit.uses.forgetting.forget(proof)
 
 

@@ -15,16 +15,16 @@ LAYOUT_EXAMPLE = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 Name = Annotated[str | None, Field(description=f"Up to {MAX_NAME} characters, on one line.", examples=["Ana"])]
 
 
-class _Body(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class ClockBody(_Body):
+class ClockBody(Body):
     seconds: StrictInt = Field(ge=CLOCK_SECONDS[0], le=CLOCK_SECONDS[-1])
     increment: StrictInt = Field(default=0, ge=CLOCK_INCREMENTS[0], le=CLOCK_INCREMENTS[-1])
 
 
-class SettingsBody(_Body):
+class SettingsBody(Body):
     name: Name = None
     rounds: StrictInt = Field(default=4, ge=1, le=MAX_ROUNDS)
     setup: Setup = Setup.SETTER
@@ -43,22 +43,20 @@ class SettingsBody(_Body):
         return Wishes(**self.model_dump(exclude={"clock", "invite", "invite_link"}), clock=clock)
 
 
-class NameBody(_Body):
+class NameBody(Body):
     name: Name = None
 
 
-class MeBody(_Body):
+class MeBody(Body):
     name: Name = None
     bot: Literal[True] | None = Field(default=None, description="Declares the player a program, for good.")
 
 
-class KeyBody(_Body):
+class KeyBody(Body):
     key: str
 
 
-class ProofBody(BaseModel):
-    """Other fields are ignored, since `DELETE /me` has always ignored a body."""
-
+class ProofBody(Body):
     key: str | None = Field(default=None, description="The player's key, which a shared device must send.")
 
 
@@ -74,11 +72,11 @@ class PushBody(BaseModel):
     keys: PushKeysBody
 
 
-class BlockedBody(_Body):
+class BlockedBody(Body):
     blocked: StrictBool
 
 
-class ActionBody(_Body):
+class ActionBody(Body):
     version: StrictInt
     type: ActionType
     square: str | None = Field(default=None, description="For `play`.", examples=["a1"])
@@ -89,9 +87,9 @@ class ActionBody(_Body):
         return Action(self.type, self.version, self.square, self.layout, self.seat)
 
 
-class ReactionBody(_Body):
+class ReactionBody(Body):
     reaction: str = Field(json_schema_extra={"enum": [*REACTIONS]})
 
 
-class HiddenBody(_Body):
+class HiddenBody(Body):
     hidden: StrictBool

@@ -24,6 +24,9 @@ class MatchSettings(TypedDict):
     clock: TimeControl | None
     days_per_move: NotRequired[int]
     invite: NotRequired[str]
+    group: NotRequired[str]
+    tournament: NotRequired[str]
+    takebacks: NotRequired[bool]
 
 
 class Clocks(TypedDict):

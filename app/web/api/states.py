@@ -70,6 +70,10 @@ def _settings(match: SeatedMatch) -> shapes.MatchSettings:
         settings["days_per_move"] = terms.days_per_move
     if match.invited:
         settings["invite"] = match.invited
+    if terms.group:
+        settings["group"], settings["takebacks"] = terms.group, terms.takebacks
+    if terms.tournament:
+        settings["tournament"] = terms.tournament
     return settings
 
 

@@ -74,7 +74,9 @@ async def analyse(
 ) -> Response:
     """The exact value of a position, and of each legal square, for the player to act."""
     visit.limit(limits.ANALYSIS)
-    analysis = await visit.uses.review.of_position(Position.parse(layout, moves))
+    position = Position.parse(layout, moves)
+    await visit.uses.review.require_not_playing(visit.player, position.layout, in_groups=True)
+    analysis = await visit.uses.review.of_position(position)
     values = {square_name(square): value for square, value in analysis.squares.items()}
     return json_answer({"value": analysis.value, "moves": dict(sorted(values.items()))})
 

@@ -21,14 +21,15 @@ class UnboundedBody:
     Starlette's own limit answers in plain text, which the API may not.
     """
 
-    def __init__(self, receive: Receive, send: Send, most_bytes: int) -> None:
+    def __init__(self, receive: Receive, send: Send, most_bytes: int, path: str) -> None:
+        self._path = path
         self._receive, self._send, self._most_bytes = receive, send, most_bytes
         self._size, self._more = 0, True
 
     async def receive(self) -> Message:
         message = await self._next()
         if self._size > self._most_bytes:
-            raise CutShort(self._most_bytes)
+            raise CutShort(self._most_bytes, self._path)
         return message
 
     async def send(self, message: Message) -> None:

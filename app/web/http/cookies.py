@@ -26,9 +26,14 @@ CHOICES = "watch_choices"
 OPENED_LINK = "watch_link"
 """A private link's secret, on its way to the page that asks whether to use it."""
 
+TOGETHER = "watch_together"
+"""The id of a group's match whose two players are both at this device."""
+
 RENEWED = (LANGUAGE, THEME, SHARED)
 _MOST_INSTALLATIONS = 9
 LIFETIME_SECONDS = 400 * 24 * 3600  # the most that browsers allow
+LEADER_SECONDS = 3600
+"""How long after their last page a shared browser still knows a group's leader."""
 
 
 @cache

@@ -19,13 +19,13 @@ from app.web.http.visit import DRAWN_FOR, KEPT, SomeoneElse, Visit
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_OF_A_MATCH = re.compile(r"/m/[a-z0-9]+")
+_OF_A_PAGE = re.compile(r"/[mgt]/[a-z0-9]+")
 _NEVER_KEPT = (DRAWN_FOR, "link", "key")  # a private link and a key are secrets
 _MOST_CHARACTERS = 256 * 1024
 
 
 async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
-    """To the page that the form's `back` names, or else to its match, or else to the address that it was sent to."""
+    """To the form's `back`, or else to its match, group or tournament, or else to where it was sent."""
     sent = await visit.sent() | instead
     typed = {name: text for name, text in sent.items() if name not in _NEVER_KEPT and len(text) <= _MOST_CHARACTERS}
     form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
@@ -35,7 +35,7 @@ async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None 
         form_id = await visit.uses.kept_forms.keep(typist, form)
     except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
         return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
-    match = _OF_A_MATCH.match(visit.path)
+    match = _OF_A_PAGE.match(visit.path)
     to = to or own_path(sent.get("back", ""), otherwise=match[0] if match else visit.path)
     return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
 

@@ -10,7 +10,7 @@ from app.rules import phrase
 from app.text.refusals import Forbidden
 from app.web.http.bodies import UnboundedBody
 from app.web.http.errors import refuse
-from app.web.http.limits import BODY_BYTES, BODY_BYTES_BY_PATH, TooLarge
+from app.web.http.limits import BODY_BYTES, TooLarge, body_bytes_at
 from app.web.http.mangled_links import tidy_query
 from app.web.site import Site
 
@@ -43,19 +43,20 @@ class Guards:
             await send(message)
 
         app, method, headers = self._app, scope.get("method"), Headers(scope=scope)
-        most = BODY_BYTES_BY_PATH.get(path, BODY_BYTES)
-        too_large = bool(method) and int(headers.get("content-length") or 0) > most
+        size, chunked = int(headers.get("content-length") or 0), "transfer-encoding" in headers
+        most = body_bytes_at(path) if chunked or size > BODY_BYTES else BODY_BYTES
+        too_large = bool(method) and size > most
         if method not in ("GET", "HEAD") and self._from_another_site(headers):
             foreign = Forbidden("cross_site", phrase("That was sent from another site's page, so it was refused."))
             app = refuse(HTTPConnection(scope), foreign)
         elif too_large:
-            app = refuse(HTTPConnection(scope), TooLarge(most))
+            app = refuse(HTTPConnection(scope), TooLarge(most, path))
         elif method == "HEAD" and not path.endswith("/events"):
             scope = {**scope, "method": "GET"}  # the server leaves the body out
         if method in ("GET", "HEAD") and scope["query_string"] and not path.startswith("/api/"):
             scope["query_string"] = tidy_query(scope["query_string"].decode(errors="replace")).encode()
-        if too_large or (method and "transfer-encoding" in headers):
-            body = UnboundedBody(receive, send_with_headers, most)
+        if too_large or (method and chunked):
+            body = UnboundedBody(receive, send_with_headers, most, path)
             await app(scope, body.receive, body.send)
         else:
             await app(scope, receive, send_with_headers)

@@ -1,6 +1,7 @@
 """The stated limits. Those by address leave room for a class of thirty behind one. Moves have none."""
 
 import math
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from app.groups.class_lists import MAX_LIST_BYTES
 from app.records import MAX_RECORD_BYTES
 from app.rules import Refusal, counted, phrase
 from app.study.zips import MAX_ZIP_BYTES
@@ -19,7 +21,12 @@ HEAD_BYTES = 65_536
 BODY_BYTES = 16_384
 IMPORT_FORM_BYTES = 8 << 20
 """Far more than can be imported, so that a photo chosen by mistake does not cost the text typed beside it."""
-BODY_BYTES_BY_PATH = {"/api/v1/records": MAX_RECORD_BYTES, "/import": IMPORT_FORM_BYTES}
+_BODY_BYTES_BY_PATH = {
+    r"/api/v1/records": MAX_RECORD_BYTES,
+    r"/import|/g/\w+/add": IMPORT_FORM_BYTES,
+    r"/api/v1/groups/\w+/members|/g/\w+/cards": MAX_LIST_BYTES,
+    r"(?:/api/v1/groups|/g|/t)/\w+/[\w-]+": 4 * BODY_BYTES,  # these may name every member
+}
 STREAMS_PER_ADDRESS = 600
 STREAMS = 20_000
 
@@ -30,10 +37,16 @@ NEW_PUZZLES = RateLimitItemPerMinute(600, namespace="puzzles")
 SEAT_REQUESTS = RateLimitItemPerMinute(60, namespace="seats")
 ZIP_IMPORTS = RateLimitItemPerMinute(30, namespace="zips")
 KEPT_KILOBYTES = RateLimitItemPerMinute(4000, namespace="kept")
+NEW_GROUPS = RateLimitItemPerMinute(60, namespace="groups")
+JOINS = RateLimitItemPerMinute(1200, namespace="joins")
+CLASS_LISTS = RateLimitItemPerMinute(60, namespace="lists")
+NEW_KEYS = RateLimitItemPerMinute(3000, namespace="keys")
+SPREADSHEETS = RateLimitItemPerMinute(120, namespace="spreadsheets")
 # These are counted for each player.
 SMALL_ACTIONS = RateLimitItemPerMinute(300, namespace="talk")
 REACTIONS = RateLimitItemPerMinute(12, namespace="reactions")
 CHALLENGES = RateLimitItemPerMinute(30, namespace="challenges")
+LOBBY = RateLimitItemPerMinute(60, namespace="lobby")
 CHORES = RateLimitItemPerMinute(20, namespace="chores")
 
 IMPORT_LIMITS = phrase(
@@ -41,6 +54,10 @@ IMPORT_LIMITS = phrase(
     record=MAX_RECORD_BYTES >> 10,
     zip=MAX_ZIP_BYTES >> 20,
 )
+
+
+def body_bytes_at(path: str) -> int:
+    return next((most for pattern, most in _BODY_BYTES_BY_PATH.items() if re.fullmatch(pattern, path)), BODY_BYTES)
 
 
 class TooMany(Refusal):
@@ -55,9 +72,11 @@ class TooMany(Refusal):
 
 
 class TooLarge(Refusal):
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self, most_bytes: int, path: str) -> None:
         usual = phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024)
-        super().__init__("too_large", IMPORT_LIMITS if most_bytes == IMPORT_FORM_BYTES else usual)
+        of_a_list = phrase("A list can have up to %(most)s MB. Copy just the names.", most=MAX_LIST_BYTES >> 20)
+        reason = IMPORT_LIMITS if path == "/import" else of_a_list if most_bytes >= MAX_LIST_BYTES else usual
+        super().__init__("too_large", reason)
 
 
 def network_of(address: str) -> str:

@@ -25,7 +25,7 @@ from app.running import UseCases
 from app.text.languages import LANGUAGES, negotiate
 from app.text.refusals import Forbidden, Unidentified
 from app.web.http import cookies
-from app.web.http.limits import CHALLENGES, NEW_MATCHES, SMALL_ACTIONS, network_of
+from app.web.http.limits import CHALLENGES, LOBBY, NEW_MATCHES, SMALL_ACTIONS, network_of
 from app.web.render.templates import Renderer
 from app.web.site import Site
 
@@ -50,10 +50,14 @@ class Visit:
         self.request = request
         self.site: Site = request.scope["watch.site"]
         self.device: Device | None = None
+        self.partner: Device | None = None
+        """The opponent, when the two play a group's match on this one device."""
         self.cookies = cookies.Jar(request, self.site)
         self.kept: KeptForm | None = None
         """The refused form that this page is showing again."""
         self.holds_secret = False
+        self.identified = False
+        """An error page is drawn without asking who is there."""
 
     @property
     def uses(self) -> UseCases:
@@ -61,7 +65,7 @@ class Visit:
 
     async def identify(self) -> None:
         """An unknown cookie counts as none. An unknown bearer token is refused."""
-        check = self.uses.tokens.check
+        check, self.identified = self.uses.tokens.check, True
         scheme, _, bearer = self.request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and self.for_api:
             self.device = await check(bearer.strip())
@@ -163,7 +167,9 @@ class Visit:
 
     def become(self, device: Device) -> None:
         """Keep this player in the browser."""
-        self.cookies.set(self._own_cookie or self.cookies.vacant(cookies.PLAYER), device.token)
+        passing = device.leads and device.has_key and self.shared
+        seconds = cookies.LEADER_SECONDS if passing else cookies.LIFETIME_SECONDS
+        self.cookies.set(self._own_cookie or self.cookies.vacant(cookies.PLAYER), device.token, seconds)
         self.cookies.delete(cookies.NEXT_PLAYER)
         self.device = device
 
@@ -187,6 +193,16 @@ class Visit:
 
     def limit_player(self, rate: RateLimitItem) -> None:
         self.site.limits.spend(rate, self.known_player().id)
+
+    def acting_in_a_group(self) -> Player:
+        self.limit_player(SMALL_ACTIONS)
+        return self.known_player()
+
+    def limit_lobby(self, device: Device) -> None:
+        """A visitor to the public group becomes a player by pressing, so those are counted by address."""
+        if not device.enrolled:
+            self.limit(NEW_MATCHES)
+        self.site.limits.spend(LOBBY, device.player.id)
 
     def limit_challenge(self, device: Device) -> None:
         self.site.limits.spend(CHALLENGES, device.player.id)

@@ -39,6 +39,7 @@ async def home(visit: Visitor) -> Response:
         {"name": usual or ""},
         usual=usual,
         board=showcase(visit.renderer.say),
+        groups=await visit.uses.groups.of(player),
         people=people,
         names=names_of_people(people, visit.renderer.say),
         offer_key=player and keyless and await visit.uses.history.has_finished_one(player),

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
+from app.inbox.kinds import Kind
 from app.web.http import answers
 from app.web.http.streams import Feed, Redrawn, serve_socket
 from app.web.http.visit import Visit, Visitor
@@ -26,6 +27,9 @@ async def waiting(visit: Visit) -> dict[str, Any]:
     open_matches = await visit.uses.history.open_matches(player, _OPEN_MATCHES + len(listed)) if player else []
     return {
         "lines": lines_of(items, visit.renderer.say),
+        "go_to": next(
+            (each.match_id for each in items if each.kind is Kind.PAIRING and not each.terms.days_per_move), None
+        ),
         "count": sum(item.counts for item in items),
         "open_matches": [each for each in open_matches if each.id not in listed][:_OPEN_MATCHES],
     }

@@ -55,7 +55,7 @@ class NewMatchForm(BaseModel):
             clock=self._custom_clock() if self.clock == "custom" else CLOCK_PRESETS.get(self.clock),
             days_per_move=DAYS_PRESETS.get(self.clock),
             beginner_help=self.help == "on" if self.help else None,
-        )
+        ).days_only_with_a_friend()
 
     def _custom_clock(self) -> TimeControl:
         try:

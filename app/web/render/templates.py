@@ -17,6 +17,8 @@ from app.text.languages import LANGUAGES, isolate, translations
 from app.web.render.assets import STYLESHEET
 from app.web.render.board import board_drawer
 from app.web.views.names import pair_of_names
+from app.web.views.once import once_for
+from app.web.views.tournaments import FORMATS, scores_of
 from app.web.views.words import ENDINGS, why_given_up
 
 CACHED_PARTS = 2048
@@ -61,6 +63,9 @@ class Renderer:
             seats=tuple(Seat),
             pair_of_names=lambda orange, pink: pair_of_names(self.say(orange), self.say(pink), self.say),
             endings=ENDINGS,
+            formats=FORMATS,
+            scores_of=scores_of,
+            drawn_once=self._drawn_once,
             why_given_up=why_given_up,
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
@@ -74,6 +79,10 @@ class Renderer:
     def say(self, text: str | Phrase) -> str:
         """A phrase in this language, or a player's name made safe to put in a sentence."""
         return text.say(self._translations) if isinstance(text, Phrase) else isolate(text)
+
+    def say_plainly(self, text: str | Phrase) -> str:
+        """The same for a file, where a name must stay just as it is."""
+        return text.say(self._translations) if isinstance(text, Phrase) else text
 
     def tell(self, said: Phrase) -> Markup:
         """A phrase for the text of a page, where a browser that translates must leave names and squares alone."""
@@ -108,6 +117,10 @@ class Renderer:
     def _part(self, part: Hashable, template: str) -> Markup:
         """A template that depends on nothing but `part`."""
         return self._markup(template, part=part)
+
+    def _drawn_once(self, reading: object, template: str, /, **context: Any) -> Markup:
+        """A template that is the same for every viewer of that reading of a group."""
+        return once_for(reading, (self, template), lambda: self._markup(template, **context))
 
     def _markup(self, template: str, /, **context: Any) -> Markup:
         """What a template draws is already escaped."""

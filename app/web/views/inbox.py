@@ -27,6 +27,6 @@ def lines_of(items: Sequence[Item], say: Say) -> list[Line]:
     for together in by_match.values():
         heading, *also = (sentence_of(item, say(item.their_name)) for item in together)
         first = next((item for item in together if item.deadline), together[0])
-        asks = together[0].kind in (Kind.TAKEBACK, Kind.TURN, Kind.CHALLENGE, Kind.REMATCH)
+        asks = together[0].kind in (Kind.PAIRING, Kind.TAKEBACK, Kind.TURN, Kind.CHALLENGE, Kind.REMATCH)
         lines.append(Line(item=first, heading=heading, also=tuple(also), asks=asks))
     return lines

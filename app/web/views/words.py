@@ -40,6 +40,8 @@ _TOO_IDLE = (
 
 
 def why_given_up(name: str, is_you: bool, forfeit: Forfeit | None) -> Phrase:
+    if forfeit is Forfeit.LEADER:
+        return phrase("The group's leader decided the match.")
     if forfeit is Forfeit.DEADLINE:
         late = phrase("%(name)s did not move before the deadline.", name=name)
         return phrase("You did not move before the deadline.") if is_you else late

@@ -34,7 +34,7 @@ def test_every_error_code_is_listed():
 def test_every_route_and_action_is_listed(client):
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         for method in methods:
-            assert f"`{method.upper()} {path.removeprefix('/api/v1').replace('match_id', 'id')}" in DOC
+            assert f"`{method.upper()} {re.sub('[a-z]+_id', 'id', path.removeprefix('/api/v1'))}" in DOC
     assert [action for action in ActionType if f"`{action}`" not in DOC] == []
 
 

@@ -106,7 +106,9 @@ def test_merging_loses_nothing(client, browser):
     matches = {each["id"] for player in (kim, ana) for each in player.get("/matches")["matches"]}
     waiting, tablet = inbox_of(kim), browser(kim)
     page = sign_in(tablet, key_of(ana))
-    assert "You are signed in as Ana. Kim was playing on this device, and has 4 matches." in text_of(page)
+    assert "You are signed in as Ana. Someone called Kim was playing on this device, and has 4 matches." in text_of(
+        page
+    )
     assert Page(page).labels[1:3] == ["No, keep us apart", "Yes, merge Kim into Ana"]
     press(tablet, page, "Yes, merge")
     assert {each["id"] for each in ana.get("/matches")["matches"]} == matches
@@ -114,6 +116,7 @@ def test_merging_loses_nothing(client, browser):
     assert [(each["name"], each["won"], each["lost"]) for each in ben.get("/me/people")["people"]] == [("Ana", 1, 1)]
     carried_on = Seated(client, ana.token, kim.id)
     assert carried_on.lay()["players"]["orange"] == {"name": "Ana", "id": id_of(ana)}
+    assert (call(kim, "GET", "/me").status_code, "watch_others" in tablet.cookies) == (401, False)
     assert (who(tablet), Page(tablet.get("/switch")).labels[1:3]) == ("Ana", ["Ana", "Someone new"])
     assert "Faults found: 0" in succeeds(client.app.site.settings.database_url, "check")
 
@@ -223,3 +226,50 @@ def test_the_home_screen_app_gets_the_player(client, browser):
     assert "start_url" not in safari.get(manifest).json()
     press(app, press(app, app.get(start), "Continue", link=secret), "Yes, that is me")
     assert (who(app), app.get(start).url.path) == ("Ana", "/")
+
+
+def test_a_device_added_from_a_shared_one_is_shared_and_its_link_ends_with_a_switch(client, browser):
+    key, tablet, app = key_of(friends(client)[0]), browser(), browser()
+    sign_in(tablet, key, shared="yes")
+    used, unused = (tablet.post("/link/device", data={"key": key}) for _ in range(2))
+    assert "/link#" not in tablet.get(used.url).text
+    press(
+        app, press(app, app.get("/link"), "Continue", link=re.search(r"/link#\w+", unused.text)[0]), "Yes, that is me"
+    )
+    assert "type your key first" in text_of(show_key(app, "Make a new key")[0])
+    made = tablet.post("/link/device", data={"key": key})
+    for name in ("Someone new", "Ana"):
+        press(tablet, tablet.get("/switch"), name)
+    assert tablet.get(made.url).status_code == 404
+
+
+def test_the_question_of_merging_ends_with_a_switch(client, browser):
+    kim, ana = friends(client, name="Kim")[0], Seated.create(client, name="Ana")
+    tablet = browser(kim)
+    question = sign_in(tablet, key_of(ana))
+    for name in ("Kim", "Ana"):
+        press(tablet, tablet.get("/switch"), name)
+    press(tablet, question, "Yes, merge")
+    assert kim.get("/me")["name"] == "Kim"
+
+
+def test_a_guests_offer_of_a_rematch_outlives_the_merge(client, browser):
+    kim, ben = friends(client, name="Kim")
+    kim.act("offer_rematch")
+    ana, tablet = Seated.create(client, name="Ana"), browser(kim)
+    press(tablet, sign_in(tablet, key_of(ana)), "Yes, merge")
+    again = Seated(client, ana.token, ben.act("accept_rematch")["rematch"])
+    assert again.state()["players"]["orange"]["id"] == id_of(ana)
+
+
+def test_a_stranger_does_not_pass_for_a_friend(client, browser):
+    ana, _ = friends(client)
+    made, me = Seated.create(client, name="Ben", invite_link=ok(call(ana, "PUT", "/me/link"))["code"]), browser(ana)
+    assert "Someone new, called Ben, challenges you" in text_of(me.get("/"))
+    assert "You have not played this person" in text_of(me.get(f"/m/{made.id}"))
+
+
+def test_days_are_left_out_against_the_computer(client, browser):
+    me = browser()
+    made = press(me, me.get("/"), "Play the computer", clock="3d")
+    assert "days_per_move" not in me.get(f"/api/v1/matches/{match_id_of(made)}").json()["settings"]

@@ -46,11 +46,14 @@ def test_every_page_route_answers_a_post_with_a_redirect(client, browser):
     paths = [route.path for router in ROUTERS for route in router.routes if "POST" in getattr(route, "methods", ())]
     paths = [path for path in paths if not path.startswith("/api/")]
     assert len(paths) > 15
+    ids = ("group_id", "tournament_id", "player_id", "stage", "board")
     for player in (None, ana):
         for path in sorted(paths, key=lambda path: {"/sign-out": 1, "/forget": 2}.get(path, 0)):
             me = browser(player)
             answer = me.post(
-                path.format(match_id=ana.id, puzzle_id="x", code="x"), data={"a": "b"}, follow_redirects=False
+                path.format(match_id=ana.id, puzzle_id="x", code="x", **dict.fromkeys(ids, 1)),
+                data={"a": "b"},
+                follow_redirects=False,
             )
             assert answer.status_code == 303, path
             assert me.get(answer.headers["location"]).status_code not in (405, 500), path

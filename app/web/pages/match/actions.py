@@ -16,6 +16,7 @@ from app.text.refusals import NotFound
 from app.web.http import answers, limits
 from app.web.http.errors import status_of
 from app.web.http.visit import Visit, Visitor
+from app.web.pages.match import together
 from app.web.pages.match.redraw import panel_answer
 
 router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
@@ -47,7 +48,9 @@ async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]
         layout = str((await visit.uses.watching.read(match_id)).draft)
     action = Action(form.type, form.version, form.square, layout, form.seat, form.round)
     follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
-    return await _redraw(visit, match_id, visit.uses.actions.act(match_id, player, action), follow)
+    shared = await together.find_partner(visit, match_id)
+    doing = together.act(visit, shared, action) if shared else visit.uses.actions.act(match_id, player, action)
+    return await _redraw(visit, match_id, doing, follow)
 
 
 @router.post("/draft")
@@ -57,12 +60,16 @@ async def draft(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()
     visit.limit_player(limits.SMALL_ACTIONS)
     if form.square and not form.picked:
         return answers.redirect(visit, f"/m/{match_id}?picked={square_name(parse_square(form.square))}")
+    if shared := await together.find_partner(visit, match_id):
+        player = together.player_at(visit, shared)
     swap = (parse_square(form.picked), parse_square(form.square)) if form.picked and form.square else None
     return await _redraw(visit, match_id, visit.uses.actions.redraft(match_id, player, swap, form.round))
 
 
 @router.post("/go-on")
 async def go_on(visit: Visitor, match_id: str, seen: Annotated[int, Form()]) -> Response:
+    if await together.find_partner(visit, match_id) and visit.partner:
+        await visit.uses.actions.go_on(match_id, visit.partner.player, seen)
     return await _redraw(visit, match_id, visit.uses.actions.go_on(match_id, _player(visit), seen))
 
 

@@ -12,6 +12,7 @@ from app.rules import parse_square
 from app.web.http import answers
 from app.web.http.addresses import invite_for, qr_code
 from app.web.http.visit import Visit, Visitor
+from app.web.pages.match import together
 from app.web.pages.match.redraw import Around, match_page
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
@@ -28,16 +29,19 @@ async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     if visit.has_other_players and match.state.open and not seated:
         labels = this_device.labels(visit, await this_device.names_of_everyone(visit))
         seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
-    if match.state.status is Status.WAITING and not seated:
+    challenged = match.invited is not None and match.invited == visit.player_id and not match.state.joined
+    if challenged or (match.state.status is Status.WAITING and not seated):
         return await _invitation(visit, match, seated_here)
-    await visit.uses.inbox.arrive(match, visit.player)
+    await together.find_partner(visit, match_id)
+    for device in (visit.device, visit.partner):
+        await visit.uses.inbox.arrive(match, device.player if device else None)
     return match_page(visit, match, parse_square(picked) if picked else None, seated_here, await _around(visit, match))
 
 
 async def _around(visit: Visit, match: SeatedMatch) -> Around:
     if not match.seat_of(visit.player_id):
         return Around()
-    profile, calls = await visit.profile(), match.terms.calls_players
+    profile, calls = await visit.profile(), match.terms.played_apart
     items = await visit.uses.inbox.of(visit.player)
     return Around(
         others=sum(item.counts and item.match_id != match.id for item in items),
@@ -84,5 +88,10 @@ async def _invitation(visit: Visit, match: SeatedMatch, seated_here: dict[str, s
     usual = await visit.uses.names.usual(visit.player)
     name = visit.typed.get("name", usual or "")
     board = showcase(visit.renderer.say)
-    template = "match/challenge.html" if match.invited else "match/invitation.html"
-    return answers.page(visit, template, match=match, board=board, usual=usual, name=name, seated_here=seated_here)
+    if match.invited is None:
+        return answers.page(visit, "match/invitation.html", match=match, board=board, usual=usual, name=name)
+    if not match.state.open:
+        visit.kept = None  # the page itself says why a press came too late
+    stranger = match.invited == visit.player_id and await visit.uses.challenges.from_a_stranger(match)
+    context = {"match": match, "board": board, "usual": usual, "seated_here": seated_here, "stranger": stranger}
+    return answers.page(visit, "match/challenge.html", 200, None, **context)

@@ -43,6 +43,7 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
     key = (
         stamp,
         match.seat_of(visit.player_id) and visit.player_id,
+        visit.partner is None,
         visit.renderer,
         match.state.joined or visit.base_url,
         tenths,
@@ -64,7 +65,7 @@ def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
     watching = visit.uses.watching
     deadline = watching.deadline(match)
     return view_of(
-        viewpoint_of(match, visit.player_id, visit.renderer.say),
+        viewpoint_of(match, visit.player_id, visit.renderer.say, together=visit.partner is not None),
         visit.renderer.say,
         presence=watching.presence(match.id),
         remarks=visit.uses.remarks.showing(match.id),

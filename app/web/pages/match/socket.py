@@ -11,6 +11,7 @@ from app.matches.watching import Following
 from app.web.http import limits
 from app.web.http.streams import Feed, serve_socket
 from app.web.http.visit import Visit
+from app.web.pages.match import together
 from app.web.pages.match.redraw import draw_panel
 
 router = APIRouter(include_in_schema=False)
@@ -48,5 +49,11 @@ async def follow(socket: WebSocket) -> None:
 
 @asynccontextmanager
 async def _feed(visit: Visit) -> AsyncIterator[Feed]:
-    async with visit.uses.watching.follow(visit.request.path_params["match_id"], visit.device) as following:
-        yield _Panel(visit, following)
+    match_id, watching = visit.request.path_params["match_id"], visit.uses.watching
+    await together.find_partner(visit, match_id)
+    async with watching.follow(match_id, visit.device) as following:
+        if visit.partner is None:
+            yield _Panel(visit, following)
+        else:
+            async with watching.follow(match_id, visit.partner):  # they are here too
+                yield _Panel(visit, following)

@@ -1,6 +1,7 @@
 """Private links. The secret follows a `#`, which browsers send to no server, proxy or referrer."""
 
 import secrets
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form
@@ -15,7 +16,7 @@ from app.text.refusals import NotFound
 from app.web.http import answers, cookies, limits
 from app.web.http.addresses import link_to, qr_code
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.player.this_device import everyone, hand_over
+from app.web.pages.player.this_device import everyone, hand_over, mark_shared
 from app.web.views.names import names_in
 
 router = APIRouter(include_in_schema=False)
@@ -72,7 +73,10 @@ async def open_link(visit: Visitor) -> Response:
 
 @router.post("/link")
 async def use_link(
-    visit: Visitor, link: Annotated[str, Form()] = "", confirmed: Annotated[bool, Form()] = False
+    visit: Visitor,
+    link: Annotated[str, Form()] = "",
+    confirmed: Annotated[bool, Form()] = False,
+    shared: Annotated[str, Form()] = "",
 ) -> Response:
     """`link` is the secret, or the whole link as pasted. Nothing is used up before it is confirmed."""
     found = await visit.uses.private_links.look_up(link)
@@ -83,7 +87,11 @@ async def use_link(
         return answers.redirect(visit, "/link/confirm")
     visit.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
-        await hand_over(visit, await visit.uses.private_links.add_device(found))
+        if shared:
+            mark_shared(visit)
+        await hand_over(
+            visit, await visit.uses.private_links.add_device(replace(found, shared=found.shared or bool(shared)))
+        )
         return answers.redirect(visit, "/")
     device = visit.device_or_newcomer()
     match = await visit.uses.seat_links.use(found, device)

@@ -25,16 +25,19 @@ Text = Annotated[str, Form()]
 @router.get("/people")
 async def list_people(visit: Visitor) -> Response:
     player = visit.player
-    played = await visit.uses.people.played(player) if player else []
+    played = await visit.uses.people.played(player, blocked_too=True) if player else []
     blocked = await visit.uses.people.blocked(player) if player else []
-    code = (await visit.profile()).own_link if player else None
+    profile = await visit.profile() if player else None
+    code = profile and profile.own_link
     link = link_to(visit, f"/p/{code}") if code else None
     return answers.page(
         visit,
         "people/page.html",
         played=played,
-        blocked=blocked,
+        blocked={each.id for each in blocked},
+        strangers=[each for each in blocked if each.id not in {known.id for known in played}],
         names=names_of_people([*played, *blocked], visit.renderer.say),
+        may_have_link=profile and not profile.managed,
         link=link,
         qr=link and qr_code(link.url),
     )

@@ -64,7 +64,7 @@ async def switch(visit: Visitor, back: Text = "/", player: Text = "") -> Respons
     """To another of this device's players, or with none, to someone new."""
     if player != visit.player_id:
         await this_device.hand_over(visit, await this_device.device_of(visit, player) if player else None)
-    return answers.redirect(visit, own_path(back))
+    return answers.redirect(visit, await this_device.first_page(visit, back))
 
 
 async def ask_whose_name(visit: Visit) -> Response:

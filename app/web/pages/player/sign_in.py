@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form
 from starlette.responses import Response
 
 from app.rules import phrase
+from app.text.name_rules import look_of
 from app.text.refusals import Conflict
 from app.web.http import answers
 from app.web.http.addresses import own_path, with_query
@@ -24,6 +25,8 @@ async def ask_for_key(visit: Visitor, back: str = "/") -> Response:
 
 @router.post("/sign-in")
 async def sign_in(visit: Visitor, key: Text = "", shared: Text = "", then: Text = "/") -> Response:
+    this_device.require_a_way_back(visit)
+    was_shared = visit.device is not None and (await visit.profile()).shared
     if shared:
         this_device.mark_shared(visit)
     device, here = await visit.sign_in(key, visit.player), await this_device.everyone(visit)
@@ -31,13 +34,16 @@ async def sign_in(visit: Visitor, key: Text = "", shared: Text = "", then: Text 
         await visit.uses.devices.leave(device)
         if shared:
             await visit.uses.devices.set_aside([], shared=here)
-        return answers.redirect(visit, own_path(then))
-    asking = await visit.uses.merging.question(device) is not None
+        return answers.redirect(visit, await this_device.first_page(visit, then))
+    # On a shared device, someone who has a key of their own is simply the last to have played there.
+    last_in_line = visit.device is not None and (visit.device.leads or (visit.device.has_key and was_shared))
+    asking = not last_in_line and await visit.uses.merging.question(device) is not None
     await this_device.hand_over(visit, device, undecided=asking)
     for earlier in here:
         if earlier.player == device.player:
             await visit.uses.devices.leave(earlier)
-    return answers.redirect(visit, with_query("/merge", then=own_path(then)) if asking else own_path(then))
+    then = await this_device.first_page(visit, then)
+    return answers.redirect(visit, with_query("/merge", then=then) if asking else then)
 
 
 @router.get("/merge")
@@ -46,13 +52,15 @@ async def ask_to_merge(visit: Visitor, then: str = "/") -> Response:
     here = {each.player.id: each for each in await this_device.everyone(visit)}
     if question is None or question.guest_id not in here:
         return answers.redirect(visit, own_path(then))
-    labels = this_device.labels(visit, await this_device.names_of_everyone(visit))
+    names = await this_device.names_of_everyone(visit)
+    guest, keeper = names[question.guest_id], names[visit.own_id]
     return answers.page(
         visit,
         "player/merge.html",
         question=question,
-        guest=labels[question.guest_id],
-        keeper=labels[visit.own_id],
+        guest=guest,
+        keeper=keeper,
+        two_names=bool(guest and keeper and look_of(guest) != look_of(keeper)),
         needs_key=(await visit.uses.profiles.at(here[question.guest_id])).has_key,
         then=own_path(then),
     )
@@ -65,8 +73,9 @@ async def merge(visit: Visitor, guest: Text = "", answer: Text = "", key: Text =
         if guest == keeper.player.id:
             raise Conflict("no_merge", phrase("That question has lapsed. Nothing was merged."))
         async with visit.proving(key, await this_device.device_of(visit, guest)) as proof:
+            await this_device.drop(visit, proof.device)
             await visit.uses.merging.merge(keeper, proof)
     else:
         await visit.uses.merging.decline(keeper)
-    await this_device.hand_over(visit, keeper)
+        await this_device.hand_over(visit, keeper)
     return answers.redirect(visit, own_path(then))

@@ -5,6 +5,7 @@ from app.rules import phrase
 from app.text.name_rules import clean_name, look_of
 from app.text.refusals import Conflict
 from app.web.http import cookies, limits
+from app.web.http.addresses import own_path
 from app.web.http.visit import Visit
 from app.web.views.names import told_apart
 
@@ -38,21 +39,59 @@ def labels(visit: Visit, names: dict[str, str | None]) -> dict[str, str]:
 async def hand_over(visit: Visit, device: Device | None, *, undecided: bool = False) -> None:
     """Change the browser's player. The one who was here stays on the device, without pushes, and keeps their matches.
 
-    That makes it a shared device, unless it is still `undecided` whether the two are one person.
+    That makes it a shared device, unless it is still `undecided` whether the two are one person. A leader of a group
+    does not stay, and is signed out.
     """
+    if device is None or device.player != visit.player:
+        require_a_way_back(visit)
     cookie, here = await _players_here(visit)
     others = [each for each in here if device is None or each.player != device.player]
     if others:
         await visit.uses.devices.set_aside(others, shared=[] if undecided else [*others, *filter(None, [device])])
-        visit.cookies.set(cookie, ".".join(each.token for each in others[:MOST_OTHER_PLAYERS]))
         if not undecided:
             mark_shared(visit)
-    else:
-        visit.cookies.delete(cookie)
+    for leader in (each for each in others if each.leads):
+        await visit.uses.devices.leave(leader)
+    _remember(visit, cookie, [each for each in others if not each.leads])
     if device:
         visit.become(device)
     else:
         visit.sign_out()
+
+
+async def first_page(visit: Visit, asked: str) -> str:
+    """Where someone goes on taking the device. A player whom a group made has come for that group."""
+    if asked != "/":
+        return own_path(asked)
+    made_by = (each.id for each in await visit.uses.groups.of(visit.player) if each.made and not each.archived)
+    return next((f"/g/{group_id}" for group_id in made_by), "/")
+
+
+def require_a_way_back(visit: Visit) -> None:
+    if visit.device and visit.device.leads and not visit.device.has_key:
+        reason = phrase("A group's leader is signed out when someone else plays here. Get your key first, in Settings.")
+        raise Conflict("leader_needs_key", reason)
+
+
+async def drop(visit: Visit, device: Device) -> None:
+    """Take one of the others off this browser."""
+    cookie, here = await _players_here(visit)
+    _remember(visit, cookie, [each for each in here if each.player not in (device.player, visit.player)])
+
+
+async def add(visit: Visit, device: Device) -> None:
+    """Put someone on this browser beside whoever is playing."""
+    cookie, here = await _players_here(visit)
+    await visit.uses.devices.set_aside([], shared=[*here, device])
+    _remember(visit, cookie, [device, *(each for each in here if each.player not in (device.player, visit.player))])
+    mark_shared(visit)
+
+
+def _remember(visit: Visit, cookie: str, others: list[Device]) -> None:
+    if others:
+        visit.cookies.set(cookie, ".".join(each.token for each in others[:MOST_OTHER_PLAYERS]))
+    else:
+        visit.cookies.delete(cookie)
 
 
 async def leave(visit: Visit) -> None:
@@ -72,6 +111,8 @@ async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | Non
     """Who a form with a name in it is from, or `None` if that must be asked."""
     if answer == NEW_NAME or not await in_doubt(visit, clean_name(typed)):
         return visit.device_or_newcomer()
+    if answer:
+        require_a_way_back(visit)
     if answer == SOMEONE_NEW:
         if visit.device is None or await visit.uses.names.usual(visit.player) is None:
             return visit.device_or_newcomer()
@@ -119,5 +160,5 @@ async def _players_here(visit: Visit) -> tuple[str, list[Device]]:
     playing = [visit.device] if visit.device else []
     for cookie, value in visit.cookies.numbered(cookies.OTHER_PLAYERS).items():
         if known := await visit.uses.tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
-            return cookie, playing + [device for device in known if device.player != visit.player]
+            return cookie, playing + [device for device in known if device.player != visit.player and not device.leads]
     return visit.cookies.vacant(cookies.OTHER_PLAYERS), playing

@@ -37,7 +37,7 @@ async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file:
     upload, device = await file.read(MAX_ZIP_BYTES + 1) if file else b"", visit.device_or_newcomer()
     visit.limit(limits.ZIP_IMPORTS if is_zip(upload) else limits.IMPORTS)
     if len(upload or text.encode(errors="replace")) > (MAX_ZIP_BYTES if is_zip(upload) else MAX_RECORD_BYTES):
-        raise TooLarge(limits.IMPORT_FORM_BYTES)
+        raise TooLarge(limits.IMPORT_FORM_BYTES, visit.path)
     if file and upload:
         try:
             matches = await visit.uses.import_export.import_file(device, file.filename or "", upload)

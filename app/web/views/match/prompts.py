@@ -37,6 +37,8 @@ def prompt_for(view: Viewpoint) -> Prompt:
             heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
             return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
+    if state.status is Status.UNFINISHED and state.forfeit:
+        return _saying(phrase("This match was stopped"), phrase("Its result is for the group's leader to say."))
     if state.status is Status.UNFINISHED:
         return _saying(phrase("The record stops here"), phrase("This match was imported before it was finished."))
     if shown.outcome:

@@ -27,6 +27,7 @@ class Answers:
     reviewable: bool
     rematch: Rematch | None
     rematch_id: str | None
+    tournament: str | None
 
 
 def answers_of(view: Viewpoint, lost_seat: bool) -> Answers | None:
@@ -42,6 +43,7 @@ def answers_of(view: Viewpoint, lost_seat: bool) -> Answers | None:
         reviewable=question == "go_on" and reviewable(view.state, view.index),
         rematch=_rematch(view),
         rematch_id=view.state.rematch,
+        tournament=view.state.terms.tournament,
     )
 
 

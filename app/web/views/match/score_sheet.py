@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from app.matches.model.log import Forfeit
 from app.matches.model.seats import Series
 from app.matches.model.terms import Terms
 from app.rules import Outcome, Seat
@@ -13,6 +14,8 @@ class ScoreSheet:
     terms: Terms
     names: tuple[str, ...]
     outcomes: tuple[Outcome | None, ...]
+    forfeit: Forfeit | None
+    """Why the last of them ended, if nobody resigned it."""
     current: int | None
     totals: tuple[int, int] | None
     series: Series | None
@@ -25,6 +28,7 @@ def score_sheet_of(view: Viewpoint) -> ScoreSheet:
         terms=state.terms,
         names=tuple(view.names.values()),
         outcomes=(*(round_.outcome for round_ in state.rounds), *to_come),
+        forfeit=state.forfeit,
         current=view.index + 1 if playing else None,
         totals=None if playing else (state.total(Seat.ORANGE), state.total(Seat.PINK)),
         series=match.series if any(match.earlier) else None,

@@ -55,13 +55,13 @@ def controls_of(view: Viewpoint) -> Controls | None:
     return Controls(
         hint=(view.acting and not view.laying) if terms.allows_solver else None,
         takeback=seat is not None,
-        undo_seat=seat if terms.on_one_device else None,
+        undo_seat=seat if view.together else None,
         reopening=reopening,
         playing=state.playing,
         number=len(state.rounds),
         round_open=view.current,
         points=position.points if position else len(SQUARES),
-        sides=tuple(view.names.values()) if terms.on_one_device else (),
+        sides=tuple(view.names.values()) if view.together else (),
     )
 
 

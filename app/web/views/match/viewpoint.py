@@ -16,6 +16,8 @@ class Viewpoint:
     names: Names
     player_id: str | None
     """`None` for all spectators, who share one drawing."""
+    together: bool
+    """Whether both players are at this screen."""
     held: Seat | None
     you: Seat | None
     """The seat to address as "you": none for a spectator, or for two players on one device."""
@@ -45,9 +47,9 @@ class Viewpoint:
         return self.shown
 
 
-def viewpoint_of(match: SeatedMatch, player_id: str | None, say: Say) -> Viewpoint:
+def viewpoint_of(match: SeatedMatch, player_id: str | None, say: Say, *, together: bool = False) -> Viewpoint:
     state, held = match.state, match.seat_of(player_id)
-    together, to_act = state.terms.on_one_device, state.to_act
+    together, to_act = together or state.terms.on_one_device, state.to_act
     seat = (to_act or held) if together and held else held
     index = _round_on_show(state, held)
     current = index == len(state.rounds) - 1
@@ -57,6 +59,7 @@ def viewpoint_of(match: SeatedMatch, player_id: str | None, say: Say) -> Viewpoi
         state=state,
         names=names_in(match, say),
         player_id=player_id if held else None,
+        together=together,
         held=held,
         you=None if together else held,
         seat=seat,

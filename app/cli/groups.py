@@ -1,0 +1,43 @@
+"""The operator's command for the one public group."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+
+def public_group(
+    group: Annotated[str | None, typer.Argument(help="The group's id, or the address of its page.")] = None,
+    off: Annotated[bool, typer.Option("--off", help="Make the public group private again.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Open one group to all visitors, under generated names. With no group, say which is public."""
+    from sqlmodel import Session
+
+    from app.cli.database import opened
+    from app.groups.going_public import make_private, make_public
+    from app.storage.problems import explained
+    from app.storage.queries import audit, groups
+
+    group_id = (group or "").rstrip("/").rpartition("/")[2]
+    with opened() as database, explained(f"Cannot use {database.name}"):
+        audit.require_current(database)
+        with Session(database.reader) as session:
+            found = groups.find(session, group_id) if group and not off else groups.public(session)
+        if found is None:
+            if group and not off:
+                sys.exit(f"watch-game: There is no group with the id {group_id!r}.")
+            print("No group is public.")
+            return
+        if not (group or off):
+            print(f"The public group is “{found.name}”, at /g/{found.id}")
+            return
+        if not (off or yes):
+            print(f"“{found.name}” will be open to all visitors. Its members get generated names, for good.")
+            typer.confirm("Go on?", abort=True)
+        with database.write_lock(), Session(database.writer) as session, session.begin():
+            if off:
+                make_private(session)
+            elif locked := groups.find(session, found.id, lock=True):
+                make_public(session, locked)
+    print(f"“{found.name}” is private again." if off else f"“{found.name}” is public, at /g/{found.id}")

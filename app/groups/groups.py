@@ -1,0 +1,168 @@
+"""Making a group, joining it, and what its leaders decide about it."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from app.groups import access, membership
+from app.groups.access import INSIDE, MOST_WAITING, Role
+from app.groups.codes import new_code, read_code
+from app.groups.rooms import Rooms
+from app.groups.tidying import Tidying
+from app.groups.tournaments import progress
+from app.live.hub import Hub
+from app.live.topics import player_topic
+from app.players.device import Device, enrol
+from app.players.player import Player
+from app.rules import phrase
+from app.storage.queries import groups, members, players
+from app.storage.store import Store
+from app.storage.tables import GroupRow, MemberRow
+from app.system import is_id, new_id
+from app.text.name_rules import clean_name, clean_title
+from app.text.refusals import Conflict, NotFound, Unidentified, WrongGuess
+
+MOST_GROUPS = 50
+"""For one player to be in."""
+CHOICES = ("code_open", "approval", "hide_ratings", "takebacks", "beginner_help")
+
+
+class BadCode(NotFound, WrongGuess):
+    def __init__(self) -> None:
+        super().__init__("bad_code", phrase("No group is open to that code. Check it, or ask the group's leader."))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listed:
+    id: str
+    name: str
+    role: Role | None
+    made: bool
+    archived: bool
+    public: bool
+
+
+class Groups:
+    def __init__(self, store: Store, hub: Hub, rooms: Rooms, tidying: Tidying) -> None:
+        self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
+
+    async def of(self, player: Player | None) -> list[Listed]:
+        """The player's groups by name, and then the public one if they are not in it."""
+
+        def read(session: Session) -> list[Listed]:
+            joined = groups.of_player(session, player.id) if player else []
+            found = [_listed(group, member) for group, member in joined if member.role != Role.FORMER]
+            found.sort(key=lambda each: (each.archived, each.name))
+            public = groups.public(session)
+            if public and not public.archived and not any(each.public for each in found):
+                found.append(_listed(public, None))
+            return found
+
+        return await self._store.read(read)
+
+    async def create(
+        self, leader: Device, name: str, own_name: str | None = None, *, approval: bool = False, once: str = ""
+    ) -> str:
+        """`once` is an id chosen beforehand, so that a form which is sent twice makes one group."""
+        group = GroupRow(
+            id=once if is_id(once) else new_id(), name=clean_title(name), code=new_code(), approval=approval
+        )
+        typed = clean_name(own_name)
+
+        def write(session: Session) -> None:
+            enrol(session, leader)
+            _take_name(session, leader.player, typed)
+            if groups.find(session, group.id):
+                access.led(session, group.id, leader.player, even_archived=True)
+            else:
+                _require_few_groups(session, leader.player)
+                session.add(GroupRow(**group.model_dump()))
+                membership.add(session, group, leader.player.id, Role.LEADER)
+
+        await self._store.write(write)
+        self._hub.tell_everywhere(player_topic(leader.player.id), "leads")
+        return group.id
+
+    async def find_by_code(self, typed_code: str) -> str:
+        if group := await self._store.read(groups.with_code, read_code(typed_code)):
+            return group.id
+        raise BadCode
+
+    async def join(self, joiner: Device, typed_code: str, name: str | None = None) -> str:
+        """Someone who is in the group already stays as they are."""
+        typed, group_id = clean_name(name), await self.find_by_code(typed_code)
+
+        def write(session: Session) -> None:
+            enrol(session, joiner)
+            _take_name(session, joiner.player, typed)
+            group = groups.find(session, group_id, lock=True)
+            if group is None or groups.with_code(session, read_code(typed_code)) is None:
+                raise BadCode
+            if access.role_in(session, group_id, joiner.player) in (*INSIDE, Role.WAITING):
+                return
+            _require_few_groups(session, joiner.player)
+            access.require_room(session, group, 1)
+            waits = group.approval and not group.public
+            if waits and members.count(session, group_id, Role.WAITING) >= MOST_WAITING:
+                raise Conflict("group_full", phrase("Too many people are waiting to join. Tell the group's leader."))
+            membership.add(session, group, joiner.player.id, Role.WAITING if waits else Role.MEMBER)
+
+        await self._store.write(write)
+        self._rooms.tell(group_id)
+        return group_id
+
+    async def change(self, group_id: str, leader: Player, name: str | None = None, **choices: bool) -> None:
+        """`choices` are among `CHOICES`. Takebacks and help apply to matches and tournaments made from now on."""
+        values = {key: choices[key] for key in CHOICES if key in choices} | (
+            {} if name is None else {"name": clean_title(name)}
+        )
+        await self._store.write(lambda session: access.led(session, group_id, leader).sqlmodel_update(values))
+        self._rooms.tell(group_id)
+
+    async def change_code(self, group_id: str, leader: Player) -> None:
+        values = {"code": new_code(), "code_open": True}
+        await self._store.write(lambda session: access.led(session, group_id, leader).sqlmodel_update(values))
+        self._rooms.tell(group_id)
+
+    async def archive(self, group_id: str, leader: Player, archived: bool = True) -> None:
+        """Nothing more is played in it. What is under way is stopped, and counts for nobody."""
+
+        def write(session: Session) -> None:
+            access.led(session, group_id, leader, even_archived=True).archived = archived
+            if archived:
+                progress.close_all(session, group_id)
+
+        await self._store.write(write)
+        await self._tidying.tidy(group_id)
+
+    async def delete(self, group_id: str, leader: Player) -> None:
+        """Its members keep their matches and their keys."""
+        await self.archive(group_id, leader)
+
+        def write(session: Session) -> None:
+            access.led(session, group_id, leader, even_archived=True)
+            for player_id in membership.unused(session, group_id):
+                players.clear(session, player_id)
+            groups.remove(session, group_id)
+
+        await self._store.write(write)
+        self._rooms.tell(group_id)
+
+
+def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
+    role, made = (Role(member.role), member.made) if member else (None, False)
+    return Listed(id=group.id, name=group.name, role=role, made=made, archived=group.archived, public=group.public)
+
+
+def _take_name(session: Session, player: Player, typed: str | None) -> None:
+    stored = players.lock(session, player.id)
+    if stored.gone:
+        raise Unidentified
+    stored.name = typed or stored.name
+
+
+def _require_few_groups(session: Session, player: Player) -> None:
+    if sum(member.role != Role.FORMER for _, member in groups.of_player(session, player.id)) >= MOST_GROUPS:
+        raise Conflict(
+            "too_many_groups", phrase("You can be in %(most)s groups. Leave or delete one first.", most=MOST_GROUPS)
+        )

@@ -1,0 +1,108 @@
+"""Coming into a group and going from it, by any road. These run inside the caller's transaction."""
+
+from sqlmodel import Session
+
+from app.groups import access
+from app.groups.access import INSIDE, Role
+from app.groups.codes import generated_name
+from app.groups.ratings import ledger
+from app.groups.tournaments import progress
+from app.players.device import Device, enrol
+from app.rules import phrase
+from app.storage.queries import groups, members, players, results, tournaments
+from app.storage.tables import GroupRow, MemberRow
+from app.system import wall_us
+from app.text.refusals import Forbidden, Unidentified
+
+
+def add(session: Session, group: GroupRow, player_id: str, role: Role) -> MemberRow:
+    """Someone who comes back has the rating that they left with."""
+    session.flush()
+    member = members.find(session, group.id, player_id)
+    if member is None:
+        name = generated_name() if group.anonymous else None
+        member = MemberRow(group_id=group.id, player_id=player_id, role=role.value, name=name, joined_us=wall_us())
+        session.add(member)
+    member.role = role.value
+    return member
+
+
+def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
+    """Lock a group for someone who is about to play in it. A visitor to the public one becomes a member."""
+    group, role = access.visible(session, group_id, device.player, lock=True)
+    access.require_active(group)
+    if role not in INSIDE:
+        enrol(session, device)
+        stored = players.find(session, device.player.id)
+        if stored is None or stored.gone:
+            raise Unidentified
+        if players.is_managed(session, stored.id):
+            raise Forbidden("not_with_strangers", phrase("A player whom a group made does not play with strangers."))
+        add(session, group, device.player.id, Role.MEMBER)
+    return group
+
+
+def end(session: Session, member: MemberRow, by: progress.By) -> None:
+    """They leave its tournaments, and its leaders lose any power over their key."""
+    for tournament in tournaments.unfinished(session, member.group_id):
+        progress.withdraw(session, tournament, member.player_id, by)
+    member.role, member.made, member.seeks_until_ms = Role.FORMER.value, False, 0
+
+
+def unused(session: Session, group_id: str) -> list[str]:
+    """Those whose card was never used. Their names are not kept once the group has no place for them."""
+    return [each for each in members.never_came(session, group_id) if not members.has_played(session, each)]
+
+
+def withdraw_everywhere(session: Session, player_id: str) -> list[str]:
+    """From every tournament. Returns the player's groups."""
+    group_ids = [group.id for group, _ in groups.of_player(session, player_id)]
+    for group_id in group_ids:
+        groups.find(session, group_id, lock=True)
+        for tournament in tournaments.unfinished(session, group_id):
+            progress.withdraw(session, tournament, player_id, progress.By.SELF)
+    return group_ids
+
+
+def forget(session: Session, player_id: str) -> None:
+    """Before a player is forgotten. A group that is left with no leader is archived, or deleted if it is empty."""
+    for group, member in groups.of_player(session, player_id):
+        groups.find(session, group.id, lock=True)
+        end(session, member, progress.By.SELF)
+        if not group.public and not members.count(session, group.id, Role.LEADER):
+            _abandon(session, group)
+    session.flush()
+
+
+def _abandon(session: Session, group: GroupRow) -> None:
+    group.archived = True
+    progress.close_all(session, group.id)
+    for player_id in unused(session, group.id):
+        players.clear(session, player_id)
+    for member in members.every(session, group.id):
+        member.made = False
+    if not members.count(session, group.id, Role.MEMBER):
+        session.flush()
+        groups.remove(session, group.id)
+
+
+_RANK = (Role.FORMER, Role.WAITING, Role.MEMBER, Role.LEADER)
+
+
+def merge(session: Session, guest_id: str, keeper_id: str) -> None:
+    """Before two players are merged. No leader can replace the key of the one who results."""
+    theirs, kept = groups.of_player(session, guest_id), groups.of_player(session, keeper_id)
+    group_ids = sorted({group.id for group, _ in (*theirs, *kept)})
+    for group_id in group_ids:
+        groups.find(session, group_id, lock=True)
+    tournaments.give_to(session, guest_id, keeper_id)
+    for _, member in kept:
+        member.made = False
+    for group, member in theirs:
+        results.give_to(session, group.id, guest_id, keeper_id)
+        if twin := members.find(session, group.id, keeper_id):
+            twin.role = max(twin.role, member.role, key=lambda role: _RANK.index(Role(role)))
+            ledger.recompute(session, group.id)
+        else:
+            session.add(MemberRow.model_validate(member.model_dump() | {"player_id": keeper_id, "made": False}))
+    session.flush()

@@ -1,0 +1,63 @@
+"""Deciding a pairing off the board: before its match exists, while it is played, or after it has ended."""
+
+from sqlmodel import Session
+
+from app.groups.ratings import ledger
+from app.groups.tournaments import progress
+from app.groups.tournaments.model.results import Result
+from app.groups.tournaments.sheet import Paired, locked
+from app.matches.model.log import Forfeit, Kind
+from app.matches.writer import MatchWriter, Pending
+from app.rules import Seat
+from app.storage.queries import tournaments
+from app.storage.store import Store
+
+_LOSERS = {Result.ORANGE: Seat.PINK, Result.PINK: Seat.ORANGE}
+
+
+class Rulings:
+    def __init__(self, store: Store, writer: MatchWriter) -> None:
+        self._store, self._writer = store, writer
+
+    async def rule(
+        self, tournament_id: str, paired: Paired, result: Result, *, correcting: bool = False, resigning: bool = False
+    ) -> None:
+        """A pairing that has a result by now keeps it, unless `correcting`. With `resigning`, the loser chose it."""
+
+        def write(session: Session) -> str | None:
+            """Or else returns the match that must be ended."""
+            locked(session, tournament_id)
+            pairing = tournaments.pairing(session, tournament_id, paired.stage, paired.board)
+            assert pairing
+            if pairing.match_id and pairing.result is None:
+                return pairing.match_id
+            if pairing.result is None or (correcting and pairing.result != result):
+                pairing.ruled = True
+                progress.decide(session, pairing, result)
+                if pairing.match_id:
+                    ledger.correct(session, pairing.match_id, result)
+            return None
+
+        async def end(change: Pending) -> None:
+            loser = _LOSERS.get(result)
+            if not change.state.playing:
+                return
+            if loser and resigning:
+                change.actor = loser
+                change.add(Kind.RESIGN_MATCH, loser)
+                return
+            change.add(*((Kind.FORFEIT, loser, Forfeit.LEADER.value) if loser else (Kind.STOP,)))
+            change.also(_mark, tournament_id, paired, result)
+
+        if match_id := await self._store.write(write):
+            await self._writer.change(match_id, end)
+            if correcting:  # it may have ended by itself in between
+                await self._store.write(write)
+
+
+def _mark(session: Session, tournament_id: str, paired: Paired, result: Result) -> None:
+    """The referee counts it later in the same commit."""
+    locked(session, tournament_id)
+    pairing = tournaments.pairing(session, tournament_id, paired.stage, paired.board)
+    assert pairing
+    pairing.result, pairing.ruled = result.value, True

@@ -1,0 +1,157 @@
+"""A tournament at one moment: its entrants, its pairings and what they add up to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlmodel import Session
+
+from app.groups.access import no_such_group
+from app.groups.tournaments.model.results import Format, Pairing, Result
+from app.groups.tournaments.model.standings import Standing, standings
+from app.groups.tournaments.progress import By, Status
+from app.matches.model.terms import Opponent, Terms, TimeControl
+from app.rules import Seat, Setup, phrase
+from app.storage.queries import groups, tournaments
+from app.storage.tables import TournamentRow
+from app.system import is_id
+from app.text.refusals import NotFound
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entrant:
+    id: str
+    name: str | None
+    withdrawn: By | None
+    forgotten: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paired(Pairing):
+    board: int
+    match: str | None
+    ruled: bool
+    ended_ms: int | None
+
+    @property
+    def open(self) -> bool:
+        return self.pink is not None and self.result is None
+
+    def has(self, player_id: str | None) -> bool:
+        return player_id is not None and player_id in (self.orange, self.pink)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sheet:
+    row: TournamentRow
+    entrants: Mapping[str, Entrant]
+    """In the order of seeding."""
+    pairings: tuple[Paired, ...]
+
+    @property
+    def format(self) -> Format:
+        return Format(self.row.format)
+
+    @property
+    def status(self) -> Status:
+        return Status(self.row.status)
+
+    @cached_property
+    def present(self) -> list[str]:
+        return [each.id for each in self.entrants.values() if not each.withdrawn]
+
+    @cached_property
+    def open(self) -> list[Paired]:
+        return [each for each in self.pairings if each.open]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """Someone who withdrew before they were ever paired is not in them."""
+        paired = {player for each in self.pairings for player in (each.orange, each.pink)}
+        listed = [each.id for each in self.entrants.values() if each.id in paired or not each.withdrawn]
+        return standings(self.format, listed, self.pairings)
+
+    @cached_property
+    def stages(self) -> list[list[Paired]]:
+        stages: list[list[Paired]] = [[] for _ in range(self.row.stage)]
+        for each in self.pairings:
+            stages[each.stage - 1].append(each)
+        return stages
+
+    @property
+    def between_stages(self) -> bool:
+        """Whether it is for a leader to start the next."""
+        running_arena = self.format is Format.ARENA and self.status is Status.RUNNING
+        return not (self.open or self.row.closing or running_arena or self.status is Status.FINISHED)
+
+    def pairing(self, stage: int, board: int) -> Paired:
+        """A bye is no pairing."""
+        for each in self.pairings:
+            if (each.stage, each.board) == (stage, board) and each.pink:
+                return each
+        raise NotFound("no_such_pairing", phrase("This tournament has no such pairing."))
+
+    @property
+    def terms(self) -> Terms:
+        return terms_of(self.row)
+
+
+def terms_of(row: TournamentRow) -> Terms:
+    """Pairing gives orange to whoever is to start."""
+    return Terms(
+        rounds=row.rounds,
+        setup=Setup(row.setup),
+        opponent=Opponent.FRIEND,
+        starter=Seat.ORANGE,
+        clock=TimeControl(row.clock_seconds, row.clock_increment or 0) if row.clock_seconds else None,
+        days_per_move=row.days_per_move,
+        beginner_help=row.beginner_help,
+        takebacks=row.takebacks,
+        group=row.group_id,
+        tournament=row.id,
+    )
+
+
+def found(session: Session, tournament_id: str) -> TournamentRow:
+    row = tournaments.find(session, tournament_id) if is_id(tournament_id) else None
+    if row is None:
+        raise no_such_group()
+    return row
+
+
+def locked(session: Session, tournament_id: str) -> TournamentRow:
+    """Read again once its group is locked."""
+    groups.find(session, found(session, tournament_id).group_id, lock=True)
+    row = tournaments.find(session, tournament_id, again=True)
+    if row is None:
+        raise no_such_group()
+    return row
+
+
+def read_sheet(session: Session, tournament_id: str) -> Sheet:
+    row = found(session, tournament_id)
+    entrants = {
+        each.player_id: Entrant(
+            id=each.player_id,
+            name=each.name,
+            withdrawn=By(each.withdrawn) if each.withdrawn else None,
+            forgotten=each.role is None,
+        )
+        for each in tournaments.entrants(session, row)
+    }
+    pairings = tuple(
+        Paired(
+            stage=each.stage,
+            board=each.board,
+            orange=each.orange_id,
+            pink=each.pink_id,
+            match=each.match_id,
+            result=Result(each.result) if each.result else None,
+            orange_points=each.orange_points,
+            pink_points=each.pink_points,
+            ruled=each.ruled,
+            ended_ms=each.ended_ms,
+        )
+        for each in tournaments.pairings(session, row.id)
+    )
+    return Sheet(row=row, entrants=entrants, pairings=pairings)

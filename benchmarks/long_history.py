@@ -4,40 +4,32 @@ Run `python -m benchmarks.long_history`.
 """
 
 import asyncio
-import json
 import time
 from collections import defaultdict
 from contextlib import closing
 from statistics import median
-from typing import Any
 
 from benchmarks.load import report
 from benchmarks.load.processes import scratch, watch
 from benchmarks.load.report import Figure
+from benchmarks.load.school import ask
 from benchmarks.load.seats import as_browser
-from benchmarks.load.wire import JSON, Failed, Http
+from benchmarks.load.wire import Failed, Http
 
 _MATCHES_EACH = 10
 _OPEN = 5
 
 
-async def post(http: Http, path: str, token: str | None, **content: object) -> Any:
-    headers = {**JSON, "Authorization": f"Bearer {token}"} if token else JSON
-    await http.send("POST", f"/api/v1{path}", headers, json.dumps(content))
-    return json.loads(await http.accepted())
-
-
 async def veteran(port: int, finished: int) -> str:
     """The token of a player with a new opponent every ten matches, who resigned each while the player was away."""
-    with closing(Http(port)) as http:
-        token: str | None = None
-        theirs: str | None = None
-        for number in range(finished + _OPEN):
-            made = await post(http, "/matches", token, name="Veteran")
-            token, path = made["token"], f"/matches/{made['match']['id']}"
-            theirs = (await post(http, f"{path}/join", theirs if number % _MATCHES_EACH else None))["token"]
-            if number < finished:
-                await post(http, f"{path}/actions", theirs, version=1, type="resign_match")
+    token: str | None = None
+    theirs: str | None = None
+    for number in range(finished + _OPEN):
+        made = await ask(port, "/matches", token, {"name": "Veteran"})
+        token, path = made["token"], f"/matches/{made['match']['id']}"
+        theirs = (await ask(port, f"{path}/join", theirs if number % _MATCHES_EACH else None))["token"]
+        if number < finished:
+            await ask(port, f"{path}/actions", theirs, {"version": 1, "type": "resign_match"})
     assert token
     return token
 

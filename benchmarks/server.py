@@ -4,12 +4,15 @@ Run `python -m benchmarks.server`. It fails if a target is missed.
 """
 
 from benchmarks import (
+    big_stage,
     busy_solver,
+    classroom,
     idle_pages,
     latency,
     long_history,
     memory_growth,
     move_cost,
+    old_group,
     postgres,
     slow_pushes,
     stored_matches,
@@ -35,5 +38,9 @@ async def on_sqlite(quick: bool) -> list[Figure]:
     return [figure for benchmark in _WITH_TARGETS for figure in await benchmark.measure(quick)]
 
 
+async def in_groups(quick: bool) -> list[Figure]:
+    return [figure for benchmark in (classroom, big_stage, old_group) for figure in await benchmark.measure(quick)]
+
+
 if __name__ == "__main__":
-    report.main(__doc__, on_sqlite, postgres.measure)
+    report.main(__doc__, on_sqlite, in_groups, postgres.measure)

@@ -16,6 +16,8 @@ from tempfile import TemporaryDirectory
 from unittest.mock import AsyncMock, patch
 
 from app.engine import Engine
+from app.groups.tournaments.model.results import Format, Result
+from app.groups.tournaments.plans import Plan
 from app.inbox.push.courier import Courier
 from app.inbox.push.sealing import new_server_key
 from app.matches.model.decisions import Action, ActionType
@@ -131,6 +133,18 @@ class Script:
         await self.uses.profiles.open_link(ANA.player)
         await self.uses.subscriptions.server_key()
 
+    async def in_a_group(self) -> None:
+        """A league in which the leader has called a draw, and corrected it."""
+        group_id = await self.uses.groups.create(ANA, "4.º B")
+        await self.uses.pupils.add(group_id, ANA.player, ["Zoë"])
+        await self.uses.groups.join(BEN, (await self.uses.rooms.read(group_id, ANA.player)).group.code)
+        plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.uses.tournaments
+        league = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
+        await tournaments.start_stage(league, ANA.player)
+        for result in (Result.DRAW, Result.ORANGE):
+            await tournaments.set_result(league, ANA.player, 1, 1, result)
+        self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
+
     async def besides_matches(self) -> None:
         puzzle = await self.uses.puzzles.daily(TODAY)
         await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
@@ -146,7 +160,14 @@ async def fill(database: SQLite) -> dict[str, object]:
     engine.start()
     async with running(database, engine, Settings(push_origins=NOWHERE)) as uses:
         script = Script(uses)
-        for part in (script.between_friends, script.timed, script.alone, script.challenges, script.besides_matches):
+        for part in (
+            script.between_friends,
+            script.timed,
+            script.alone,
+            script.challenges,
+            script.in_a_group,
+            script.besides_matches,
+        ):
             await part()
         matches = [await uses.watching.read(match_id) for match_id in script.ids]
         states = [state_of(match, "http://testserver", uses.watching.now_ms(match)) for match in matches]

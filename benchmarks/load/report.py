@@ -43,8 +43,8 @@ class Figure:
             return f"at least {self.at_least:g}", self.ratio >= self.at_least
         if self.at_most:
             return f"at most {self.at_most:g}", self.ratio <= self.at_most
-        if self.ceiling:
-            return f"at most {self.ceiling:g} {self.unit}", self.value <= self.ceiling
+        if self.ceiling is not None:
+            return f"at most {self.ceiling:g} {self.unit}".strip(), self.value <= self.ceiling
         return "", True
 
     def row(self) -> str:

@@ -22,7 +22,7 @@ _BROWSER = {
     "Accept-Language": "en-GB,en;q=0.9",
     "Sec-Fetch-Site": "same-origin",
 }
-_HTMX_FORM = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
+HTMX_FORM = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
 
 
 class Seat(Protocol):
@@ -78,6 +78,10 @@ class _HttpSeat:
         if _version(self._answer_holds, await self._http.accepted()) != version:
             raise Failed(f"The answer to a move did not bring version {version}.")
 
+    async def status(self) -> int:
+        """Wait for the answer to the move, whatever it is."""
+        return (await self._http.answer())[0]
+
     async def close(self) -> None:
         self._http.close()
 
@@ -104,7 +108,7 @@ class PageSeat(_HttpSeat):
     def __init__(self, port: int, match_id: str, token: str) -> None:
         super().__init__(port, match_id, token)
         self._as_browser = as_browser(token)
-        self._as_htmx = {**self._as_browser, **_HTMX_FORM}
+        self._as_htmx = {**self._as_browser, **HTMX_FORM}
 
     async def listen(self) -> None:
         self._socket = await open_socket(self._http.port, f"/m/{self._match_id}/live", self._as_browser)

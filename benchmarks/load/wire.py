@@ -24,6 +24,8 @@ class Http:
     _reader: asyncio.StreamReader
 
     def __init__(self, port: int) -> None:
+        self.head = b""
+        """Of the latest answer."""
         self.port = port
         self._writer: asyncio.StreamWriter | None = None
 
@@ -37,7 +39,7 @@ class Http:
 
     async def answer(self) -> tuple[int, bytes]:
         """The status and the body. A stream's body is left for `event`."""
-        head = await self._reader.readuntil(b"\r\n\r\n")
+        head = self.head = await self._reader.readuntil(b"\r\n\r\n")
         length = _LENGTH.search(head)
         return int(head[9:12]), await self._reader.readexactly(int(length[1])) if length else b""
 

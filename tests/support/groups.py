@@ -89,5 +89,7 @@ def play_out(orange, pink, rounds=None):
     """Orange takes the first legal square and pink the last, until the match is over or that many rounds have ended."""
     seats, state = {"orange": orange, "pink": pink}, orange.state()
     while state["status"] == "playing" and len(state["rounds"]) <= (rounds or 99):
-        state = seats[state["to_act"]].act("play", version=state["version"], square=state["legal"][-(state["to_act"] == "pink")])
+        state = seats[state["to_act"]].act(
+            "play", version=state["version"], square=state["legal"][-(state["to_act"] == "pink")]
+        )
     return state

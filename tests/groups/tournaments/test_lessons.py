@@ -265,3 +265,12 @@ def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, se
             cells = [cell for row in csv.reader(io.StringIO(answer.text), delimiter=splitter) for cell in row]
             assert [cell for cell in cells if cell.lstrip(" \u200b").startswith(tuple("=+-@＝"))] == []
     assert sum(int(cell or 0) for row in rows[1:] for cell in row[2:-1]) == 6
+
+
+def test_a_late_arrival_is_not_handed_the_bye(client):
+    group = Group(client, NAMES[:5])
+    swiss = group.tournament(players=group.ids[:4], stages=2)
+    for board in range(1, len(swiss.start()["pairings"]) + 1):
+        ok(swiss.lead("PUT", f"/stages/1/pairings/{board}", result="draw"))
+    ok(swiss.lead("POST", "/entries", player=group.ids[4]))
+    assert swiss.start()["bye"] in group.ids[:4]

@@ -9,12 +9,13 @@ from tests.support.players import pair, play_round
 
 HOME = Path(__file__).parents[3]
 DOC = (HOME / "docs/api.md").read_text(encoding="utf-8")
-NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_opponent", "in_play"} | {
+NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_opponent"} | {
     "whose_name",
     "key_made",
     "no_merge",
     "no_cookies",
-    "same_player",
+    "repeats_ahead",
+    "not_the_opponent",
     "no_such_player",
 }
 

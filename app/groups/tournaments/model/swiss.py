@@ -20,7 +20,8 @@ class _Cost(NamedTuple):
 
     repeated: bool
     times_before: int
-    lopsided_starts: bool
+    unkind: bool
+    """Someone's starts get too far out of balance, or a late arrival sits out before they have played."""
     score_gap: int
     start_clash: int
     out_of_order: int
@@ -70,13 +71,20 @@ def _pair_costs(ranked: Sequence[str], tally: Mapping[str, Tally], history: Hist
 def _bye_costs(ranked: Sequence[str], tally: Mapping[str, Tally], history: History) -> dict[Edge, _Cost]:
     """The bye is one more opponent, a win below the lowest score.
 
-    Among equals it goes to whoever has played most, which spares a late arrival, and then to the last seed.
+    Among equals it goes to whoever has played most, and then to the last seed.
     """
     nobody = len(ranked)
     score = tally[ranked[-1]].score - WIN_SCORE
     queue = sorted(ranked, key=lambda player: (-tally[player].score, len(tally[player].opponents)))[::-1]
-    costs = {}
+    costs, anyone_has_played = {}, any(tally[player].opponents for player in ranked)
     for position, player in enumerate(ranked):
         byes, gap = history.byes[player], tally[player].score - score
-        costs[position, nobody] = _Cost(byes > 0, byes, False, gap**2, 0, queue.index(player) * nobody**2)
+        costs[position, nobody] = _Cost(
+            byes > 0,
+            byes,
+            anyone_has_played and not tally[player].opponents,
+            gap**2,
+            0,
+            queue.index(player) * nobody**2,
+        )
     return costs

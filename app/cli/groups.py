@@ -34,6 +34,7 @@ def public_group(
             return
         if not (off or yes):
             print(f"“{found.name}” will be open to all visitors. Its members get generated names, for good.")
+            print("Strangers will be able to challenge them, including any children whom a class list added.")
             typer.confirm("Go on?", abort=True)
         with database.write_lock(), Session(database.writer) as session, session.begin():
             if off:

@@ -30,7 +30,8 @@ INSIDE = (Role.LEADER, Role.MEMBER)
 def no_such_group() -> NotFound:
     """The same whether it does not exist or is someone else's."""
     return NotFound(
-        "no_such_group", phrase("There is nothing here that you can see. It may be a group that you are not in.")
+        "no_such_group",
+        phrase("There is nothing here that you can see. If it is a group, you are not in it: ask its leader."),
     )
 
 

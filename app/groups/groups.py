@@ -12,13 +12,13 @@ from app.groups.tidying import Tidying
 from app.groups.tournaments import progress
 from app.live.hub import Hub
 from app.live.topics import player_topic
-from app.players.device import Device, enrol
+from app.players.device import Device, digest, enrol
 from app.players.player import Player
 from app.rules import phrase
 from app.storage.queries import groups, members, players
 from app.storage.store import Store
 from app.storage.tables import GroupRow, MemberRow
-from app.system import is_id, new_id
+from app.system import new_id
 from app.text.name_rules import clean_name, clean_title
 from app.text.refusals import Conflict, NotFound, Unidentified, WrongGuess
 
@@ -63,25 +63,24 @@ class Groups:
     async def create(
         self, leader: Device, name: str, own_name: str | None = None, *, approval: bool = False, once: str = ""
     ) -> str:
-        """`once` is an id chosen beforehand, so that a form which is sent twice makes one group."""
-        group = GroupRow(
-            id=once if is_id(once) else new_id(), name=clean_title(name), code=new_code(), approval=approval
-        )
-        typed = clean_name(own_name)
+        """A form that is sent twice has the same `once`, and makes one group."""
+        title, typed = clean_title(name), clean_name(own_name)
+        chosen = digest(f"group:{leader.player.id}:{once}")[:16] if once else new_id()
 
-        def write(session: Session) -> None:
+        def write(session: Session) -> str:
             enrol(session, leader)
-            _take_name(session, leader.player, typed)
-            if groups.find(session, group.id):
-                access.led(session, group.id, leader.player, even_archived=True)
-            else:
-                _require_few_groups(session, leader.player)
-                session.add(GroupRow(**group.model_dump()))
-                membership.add(session, group, leader.player.id, Role.LEADER)
+            alias = _take_name(session, leader.player, typed)
+            if groups.find(session, chosen):
+                return access.led(session, chosen, leader.player, even_archived=True).id
+            _require_few_groups(session, leader.player)
+            group_id = new_id() if groups.ever_played_in(session, chosen) else chosen  # the first has been deleted
+            session.add(group := GroupRow(id=group_id, name=title, code=new_code(), approval=approval))
+            membership.add(session, group, leader.player.id, Role.LEADER, alias)
+            return group_id
 
-        await self._store.write(write)
+        made = await self._store.write(write)
         self._hub.tell_everywhere(player_topic(leader.player.id), "leads")
-        return group.id
+        return made
 
     async def find_by_code(self, typed_code: str) -> str:
         if group := await self._store.read(groups.with_code, read_code(typed_code)):
@@ -94,7 +93,7 @@ class Groups:
 
         def write(session: Session) -> None:
             enrol(session, joiner)
-            _take_name(session, joiner.player, typed)
+            alias = _take_name(session, joiner.player, typed)
             group = groups.find(session, group_id, lock=True)
             if group is None or groups.with_code(session, read_code(typed_code)) is None:
                 raise BadCode
@@ -105,7 +104,7 @@ class Groups:
             waits = group.approval and not group.public
             if waits and members.count(session, group_id, Role.WAITING) >= MOST_WAITING:
                 raise Conflict("group_full", phrase("Too many people are waiting to join. Tell the group's leader."))
-            membership.add(session, group, joiner.player.id, Role.WAITING if waits else Role.MEMBER)
+            membership.add(session, group, joiner.player.id, Role.WAITING if waits else Role.MEMBER, alias)
 
         await self._store.write(write)
         self._rooms.tell(group_id)
@@ -154,11 +153,13 @@ def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
     return Listed(id=group.id, name=group.name, role=role, made=made, archived=group.archived, public=group.public)
 
 
-def _take_name(session: Session, player: Player, typed: str | None) -> None:
+def _take_name(session: Session, player: Player, typed: str | None) -> str | None:
+    """A nameless player takes it. For one who has another, it is returned, to be their name in the group alone."""
     stored = players.lock(session, player.id)
     if stored.gone:
         raise Unidentified
-    stored.name = typed or stored.name
+    stored.name = stored.name or typed
+    return None if typed == stored.name else typed
 
 
 def _require_few_groups(session: Session, player: Player) -> None:

@@ -15,16 +15,17 @@ from app.system import wall_us
 from app.text.refusals import Forbidden, Unidentified
 
 
-def add(session: Session, group: GroupRow, player_id: str, role: Role) -> MemberRow:
+def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str | None = None) -> None:
     """Someone who comes back has the rating that they left with."""
     session.flush()
+    if group.public and players.is_managed(session, player_id):
+        raise Forbidden("not_with_strangers", phrase("A player whom a group made does not play with strangers."))
     member = members.find(session, group.id, player_id)
     if member is None:
-        name = generated_name() if group.anonymous else None
+        name = generated_name() if group.anonymous else name
         member = MemberRow(group_id=group.id, player_id=player_id, role=role.value, name=name, joined_us=wall_us())
         session.add(member)
     member.role = role.value
-    return member
 
 
 def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
@@ -36,8 +37,6 @@ def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
         stored = players.find(session, device.player.id)
         if stored is None or stored.gone:
             raise Unidentified
-        if players.is_managed(session, stored.id):
-            raise Forbidden("not_with_strangers", phrase("A player whom a group made does not play with strangers."))
         add(session, group, device.player.id, Role.MEMBER)
     return group
 
@@ -51,7 +50,8 @@ def end(session: Session, member: MemberRow, by: progress.By) -> None:
 
 def unused(session: Session, group_id: str) -> list[str]:
     """Those whose card was never used. Their names are not kept once the group has no place for them."""
-    return [each for each in members.never_came(session, group_id) if not members.has_played(session, each)]
+    never_came = (each for each in members.never_came(session, group_id) if not members.has_played(session, each))
+    return [each for each in never_came if len(groups.of_player(session, each)) == 1]
 
 
 def withdraw_everywhere(session: Session, player_id: str) -> list[str]:
@@ -92,9 +92,8 @@ _RANK = (Role.FORMER, Role.WAITING, Role.MEMBER, Role.LEADER)
 def merge(session: Session, guest_id: str, keeper_id: str) -> None:
     """Before two players are merged. No leader can replace the key of the one who results."""
     theirs, kept = groups.of_player(session, guest_id), groups.of_player(session, keeper_id)
-    group_ids = sorted({group.id for group, _ in (*theirs, *kept)})
-    for group_id in group_ids:
-        groups.find(session, group_id, lock=True)
+    groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
+    session.expire_all()  # they may have changed while we waited
     tournaments.give_to(session, guest_id, keeper_id)
     for _, member in kept:
         member.made = False

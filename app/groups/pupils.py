@@ -43,9 +43,9 @@ class Pupils:
         await self._store.read(_require_may_add, group_id, leader, count, lock=False)
 
     async def add(self, group_id: str, leader: Player, names: Sequence[str], once: str = "") -> list[Issued]:
-        """In the order of the names. A second call with the same `once` is refused."""
+        """In the order of the names. A second call with the same `once` and names is refused."""
         await self.require_may_add(group_id, leader, len(names))
-        seed = f"pupil:{group_id}:{once or secrets.token_hex(16)}"
+        seed = f"pupil:{group_id}:{once or secrets.token_hex(16)}:{digest(repr(list(names)))}"
         issued, hashes = await _new_keys([digest(f"{seed}:{number}")[:20] for number in range(len(names))])
 
         def write(session: Session) -> None:
@@ -120,7 +120,8 @@ def _require_may_add(session: Session, group_id: str, leader: Player, count: int
 
 def _require_made(session: Session, group_id: str, leader: Player, player_ids: Sequence[str], lock: bool) -> None:
     access.led(session, group_id, leader, lock=lock, even_archived=True)
-    if not all(access.member_of(session, group_id, each).made for each in player_ids):
+    made = all(access.member_of(session, group_id, each).made for each in player_ids)
+    if not made or members.leads_any(session, player_ids):  # or one group's leader could take over another
         raise Forbidden(
             "own_key", phrase("That player's key is their own. Only a key that this group made can be replaced.")
         )

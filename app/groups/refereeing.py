@@ -39,10 +39,12 @@ def _add_writes(change: Pending) -> None:
         return
     if change.new or after.joined != before.joined:
         players = (change.match.owners[Seat.ORANGE] or "", change.match.owners[Seat.PINK] or change.match.invited or "")
+        change.locks_group = group_id
         change.also(_admit, group_id, change.match.id, players, begins=after.joined)
         for seat, player_id in zip(Seat, players, strict=True):
             name_seat(change, seat, partial(members.name_of, group_id=group_id, player_id=player_id))
     if before.playing and not after.open:
+        change.locks_group = group_id
         change.also(_count, group_id, change.match.id, after)
 
 

@@ -49,7 +49,7 @@ class Board:
     """Those who have yet to open it."""
     stuck: str | None
     """Whoever is to act, if they have kept a live match waiting for a while."""
-    idle_minutes: int
+    idle_ms: int
 
     def opponent_of(self, player_id: str) -> str:
         return next(each for each in self.players.values() if each != player_id)
@@ -62,7 +62,7 @@ class Room:
     """In the order that they joined, with those who wait for approval."""
     boards: tuple[Board, ...]
     tournaments: tuple[TournamentRow, ...]
-    """The latest first."""
+    """The unfinished first, and then the latest."""
 
     def role_of(self, player: Player | None) -> Role | None:
         """Raises if that player may not see even the group's name."""
@@ -126,5 +126,5 @@ def _board(row: Any, now_ms: int) -> Board:
         totals={Seat.ORANGE: row.orange_total, Seat.PINK: row.pink_total},
         absent=tuple(players[seat] for seat in Seat if getattr(row, f"{seat}_absent")),
         stuck=players[Seat(row.to_act)] if row.to_act and not row.days_per_move and idle_ms > STUCK_MS else None,
-        idle_minutes=idle_ms // 60_000,
+        idle_ms=idle_ms,
     )

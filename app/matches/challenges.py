@@ -73,7 +73,7 @@ class Challenges:
     ) -> str:
         """The id of the match to go to. If a challenge between the two is waiting already, that is the one."""
         _require_id(other_id)
-        if theirs := await self._store.read(challenges.waiting_for, host.player.id, other_id):
+        if theirs := await self._store.read(challenges.waiting_for, host.player.id, other_id, terms.group):
             return theirs[0]
         change = await self._seating.hosted(host, Sitter(host.player), Sitter(), terms, today)
         try:
@@ -88,10 +88,14 @@ class Challenges:
         def write(session: Session) -> list[str]:
             players.lock(session, player.id)
             sent, known = challenges.latest_sent(session, other_id, player.id), are_known(session, player.id, other_id)
-            if not (sent or known):
+            alias = (
+                sent.orange_name
+                if sent and sent.anonymous
+                else challenges.generated_name_of(session, other_id, player.id)
+            )
+            if other_id == player.id or not (sent or known or alias):
                 raise not_known()
-            alias = sent.orange_name if sent and sent.anonymous and not known else None
-            acquaintances.block(session, player.id, other_id, alias)
+            acquaintances.block(session, player.id, other_id, None if known else alias)
             inbox.withdraw_rematches(session, other_id, player.id)
             return challenges.waiting_for(session, player.id, other_id)
 
@@ -121,7 +125,7 @@ class Challenges:
             allowed(session)
             if acquaintances.blocks(session, other_id, host_id):
                 raise Forbidden("challenges_stopped", phrase("This player is not taking your challenges."))
-            if len(waiting := challenges.waiting_for(session, other_id, host_id)) >= most:
+            if len(waiting := challenges.waiting_for(session, other_id, host_id, change.match.terms.group)) >= most:
                 raise AlreadyWaiting(waiting[0])
 
         change.match = replace(change.match, invited=other_id)

@@ -29,6 +29,7 @@ class Pending(Change):
         super().__init__(match, wall_ms(), clock_ms)
         self.rematch: Pending | None = None
         self.new = new
+        self.locks_group: str | None = None
         self._writes: list[Callable[[Session], None]] = []
 
     @property
@@ -50,6 +51,7 @@ class Pending(Change):
     def as_append(self) -> Append:
         append = append_of(self)
         append.new_row, append.also = new_row(self.match) if self.new else None, self._writes
+        append.locks_group = self.locks_group
         if self.state.open != (self.new or self.match.state.open):
             append.open = self.state.open
         return append

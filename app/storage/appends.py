@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
 from app.storage.errors import Collision, MatchGone
-from app.storage.queries import scores
+from app.storage.queries import groups, scores
 from app.storage.tables import ActionRow, MatchRow, SeatRow, table_of
 
 Values: TypeAlias = dict[str, Any]
@@ -41,12 +41,16 @@ class Append:
     """If the match has just ended or been reopened: whether it is open now."""
     new_row: Values | None = None
     """The rest of the match's row, if it has none yet."""
+    locks_group: str | None = None
+    """The group whose row those writes need."""
     also: Sequence[Callable[[Session], None]] = ()
     """Other writes, such as a seat's row. They follow the log's, so only the writer that moved first makes them."""
 
 
 def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
     appends = sorted(appends, key=lambda append: append.match_id)  # one order for all servers: no deadlocks
+    if locked := {append.locks_group for append in appends if append.locks_group}:
+        groups.lock_all(connection, locked)
     if rows := [append.new_row | append.summary for append in appends if append.new_row]:
         connection.execute(_ADD_MATCH, rows)
     if actions := [action for append in appends for action in append.actions]:

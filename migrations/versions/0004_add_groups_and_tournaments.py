@@ -73,6 +73,7 @@ def upgrade() -> None:
         sa.Column("stages", sa.Integer(), nullable=True),
         sa.Column("minutes", sa.Integer(), nullable=True),
         sa.Column("automatic", sa.Boolean(), nullable=False),
+        sa.Column("here_only", sa.Boolean(), nullable=False),
         sa.Column("rounds", sa.Integer(), nullable=False),
         sa.Column("setup", sa.String(), nullable=False),
         sa.Column("clock_seconds", sa.Integer(), nullable=True),

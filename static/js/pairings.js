@@ -13,11 +13,11 @@ function goOnce(address) {
   location.assign(address);
 }
 
-/** A finished match's page has no line to its tournament. */
+/** A match's page has no line to the group. A friendly match or a finished one gives way to a pairing. */
 async function askForTheNext() {
   try {
     const { items } = document.hidden ? { items: [] } : await (await fetch(`${root}/api/v1/me/inbox`)).json();
-    const next = items.find(({ kind }) => kind === "pairing");
+    const next = items.find(({ kind, match }) => kind === "pairing" && match !== $("[data-match]").dataset.match);
     if (next) goOnce(`${root}/m/${next.match}`);
   } catch {
     // It is asked again.

@@ -162,3 +162,12 @@ def test_two_pupils_share_a_tablet_and_back_does_not_bounce(person, api):
         "watching": 0,
         "reaction": None,
     }
+
+
+def test_a_friendly_match_gives_way_to_a_pairing(person, api):
+    group = Group(api, NAMES[:2])
+    ana, _ = group.pupils.values()
+    friendly = [api.put(f"/api/v1{group.path}/seek", headers=each.headers).json() for each in group.pupils.values()][1]
+    me = person(**PHONE).sit(Seated(api, ana.token, friendly["match"]["id"]))
+    assert me.in_view(me.page.locator("#share-device"))
+    me.page.wait_for_url(f"**/m/{group.tournament().start()['pairings'][0]['match']}")

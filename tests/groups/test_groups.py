@@ -291,9 +291,27 @@ def test_a_public_group_shows_no_real_name_and_makes_nobody_known(client):
         assert xena.get("/me/people")["people"] == group.pupils[group.ids[0]].get("/me/people")["people"] == []
         for host in (xena, Seated(client, newcomer, None)):
             assert refused(call(host, "POST", "/matches", invite=id_of(wally)), 403) == "not_known"
+        ok(call(wally, "PUT", f"/me/people/{id_of(xena)}/blocked", blocked=True), 204)
+        assert "Xenia" not in str(wally.get("/me/people"))
+        [pupil] = Group(client, ["Ana"]).pupils.values()
+        assert refused(call(pupil, "POST", "/groups/join", code=group.code), 403) == "not_with_strangers"
         assert refused(group.send_list("Ana"), 409) == "generated_names"
         assert "Faults found: 0" in succeeds(url, "check")
     finally:
         succeeds(url, "public-group", "--off")
     assert client.get(f"/api/v1{group.path}").status_code == 404
     assert refused(call(xena, "POST", "/matches", invite=id_of(wally)), 403) == "not_known"
+
+
+def test_a_pupil_who_leads_another_group_is_not_their_teachers_to_take_over(client):
+    group = Group(client, ["Ana"])
+    [ana] = group.pupils.values()
+    ok(call(ana, "POST", "/groups", name="Ana's club"), 201)
+    assert refused(group.lead("POST", f"/members/{id_of(ana)}/key"), 403) == "own_key"
+
+
+def test_the_name_that_one_joins_by_holds_in_that_group_alone(client):
+    first, second = Group(client), Group(client)
+    ana = first.join("Ana Ruiz")
+    second.join("Dragon", ana.token)
+    assert (names(first)[-1], names(second)[-1], ana.get("/me")["name"]) == ("Ana Ruiz", "Dragon", "Ana Ruiz")

@@ -37,7 +37,7 @@ def test_the_releases_hold_every_kind_of_entry_and_fill_every_table():
     assert {kind for file in RELEASES for kind in query(file, "SELECT type FROM action")} == set(Kind)
     for file in RELEASES:
         for table in query(file, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
-            assert query(file, f"SELECT count(*) FROM {table}") != [0], table
+            assert query(file, f'SELECT count(*) FROM "{table}"') != [0], table
 
 
 @pytest.mark.parametrize("file", RELEASES, ids=lambda file: file.stem)

@@ -1,6 +1,5 @@
 """What a leader asks for in a new tournament. Whatever is `None` gets a default."""
 
-import math
 from dataclasses import dataclass
 
 from app.groups.lobby import ROUNDS, SETUP
@@ -23,6 +22,7 @@ class Plan:
     stages: int | None = None
     minutes: int | None = None
     automatic: bool = False
+    here_only: bool = False
     rounds: int | None = None
     setup: Setup | None = None
     clock: TimeControl | None = None
@@ -30,7 +30,7 @@ class Plan:
     takebacks: bool | None = None
     beginner_help: bool | None = None
 
-    def row(self, tournament_id: str, group: GroupRow, players: int) -> TournamentRow:
+    def row(self, tournament_id: str, group: GroupRow) -> TournamentRow:
         """Raises now whatever would stop its matches from being made."""
         if (self.stages and self.format is not Format.SWISS) or (self.minutes and self.format is not Format.ARENA):
             raise Malformed("invalid_input", phrase("Only a Swiss has “stages”, and only an arena has “minutes”."))
@@ -38,16 +38,16 @@ class Plan:
         setup = self.setup or (Setup.RANDOM if rounds % 2 else SETUP)
         Match.start(rounds, setup)
         Wishes(clock=self.clock, days_per_move=self.days_per_move).terms(CHANCE)
-        enough_for_a_winner = math.ceil(math.log2(max(2, players)))
         return TournamentRow(
             id=tournament_id,
             group_id=group.id,
             created_us=wall_us(),
             name=clean_title(self.name),
             format=self.format.value,
-            stages=(self.stages or enough_for_a_winner) if self.format is Format.SWISS else None,
+            stages=self.stages,
             minutes=(self.minutes or DEFAULT_MINUTES) if self.format is Format.ARENA else None,
             automatic=self.automatic,
+            here_only=self.here_only,
             rounds=rounds,
             setup=setup.value,
             clock_seconds=self.clock.seconds if self.clock else None,

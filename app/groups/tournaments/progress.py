@@ -1,10 +1,12 @@
 """How a tournament's stored state moves on. These run with its group's row locked."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from sqlmodel import Session
 
 from app.groups.tournaments.model.results import Format, Result
+from app.players.player import is_player_id
 from app.storage.queries import tournaments
 from app.storage.tables import PairingRow, TournamentRow
 from app.system import wall_ms
@@ -55,9 +57,19 @@ def decide(session: Session, pairing: PairingRow, result: Result) -> None:
 def withdraw(session: Session, tournament: TournamentRow, player_id: str, by: By) -> None:
     """Their results stand."""
     entrant = tournaments.entrant(session, tournament.id, player_id)
-    if entrant and not entrant.withdrawn:
+    if entrant and (not entrant.withdrawn or by is By.LEADER):
         entrant.withdrawn = by.value
         changed(session, tournament)
+
+
+def reopen_league(session: Session, tournament: TournamentRow, player_ids: Sequence[str]) -> None:
+    """One that ran out of pairings only because these had left goes on when they come back."""
+    ran_out = tournament.format == Format.LEAGUE and tournament.status == Status.FINISHED and not tournament.closing
+    if ran_out and all(
+        (entrant := tournaments.entrant(session, tournament.id, each)) and entrant.withdrawn
+        for each in filter(is_player_id, player_ids)
+    ):
+        tournament.status = Status.RUNNING.value
 
 
 def close(session: Session, tournament: TournamentRow, closing: Closing) -> None:

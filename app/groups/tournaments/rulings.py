@@ -9,8 +9,9 @@ from app.groups.tournaments.sheet import Paired, locked
 from app.matches.model.log import Forfeit, Kind
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat
-from app.storage.queries import tournaments
+from app.storage.queries import matches, tournaments
 from app.storage.store import Store
+from app.storage.tables import MatchRow
 
 _LOSERS = {Result.ORANGE: Seat.PINK, Result.PINK: Seat.ORANGE}
 
@@ -34,7 +35,8 @@ class Rulings:
             if pairing.result is None or (correcting and pairing.result != result):
                 pairing.ruled = True
                 progress.decide(session, pairing, result)
-                if pairing.match_id:
+                if pairing.match_id and (match := matches.find(session, pairing.match_id)):
+                    pairing.orange_points, pairing.pink_points = _points(match, result)
                     ledger.correct(session, pairing.match_id, result)
             return None
 
@@ -53,6 +55,15 @@ class Rulings:
             await self._writer.change(match_id, end)
             if correcting:  # it may have ended by itself in between
                 await self._store.write(write)
+
+
+def _points(match: MatchRow, result: Result) -> tuple[int, int]:
+    """Points break ties, so those of a corrected match must not say the opposite of its result."""
+    played = (match.orange_total, match.pink_total)
+    if result == match.winner or result is Result.VOID:
+        return played
+    fewer, more = sorted(played)
+    return {Result.ORANGE: (more, fewer), Result.PINK: (fewer, more)}.get(result, (fewer, fewer))
 
 
 def _mark(session: Session, tournament_id: str, paired: Paired, result: Result) -> None:

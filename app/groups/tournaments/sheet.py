@@ -1,5 +1,6 @@
 """A tournament at one moment: its entrants, its pairings and what they add up to."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,8 @@ from functools import cached_property
 from sqlmodel import Session
 
 from app.groups.access import no_such_group
+from app.groups.room import HERE_MS
+from app.groups.tournaments.model.league import LARGEST_COUNTED_FIELD, league_stages_left
 from app.groups.tournaments.model.results import Format, Pairing, Result
 from app.groups.tournaments.model.standings import Standing, standings
 from app.groups.tournaments.progress import By, Status
@@ -14,7 +17,7 @@ from app.matches.model.terms import Opponent, Terms, TimeControl
 from app.rules import Seat, Setup, phrase
 from app.storage.queries import groups, tournaments
 from app.storage.tables import TournamentRow
-from app.system import is_id
+from app.system import is_id, wall_ms
 from app.text.refusals import NotFound
 
 
@@ -24,6 +27,7 @@ class Entrant:
     name: str | None
     withdrawn: By | None
     forgotten: bool
+    here: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +81,15 @@ class Sheet:
         for each in self.pairings:
             stages[each.stage - 1].append(each)
         return stages
+
+    @cached_property
+    def planned_stages(self) -> int | None:
+        """As things stand. A Swiss has by default enough for one winner."""
+        if self.format is Format.SWISS:
+            return self.row.stages or math.ceil(math.log2(max(2, len(self.present))))
+        if self.format is Format.LEAGUE and len(self.entrants) <= LARGEST_COUNTED_FIELD:
+            return self.row.stage + league_stages_left(self.present, self.pairings)
+        return None
 
     @property
     def between_stages(self) -> bool:
@@ -136,6 +149,7 @@ def read_sheet(session: Session, tournament_id: str) -> Sheet:
             name=each.name,
             withdrawn=By(each.withdrawn) if each.withdrawn else None,
             forgotten=each.role is None,
+            here=wall_ms() - (each.here_ms or 0) < HERE_MS,
         )
         for each in tournaments.entrants(session, row)
     }

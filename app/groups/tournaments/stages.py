@@ -1,5 +1,7 @@
 """A tournament's next stage: working it out from the sheet, and storing it."""
 
+from collections.abc import Collection
+
 from sqlmodel import Session
 
 from app.groups.tournaments import progress
@@ -15,10 +17,12 @@ PATIENCE_MS = 10_000
 """How long two who have just met in an arena wait for someone else to finish."""
 
 
-async def next_stage(sheet: Sheet) -> Stage | None:
+async def next_stage(sheet: Sheet, without: Collection[str] = ()) -> Stage | None:
     playing = {player for each in sheet.open for player in (each.orange, each.pink or "")}
     ended = {player: each.ended_ms or 0 for each in sheet.pairings for player in (each.orange, each.pink)}
-    free = [player for player in sheet.present if player not in playing]
+    free = [player for player in sheet.present if player not in playing and player not in without]
+    if sheet.row.here_only:
+        free = [player for player in free if sheet.entrants[player].here]
     if len(free) < 2:
         return None
     if sheet.format is Format.ARENA:
@@ -39,11 +43,15 @@ async def next_stage(sheet: Sheet) -> Stage | None:
             format=sheet.format,
             free=free,
             past=past,
-            stages_left=max(0, (sheet.row.stages or 0) - sheet.row.stage - 1),
+            stages_left=max(0, (_swiss_stages(sheet) or 0) - sheet.row.stage - 1),
             playing=playing,
             patient=wall_ms() - ended.get(free[0], 0) < PATIENCE_MS,
         )
     )
+
+
+def _swiss_stages(sheet: Sheet) -> int | None:
+    return sheet.planned_stages if sheet.format is Format.SWISS else None
 
 
 def needs_a_warning(sheet: Sheet, stage: Stage) -> bool:
@@ -59,7 +67,7 @@ def store_stage(session: Session, sheet: Sheet, stage: Stage, now_ms: int) -> bo
     starts_arena = row.minutes is not None and row.ends_ms is None
     if starts_arena:
         row.ends_ms, row.due_ms = now_ms + (row.minutes or 0) * 60_000, wall_ms()
-    row.stage, row.status = row.stage + 1, Status.RUNNING.value
+    row.stage, row.stages, row.status = row.stage + 1, _swiss_stages(sheet), Status.RUNNING.value
     seats: list[tuple[str, str | None]] = [*stage.pairs, *([(stage.bye, None)] if stage.bye else [])]
     session.add_all(
         PairingRow(tournament_id=row.id, stage=row.stage, board=board, orange_id=orange, pink_id=pink)

@@ -81,7 +81,7 @@ class Tournaments:
                     "A group can have %(most)s unfinished tournaments. End one first.", most=MOST_UNFINISHED
                 )
                 raise Conflict("too_many_tournaments", reason)
-            row = plan.row(tournament_id, group, len(set(player_ids)))
+            row = plan.row(tournament_id, group)
             session.add(row)
             session.flush()
             _enter(session, row, player_ids)
@@ -107,7 +107,7 @@ class Tournaments:
                 return
             _require_between_stages(sheet, asked)
             if absent := [each for each in sheet.present if each in without]:
-                if len(sheet.present) - len(absent) < 2:
+                if await next_stage(sheet, without=absent) is None:
                     raise _too_few()
                 await self.withdraw(tournament_id, leader, absent, By.ABSENCE)
                 continue
@@ -131,6 +131,7 @@ class Tournaments:
             entrant = tournaments.entrant(session, row.id, asker.player.id)
             if list(player_ids) != [asker.player.id] or (entrant and entrant.withdrawn == By.LEADER):
                 access.led(session, row.group_id, asker.player)
+            progress.reopen_league(session, row, player_ids)
             _require_unfinished(row.status, row.closing)
             _enter(session, row, player_ids)
             progress.changed(session, row)

@@ -1,8 +1,9 @@
 """Groups, and their matches."""
 
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import delete, exists, true, update
+from sqlalchemy import Connection, delete, exists, true, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -15,6 +16,16 @@ def find(session: Session, group_id: str, lock: bool = False) -> GroupRow | None
     return session.get(
         GroupRow, group_id, with_for_update={"key_share": True} if lock else None, populate_existing=lock
     )
+
+
+def lock_all(connection: Connection, group_ids: Collection[str]) -> None:
+    """In one order for all servers."""
+    those = select(GroupRow.id).where(col(GroupRow.id).in_(group_ids)).order_by(GroupRow.id)
+    connection.execute(those.with_for_update(key_share=True)).all()
+
+
+def ever_played_in(session: Session, group_id: str) -> bool:
+    return session.exec(select(MatchRow.id).where(MatchRow.group_id == group_id).limit(1)).first() is not None
 
 
 def with_code(session: Session, code: str) -> GroupRow | None:

@@ -20,7 +20,8 @@ def find(session: Session, tournament_id: str, again: bool = False) -> Tournamen
 
 def latest(session: Session, group_id: str, most: int) -> list[TournamentRow]:
     theirs = select(TournamentRow).where(TournamentRow.group_id == group_id)
-    return list(session.exec(theirs.order_by(col(TournamentRow.created_us).desc()).limit(most)))
+    unfinished_first = (col(TournamentRow.status) == "finished", col(TournamentRow.created_us).desc())
+    return list(session.exec(theirs.order_by(*unfinished_first).limit(most)))
 
 
 def unfinished(session: Session, group_id: str) -> list[TournamentRow]:
@@ -43,9 +44,15 @@ def entrant(session: Session, tournament_id: str, player_id: str) -> EntrantRow 
 
 
 def entrants(session: Session, tournament: TournamentRow) -> list[Any]:
-    """Rows of `player_id`, `withdrawn`, `name` and `role`, in the order of seeding. The forgotten have no role."""
+    """Rows of `player_id`, `withdrawn`, `name`, `role` and `here_ms`, by seed. The forgotten have no role."""
     theirs = (col(MemberRow.group_id) == tournament.group_id) & (col(MemberRow.player_id) == col(EntrantRow.player_id))
-    query = core_select(col(EntrantRow.player_id), col(EntrantRow.withdrawn), NAME.label("name"), col(MemberRow.role))
+    query = core_select(
+        col(EntrantRow.player_id),
+        col(EntrantRow.withdrawn),
+        NAME.label("name"),
+        col(MemberRow.role),
+        col(MemberRow.here_ms),
+    )
     joined = (
         query.select_from(EntrantRow)
         .outerjoin(MemberRow, theirs)
@@ -88,8 +95,12 @@ def any_without_a_board(session: Session, tournament_id: str) -> bool:
 
 
 def all_have_met(session: Session, tournament_id: str) -> bool:
-    """Of those who are in a league now. It never pairs two twice."""
-    present = select(EntrantRow.player_id).where(_entered_in == tournament_id, col(EntrantRow.withdrawn).is_(None))
+    """Of those who are in a league now, or have played in it and are only away. It never pairs two twice."""
+    player, withdrawn = col(EntrantRow.player_id), col(EntrantRow.withdrawn)
+    theirs = aliased(PairingRow)
+    sides = (col(theirs.orange_id) == player) | (col(theirs.pink_id) == player)
+    away = (withdrawn == "absence") & exists().where(col(theirs.tournament_id) == tournament_id, sides)
+    present = select(EntrantRow.player_id).where(_entered_in == tournament_id, withdrawn.is_(None) | away)
     size = len(session.exec(present).all())
     between = (col(PairingRow.orange_id).in_(present), col(PairingRow.pink_id).in_(present))
     return (

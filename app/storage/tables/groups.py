@@ -80,9 +80,12 @@ class TournamentRow(SQLModel, table=True):
     name: str
     format: str
     stages: int | None = None
+    """Of a Swiss. If the leader did not say, it is settled when the first starts."""
     minutes: int | None = None
     automatic: bool = False
     """Whether each stage after the first starts by itself."""
+    here_only: bool = False
+    """Whether it pairs only those who are here, as a live arena in a classroom must."""
 
     # The terms of its matches.
     rounds: int

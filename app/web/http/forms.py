@@ -25,7 +25,11 @@ _MOST_CHARACTERS = 256 * 1024
 
 
 async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
-    """To the form's `back`, or else to its match, group or tournament, or else to where it was sent."""
+    """To the form's `back`, or else to its match, group or tournament, or else to where it was sent.
+
+    A form that asks "Are you sure?" names in `away` where to go if it was drawn for someone else: asked again, the
+    question would be about whoever plays now.
+    """
     sent = await visit.sent() | instead
     typed = {name: text for name, text in sent.items() if name not in _NEVER_KEPT and len(text) <= _MOST_CHARACTERS}
     form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
@@ -36,7 +40,8 @@ async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None 
     except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
         return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
     match = _OF_A_PAGE.match(visit.path)
-    to = to or own_path(sent.get("back", ""), otherwise=match[0] if match else visit.path)
+    away = sent.get("away") if isinstance(refusal, SomeoneElse) else None
+    to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else visit.path)
     return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
 
 

@@ -11,15 +11,22 @@ from app.web.views.board import Say
 from app.web.views.names import told_apart
 from app.web.views.once import once_for
 
+SETTLING_MS = 12_000
+"""How long a class takes to reach its boards, and be noted there."""
+
 
 def plain_name(name: str | None) -> str | Phrase:
     return name or phrase("Player")
 
 
 def names_in_room(room: Room, say: Say) -> Mapping[str, str]:
-    return once_for(
-        room, say, lambda: told_apart({each.id: plain_name(each.name) for each in room.members.values()}, say)
-    )
+    """Someone who is only waiting does not change what a member is called."""
+
+    def make() -> dict[str, str]:
+        everyone = told_apart({each.id: plain_name(each.name) for each in room.members.values()}, say)
+        return everyone | told_apart({each.id: plain_name(each.name) for each in room.inside}, say)
+
+    return once_for(room, say, make)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +52,8 @@ class RoomView:
 
     def trouble(self, board: Board) -> Phrase | None:
         """Why a leader might walk over to it."""
+        if board.idle_ms < SETTLING_MS:
+            return None
         if len(board.absent) == len(board.players):
             return phrase("Neither has opened the board.")
         if board.absent:
@@ -53,7 +62,7 @@ class RoomView:
             return counted(
                 "%(name)s has not moved for %(num)s minute.",
                 "%(name)s has not moved for %(num)s minutes.",
-                board.idle_minutes,
+                board.idle_ms // 60_000,
                 name=self.name(board.stuck),
             )
         return None

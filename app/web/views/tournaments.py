@@ -67,14 +67,17 @@ def podium_of(sheet: Sheet) -> dict[int, list[Standing]]:
 
 def progress_of(sheet: Sheet, left_ms: int | None) -> Phrase:
     row = sheet.row
-    if sheet.status is not Status.RUNNING:
-        return phrase("Finished") if sheet.status is Status.FINISHED else phrase("Not started yet")
-    if row.minutes is None:
+    stages = sheet.planned_stages
+    if sheet.status is Status.FINISHED:
+        return phrase("It is over")
+    if sheet.status is Status.WAITING:
         return (
-            phrase("Stage %(stage)s of %(stages)s", stage=row.stage, stages=row.stages)
-            if row.stages
-            else phrase("Stage %(stage)s", stage=row.stage)
+            counted("%(num)s stage to play", "%(num)s stages to play", stages) if stages else phrase("Not started yet")
         )
+    if row.minutes is None and stages:
+        return phrase("Stage %(stage)s of %(stages)s", stage=row.stage, stages=stages)
+    if row.minutes is None:
+        return phrase("Stage %(stage)s", stage=row.stage)
     if not left_ms:
         return phrase("Time is up. The last matches are being played out.")
     minutes = -(-left_ms // 60_000)
@@ -119,7 +122,10 @@ class TournamentView:
 
     @property
     def may_enter(self) -> bool:
-        return self.takes_entries and (self.entrant is None or self.entrant.withdrawn not in (None, By.LEADER))
+        if self.entrant is None:
+            return self.takes_entries
+        reopens = self.sheet.format is Format.LEAGUE and not (self.sheet.row.closing or self.at.room.group.archived)
+        return (self.takes_entries or reopens) and self.entrant.withdrawn not in (None, By.LEADER)
 
     @property
     def current(self) -> list[Paired]:
@@ -135,7 +141,18 @@ class TournamentView:
         """In a live tournament, entrants who would be paired and are not here."""
         members = self.at.room.members
         absent = [each for each in self.sheet.present if not (each in members and members[each].here)]
-        return [] if self.sheet.row.days_per_move else absent
+        return [] if self.sheet.row.days_per_move or self.sheet.row.here_only else absent
+
+    @property
+    def busy(self) -> list[str]:
+        """Entrants who are at another live match."""
+        return [] if self.sheet.row.days_per_move else [each for each in self.sheet.present if each in self.at.playing]
+
+    @property
+    def overruled(self) -> bool:
+        """Whether one of the viewer's results was decided off the board."""
+        mine = self.entrant
+        return mine is not None and any(each.ruled and each.has(mine.id) for each in self.sheet.pairings)
 
     @property
     def arrived(self) -> list[Member]:

@@ -274,3 +274,32 @@ def test_a_late_arrival_is_not_handed_the_bye(client):
         ok(swiss.lead("PUT", f"/stages/1/pairings/{board}", result="draw"))
     ok(swiss.lead("POST", "/entries", player=group.ids[4]))
     assert swiss.start()["bye"] in group.ids[:4]
+
+
+def test_a_league_that_ran_out_of_pairings_goes_on_when_someone_comes_back(client):
+    group = Group(client, NAMES[:3])
+    league = group.tournament("league")
+    bye = league.play_stage()["bye"]
+    assert ok(call(group.pupils[bye], "POST", f"{league.path}/withdrawals", player=bye))["status"] == "finished"
+    assert ok(call(group.pupils[bye], "POST", f"{league.path}/entries", player=bye))["status"] == "running"
+    ok(call(group.pupils[bye], "POST", f"{league.path}/entries", player=bye))
+    league.play_stage(), league.play_stage()
+    assert league.state()["status"] == "finished"
+
+
+def test_a_swiss_has_stages_enough_for_those_who_start_it(client):
+    group = Group(client, NAMES)
+    swiss = group.tournament(players=[])
+    for each in group.ids:
+        ok(swiss.lead("POST", "/entries", player=each))
+    while swiss.state()["status"] != "finished":
+        swiss.play_stage()
+    assert len(swiss.state()["stages"]) == 3
+
+
+def test_the_points_of_a_corrected_match_agree_with_its_result(client):
+    swiss = Group(client, NAMES[:2]).tournament(stages=1)
+    swiss.play_stage()
+    for result, points in (("pink", (25, 0)), ("draw", (0, 0)), ("orange", (25, 0))):
+        best = ok(swiss.lead("PUT", "/stages/1/pairings/1", result=result))["standings"][0]
+        assert (best["points_for"], best["points_against"]) == points

@@ -49,7 +49,7 @@ def test_a_group_made_on_the_pages_asks_for_approval(client, browser):
     press(lee, lee.get("/join"), "Join", code=code, name="Lee")
     press(teacher, asked, "Let in")
     assert ("Play anyone" in kim.get(room.url).text, code in kim.get(room.url).text) == (True, False)
-    press(teacher, teacher.get(room.url), "Refuse")
+    press(teacher, teacher.get(f"{room.url}/members/{lee.get('/api/v1/me').json()['id']}"), "Refuse")
     assert (lee.get(room.url).status_code, kim.get(f"{room.url}/projector").status_code) == (404, 403)
 
 
@@ -78,6 +78,7 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
     assert (len(keys_on(new)), keys_on(again)) == (1, [])
     works = [client.post("/api/v1/sign-in", json={"key": key}).is_success for key in keys_on(cards) + keys_on(new)]
     assert works == [True, False, True]
+    assert len(keys_on(send(teacher, check, "Add them", names="Forgotten Kid"))) == 1
 
 
 def test_an_ambiguous_column_is_asked_about(client, browser):
@@ -128,6 +129,7 @@ def test_two_pupils_play_their_pairing_on_one_tablet(client, browser):
 def test_a_leader_sees_who_is_stuck_and_is_warned_of_a_repeat(client, browser, monkeypatch):
     group = Group(client, NAMES[:2])
     cup, teacher = group.tournament(stages=2), browser(group.leader)
+    monkeypatch.setattr("app.web.views.groups.SETTLING_MS", 0)
     waiting = teacher.get(f"/t/{cup.id}")
     assert "Not here: Ana, Ben." in text_of(waiting)
     for _ in range(2):
@@ -204,3 +206,40 @@ def test_a_hostile_name_stays_text_on_every_page(client, browser):
     ]:
         page = browser(me).get(path)
         assert (page.status_code, "<i x=" in page.text) == (200, False), path
+
+
+def test_a_live_arena_pairs_only_those_who_are_here(client, browser):
+    group = Group(client, NAMES[:4])
+    teacher, everyone = browser(group.leader), {f"plays-{each}": "yes" for each in group.ids}
+    page = press(teacher, teacher.get(f"/g/{group.id}/tournaments"), "Make the", format="arena", rounds="2", **everyone)
+    here = {group.ids[0], group.ids[2]}
+    for each in here:
+        browser(group.pupils[each]).get(page.url)
+    press(teacher, page, "Start the arena")
+    [pairing] = group.leader.get(f"/tournaments/{page.url.path[3:]}")["stages"][0]["pairings"]
+    assert {pairing["orange"], pairing["pink"]} == here
+    ok(group.lead("DELETE"), 204)
+
+
+def test_starting_without_the_absent_never_ends_a_league(client, browser):
+    group = Group(client, NAMES[:4])
+    league, teacher = group.tournament("league"), browser(group.leader)
+    met = league.play_stage()["pairings"][0]
+    away = " ".join(each for each in group.ids if each not in (met["orange"], met["pink"]))
+    assert "at least two players" in text_of(teacher.post(f"/t/{league.id}/start", data={"stage": 2, "without": away}))
+    for each in away.split():
+        teacher.post(f"/t/{league.id}/players", data={"withdraw": each, "absent": "yes"})
+    assert league.state()["status"] == "running"
+
+
+def test_a_deleted_groups_id_is_never_used_again(client, browser):
+    teacher = browser(Seated.create(client, name="Li"))
+    form = teacher.get("/groups")
+    first = press(teacher, form, "Make the group", title="4B").url.path
+    code = teacher.get(f"/api/v1/groups/{first[3:]}").json()["code"]
+    kim = client.post("/api/v1/groups/join", json={"code": code, "name": "Kim"}).json()["token"]
+    kim = id_of(Seated(client, kim, None))
+    teacher.post(f"{first}/approve", data={"approve": kim})
+    assert teacher.post(f"{first}/play", data={"player": kim}).url.path.startswith("/m/")
+    teacher.post(f"{first}/close", data={"how": "delete"})
+    assert press(teacher, form, "Make the group", title="4B").url.path != first

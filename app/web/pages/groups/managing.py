@@ -34,7 +34,7 @@ async def change(visit: Visitor, group_id: str, title: Text = "") -> Response:
 @router.post("/code")
 async def change_code(visit: Visitor, group_id: str) -> Response:
     await visit.uses.groups.change_code(group_id, visit.acting_in_a_group())
-    return answers.redirect(visit, f"/g/{group_id}")
+    return answers.redirect(visit, f"/g/{group_id}#way-in")
 
 
 @router.get("/close")

@@ -44,6 +44,7 @@ class TournamentForm(BaseModel):
             stages=self.stages or None if self.format is Format.SWISS else None,
             minutes=self.minutes if self.format is Format.ARENA else None,
             automatic=days is not None,
+            here_only=days is None and self.format is Format.ARENA,
             rounds=self.rounds,
             setup=self.setup,
             clock=CLOCK_PRESETS.get(self.clock),

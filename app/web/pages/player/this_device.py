@@ -69,7 +69,9 @@ async def first_page(visit: Visit, asked: str) -> str:
 
 def require_a_way_back(visit: Visit) -> None:
     if visit.device and visit.device.leads and not visit.device.has_key:
-        reason = phrase("A group's leader is signed out when someone else plays here. Get your key first, in Settings.")
+        reason = phrase(
+            "A leader is signed out when someone else plays here. Get your key first, on your group's page."
+        )
         raise Conflict("leader_needs_key", reason)
 
 

@@ -9,6 +9,7 @@ from app.matches.model.seat_sharing import can_share
 from app.matches.remarks import LOST_SEAT, Remark
 from app.matches.watching import Presence
 from app.rules import Phase, Phrase, Seat, Square, phrase
+from app.rules.position import PLACEMENTS
 from app.web.views import words
 from app.web.views.board import Board, Say, Sign, board_of, layout_board
 from app.web.views.match.cards import Card, cards_of
@@ -46,6 +47,8 @@ class MatchView:
     """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
     round_before: tuple[Phrase, ...]
     watching: int
+    may_share_device: bool
+    """As a group's match begins: whether the opponent has no device on it, and so may be sitting at this one."""
     may_ask_for_seat: bool
     lost_seat: bool
     """Whether a visitor has just said that the opponent's seat is theirs."""
@@ -87,9 +90,15 @@ def view_of(
         newcomer=at.held is not Seat.ORANGE and at.index == 0 and state.playing and not any(at.match.earlier),
         round_before=words.ending_of(state.rounds[at.index - 1], names) if opening else (),
         watching=presence.watching,
+        may_share_device=state.terms.group is not None and not answers and _alone_at_the_start(at, presence),
         may_ask_for_seat=at.held is None and can_share(at.match),
         lost_seat=lost_seat,
     )
+
+
+def _alone_at_the_start(at: Viewpoint, presence: Presence) -> bool:
+    begins = at.state.playing and at.index == 0 and len(at.shown.moves) < PLACEMENTS
+    return begins and at.you is not None and not presence.here(at.you.other) and not at.state.terms.days_per_move
 
 
 def _board(at: Viewpoint, picked: Square | None) -> Board:

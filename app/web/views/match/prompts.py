@@ -38,7 +38,7 @@ def prompt_for(view: Viewpoint) -> Prompt:
             return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
     if state.status is Status.UNFINISHED and state.forfeit:
-        return _saying(phrase("This match was stopped"), phrase("Its result is for the group's leader to say."))
+        return _saying(phrase("This match was stopped"), phrase("Nobody won it on the board."))
     if state.status is Status.UNFINISHED:
         return _saying(phrase("The record stops here"), phrase("This match was imported before it was finished."))
     if shown.outcome:

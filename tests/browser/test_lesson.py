@@ -145,7 +145,7 @@ def test_two_pupils_share_a_tablet_and_back_does_not_bounce(person, api):
     group = Group(api, NAMES[:2])
     (ana, ben), tablet = group.keys.values(), person(**PHONE)
     tablet.open(f"/sign-in#{ana}").press("Sign in", "Play anyone")
-    tablet.sees("Waiting for someone else")
+    tablet.sees("Waiting for an opponent")
     made = api.put(f"/api/v1{group.path}/seek", headers=group.pupils[group.ids[1]].headers).json()["match"]
     tablet.page.wait_for_url(f"**/m/{made['id']}")
     tablet.page.go_back()

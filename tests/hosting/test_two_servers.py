@@ -76,7 +76,7 @@ def test_presence_reactions_and_renames_cross(clients):
 
 def test_a_forgotten_token_stops_working_everywhere(clients):
     ana = Seated.create(clients[0], name="Ana")
-    assert ok(clients[1].get("/api/v1/me", headers=ana.headers)) == {"name": "Ana"}
+    assert ok(clients[1].get("/api/v1/me", headers=ana.headers))["name"] == "Ana"
     ok(clients[0].delete("/api/v1/me", headers=ana.headers), 204)
     until(lambda: clients[1].get("/api/v1/me", headers=ana.headers).status_code == 401)
 

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, closing
 
 from app.live.hub import Hub
 from app.live.topics import TopicKind, match_topic, player_topic
+from app.live.watchers import Watcher
 from app.storage.opening import open_database
 from tests.support.site import migrated
 
@@ -43,7 +44,7 @@ def test_news_reaches_the_subscribers_of_its_kind_on_every_server(database_url):
 
 def test_watchers_wake_for_their_own_topic_and_are_counted_everywhere(database_url):
     async def scenario(one, other):
-        with one.watching(ANA, str, "ana") as here, other.watching(ANA, str, "ben"):
+        with one.watching(ANA, str, Watcher("ana")) as here, other.watching(ANA, str, Watcher("ben")):
             while one.channel(ANA).presence() != {"ana": 1, "ben": 1}:
                 await here.changed(0.05)
             await here.changed(0)

@@ -134,7 +134,7 @@ def test_forgetting_removes_all_of_it(client):
 
 def test_a_bot_is_labelled_for_good(client):
     ana, ben = pair(client)
-    assert ok(call(ben, "PATCH", "/me", bot=True)) == {"id": id_of(ben), "name": "Ben", "bot": True}
+    assert ok(call(ben, "PATCH", "/me", bot=True)) == {"name": "Ben", "bot": True}
     assert refused(call(ben, "PATCH", "/me", bot=False), 422) == "invalid_input"
     assert [each.get("bot") for each in ana.state()["players"].values()] == [None, True]
     assert ok(invite(ben), 201)["match"]["players"]["orange"]["bot"] is True

@@ -25,7 +25,7 @@ async def get_me(visit: Visitor) -> Response:
     return json_answer(player_of(Someone(id=device.player.id, name=profile.name, bot=profile.bot)))
 
 
-@router.patch("/me", response_model=shapes.Me, openapi_extra=TOKEN)
+@router.patch("/me", response_model=shapes.Named, openapi_extra=TOKEN)
 async def change_me(visit: Visitor, body: MeBody) -> Response:
     """A name changes in all of the caller's matches."""
     visit.limit_player(limits.CHORES)
@@ -35,7 +35,8 @@ async def change_me(visit: Visitor, body: MeBody) -> Response:
         raise Malformed("invalid_input", phrase("“%(field)s” is missing.", field="name"))
     if body.bot:
         await visit.uses.profiles.declare_bot(visit.known_player())
-    return await get_me(visit)
+    profile = await visit.uses.profiles.at(visit.known_device())
+    return json_answer(shapes.Named(name=profile.name, bot=True) if profile.bot else shapes.Named(name=profile.name))
 
 
 @router.delete("/me", status_code=204, openapi_extra=TOKEN)

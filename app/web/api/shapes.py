@@ -135,10 +135,13 @@ class Analysis(TypedDict):
     moves: dict[str, int]
 
 
-class Me(TypedDict):
-    id: str
+class Named(TypedDict):
     name: str | None
     bot: NotRequired[bool]
+
+
+class Me(Named):
+    id: str
 
 
 class Key(TypedDict):

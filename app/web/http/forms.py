@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.responses import Response
+from starlette.routing import Match
 
 from app.players.kept_forms import KeptForm
 from app.rules import Refusal
@@ -41,8 +42,14 @@ async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None 
         return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
     match = _OF_A_PAGE.match(visit.path)
     away = sent.get("away") if isinstance(refusal, SomeoneElse) else None
-    to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else visit.path)
+    to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else _page_or_home(visit))
     return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
+
+
+def _page_or_home(visit: Visit) -> str:
+    """Some addresses only take forms."""
+    as_page = {**visit.request.scope, "method": "GET"}
+    return visit.path if any(route.matches(as_page)[0] is Match.FULL for route in visit.request.app.routes) else "/"
 
 
 def refilled(model: type[Model], values: Mapping[str, object]) -> Model:

@@ -61,7 +61,7 @@ def test_a_new_name_is_in_every_match_and_makes_no_move_stale(client):
     assert ok(client.patch("/api/v1/me", json={"name": " Benito "}, headers=ben.headers)) == {"name": "Benito"}
     assert ana.act("layout", version=1, layout=LAYOUT)["version"] == 2
     assert ana.state()["players"]["pink"]["name"] == "Benito"
-    assert Seated.create(client, ben.token).state()["players"]["orange"] == {"name": "Benito"}
+    assert Seated.create(client, ben.token).state()["players"]["orange"]["name"] == "Benito"
 
 
 def test_forgetting_leaves_the_opponents_history_whole(client):

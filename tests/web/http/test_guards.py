@@ -137,7 +137,7 @@ def test_the_sites_own_form_and_socket_are_let_in(server, client):
 
 @pytest.mark.parametrize("path", ["/api/v1/matches", "/api/v1/records", "/import", "/"])
 def test_a_long_body_is_refused_before_it_is_sent(server, path):
-    most = limits.BODY_BYTES_BY_PATH.get(path, limits.BODY_BYTES)
+    most = limits.body_bytes_at(path)
     with raw(server, [f"POST {path} HTTP/1.1", f"Content-Length: {most + 1}"]) as connection:
         assert status_on(connection) == 413
 

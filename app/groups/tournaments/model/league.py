@@ -64,9 +64,9 @@ def _stages(size: int, edges: Sequence[Edge]) -> Iterator[list[Edge]]:
     slots = {edge: _slot(size, edge) for edge in edges}
     while slots:
         to_play = Counter(chain.from_iterable(slots))
-        timetable = set(slots.values())
+        timetable = Counter(slots.values())
         if len(timetable) == _fewest_stages(to_play.values()):
-            first = min(timetable)
+            first = max(sorted(timetable), key=timetable.__getitem__)  # a late arrival leaves a thin slot: it waits
             stage = [edge for edge, slot in slots.items() if slot == first]
         else:
             stage = heaviest_matching(size, {(one, other): to_play[one] * to_play[other] for one, other in slots})

@@ -68,3 +68,11 @@ def test_a_withdrawal_does_not_lengthen_the_league(size, seed):
 @pytest.mark.parametrize("present", ["", "a", "ab"])
 def test_there_is_no_stage_without_two_who_have_not_met(present):
     assert (league_stage(present, wins("ab")), league_stages_left(present, wins("ab"))) == (None, 0)
+
+
+@pytest.mark.parametrize("size", [4, 6, 8, 12])
+def test_everyone_plays_in_the_stage_after_a_late_arrival_makes_the_field_even(size):
+    players = list(field(size))
+    for late in players:
+        past = play_stage([each for each in players if each != late], [], Random(size))
+        assert len(league_stage(players, past).pairs) == size // 2, late

@@ -17,8 +17,6 @@ class Names:
         name = await self._store.read(players.name_of, player.id) if player else None
         return None if name is None or shows_nothing(name) else name
 
-    async def rename(self, player: Player, typed: str | None) -> str | None:
-        name = clean_name(typed)
-        await self._store.write(players.rename, player.id, name)
+    async def rename(self, player: Player, typed: str | None) -> None:
+        await self._store.write(players.rename, player.id, clean_name(typed))
         self._hub.tell_everywhere(player_topic(player.id), "renamed")
-        return name

@@ -5,7 +5,7 @@ from app.live.topics import player_topic
 from app.players.player import Player
 from app.storage.queries import players
 from app.storage.store import Store
-from app.text.name_rules import clean_name, shows_nothing
+from app.text.name_rules import clean_name, if_visible
 
 
 class Names:
@@ -15,7 +15,7 @@ class Names:
     async def usual(self, player: Player | None) -> str | None:
         """The name that their next match starts with."""
         name = await self._store.read(players.name_of, player.id) if player else None
-        return None if name is None or shows_nothing(name) else name
+        return if_visible(name)
 
     async def rename(self, player: Player, typed: str | None) -> None:
         await self._store.write(players.rename, player.id, clean_name(typed))

@@ -13,7 +13,7 @@ from app.rules import phrase
 from app.storage.queries import devices, players
 from app.storage.store import Store
 from app.system import is_id, new_id
-from app.text.name_rules import shows_nothing
+from app.text.name_rules import if_visible
 from app.text.refusals import Forbidden, NotFound, Unidentified
 
 
@@ -55,7 +55,7 @@ class Profiles:
             if player is None or token is None:
                 raise Unidentified
             return Profile(
-                name=None if player.name is None or shows_nothing(player.name) else player.name,
+                name=if_visible(player.name),
                 bot=player.bot,
                 has_key=player.key_hash is not None,
                 key_stamp=stamp_of(player),

@@ -53,3 +53,8 @@ def shows_nothing(name: str) -> bool:
 def look_of(name: str) -> str:
     """The same for two names that a reader would take for one: case, width and invisible characters are left out."""
     return " ".join(unicodedata.normalize("NFKC", without_invisibles(name)).casefold().split())
+
+
+def if_visible(name: str | None) -> str | None:
+    """A stored name that shows nothing counts as none."""
+    return None if name is None or shows_nothing(name) else name

@@ -7,6 +7,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from itertools import repeat
 from random import Random
 from statistics import median, quantiles
 
@@ -46,6 +47,17 @@ def report_cost(name: str, job: Callable[[], object]) -> None:
     print(f"{name}: {summary(seconds)}")
 
 
+def report_laying() -> None:
+    """Level 5 lays in several jobs, so its time includes the queue's. A balanced board is found with no stock."""
+    engine = Engine(chance=chance)
+    engine.start()
+    with asyncio.Runner() as runner:
+        runner.run(engine.lay(5))
+        report_cost("level 5 lays", lambda: runner.run(engine.lay(5)))
+    engine.stop()
+    report_cost("balanced board", lambda: next(filter(None, map(boards.try_balanced, repeat(chance)))))
+
+
 async def flood(engine: Engine, ask: Ask) -> None:
     while True:
         try:
@@ -80,8 +92,7 @@ def main() -> None:
     report_cost("analyse, pawns placed", lambda: solver.analyse(placed.pop()))
     report_cost("line, empty board", lambda: solver.line(new_board()))
     report_cost("review", lambda: review_round(chance.choice(rounds)))
-    report_cost("level 5 lays", lambda: boards.best_for_setter(LEVELS[5].shuffles, chance))
-    report_cost("balanced board", lambda: boards.balanced(chance))
+    report_laying()
     for grade in Grade:
         report_cost(f"{grade} puzzle", partial(puzzles.generate, grade, chance))
     asyncio.run(report_waits("quiet"))

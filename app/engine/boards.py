@@ -12,17 +12,7 @@ def starters_value(layout: Layout) -> int:
     return max(solver.analyse(Position(layout)).squares.values())
 
 
-def best_for_setter(shuffles: int, chance: Random) -> Layout:
-    return min((Layout.shuffled(chance) for _ in range(shuffles)), key=starters_value)
-
-
 def try_balanced(chance: Random) -> Layout | None:
     """One shuffle, if it comes out balanced. About one in twenty does."""
     layout = Layout.shuffled(chance)
     return layout if starters_value(layout) in BALANCED else None
-
-
-def balanced(chance: Random) -> Layout:
-    while True:
-        if layout := try_balanced(chance):
-            return layout

@@ -2,6 +2,7 @@ import asyncio
 import threading
 from datetime import date
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -187,6 +188,14 @@ def test_a_failed_load_is_logged_and_leaves_nobody_waiting(engine, monkeypatch, 
     engine.start()
     assert run(engine.analyse(START)) == solver.analyse(START)
     assert "did not load" in caplog.text
+
+
+def test_the_strongest_setter_gives_the_starter_less(engine):
+    async def mean_value(level):
+        return fmean([boards.starters_value(await engine.lay(level)) for _ in range(15)])
+
+    engine.start()
+    assert run(mean_value(5)) < run(mean_value(1)) - 4
 
 
 def test_balanced_layouts_are_stocked_only_once_one_is_wanted(engine, solved):

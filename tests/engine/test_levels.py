@@ -1,10 +1,9 @@
 from itertools import pairwise
 from random import Random
-from statistics import fmean
 
 import pytest
 
-from app.engine import LEVELS, boards, solver
+from app.engine import LEVELS, solver
 from app.engine.rivals import LADDER
 from app.rules import Layout, Position, parse_squares
 from benchmarks.levels import mirrored_matches, shortfalls
@@ -57,9 +56,3 @@ def test_equal_moves_vary(level):
 
 def test_level_5_places_perfectly_and_level_4_cannot_see_that_far():
     assert choices(5, "") == set(solver.analyse(START).best) < choices(4, "")
-
-
-def test_more_shuffles_give_the_starter_less():
-    chance = Random(0)
-    few, many = (fmean(boards.starters_value(boards.best_for_setter(n, chance)) for _ in range(15)) for n in (1, 12))
-    assert many < few - 4

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# The tests start many servers, and each would compile the source anew. The slow files come first in name order.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -ra -n 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test tour chromium lint floor pictures messages
 
@@ -13,10 +15,10 @@ chromium: .venv/installed-dev
 		|| $(BIN)/playwright install chromium
 
 test: chromium
-	$(BIN)/pytest -ra -n 2 --dist loadfile -m "not tour" $(ARGS)
+	$(PYTEST) -m "not tour" $(ARGS)
 
 tour: chromium
-	$(BIN)/pytest -ra -n 2 --dist loadfile -m tour tests/browser
+	$(PYTEST) -m tour tests/browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

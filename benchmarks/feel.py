@@ -67,7 +67,7 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         with Server(f"sqlite:///{folder}/watch.db", Path(folder), rate_limits="off") as server:
             server.client().get("/puzzles").raise_for_status()  # answers once the solver has loaded
-            figures = measure(launch(playwright), server)
+            figures = measure(launch(playwright, whole=True), server)
         sys.exit(not report.print_table(figures))
 
 

@@ -77,7 +77,7 @@ def icons(browser: Browser, server: Server) -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = launch(playwright, whole=True)
         with Server(f"sqlite:///{folder}/watch.db", Path(folder), rate_limits="off") as server:
             server.client().get("/puzzles").raise_for_status()  # answers once the solver has loaded
             for draw in (everything,) if "--all" in sys.argv else (readme, icons):

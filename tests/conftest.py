@@ -1,9 +1,17 @@
+import gc
+
 import pytest
 
 from app.engine import Engine
 from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import site
+
+
+def pytest_collection_finish():
+    """As a server does, or the collector would walk all that has been imported, over and over."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

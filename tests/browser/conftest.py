@@ -36,12 +36,13 @@ def api(server):
 
 
 @pytest.fixture
-def person(chromium, server):
+def person(chromium, server, request):
     """Makes a new browser. A script error, a CSP violation or a request to another host fails the test."""
     people = []
+    usual = DESKTOP | ({"reduced_motion": "reduce"} if request.node.get_closest_marker("still") else {})
 
     def person(url=server.url, browser=chromium, **options):
-        people.append(Person(browser, url, **(DESKTOP | options)))
+        people.append(Person(browser, url, **(usual | options)))
         return people[-1]
 
     yield person

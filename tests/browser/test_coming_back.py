@@ -2,17 +2,26 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, launch
 from tests.support.people import accept, challenge, friends, key_of
 from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.push_service import PushService
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.still
+
 _ALL = "navigator.serviceWorker.ready.then((worker) => worker.getNotifications())"
 SHOWN = f"{_ALL}.then((all) => all.map((each) => [each.body, each.data]))"
 CLOSE_ALL = f"{_ALL}.then((all) => all.forEach((each) => each.close()))"
+
+
+@pytest.fixture(scope="module")
+def whole_browser(playwright):
+    with launch(playwright, whole=True) as browser:
+        yield browser
 
 
 def with_push_service(someone, box):
@@ -34,13 +43,13 @@ def deliverer(someone):
     return lambda content: tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(content)})
 
 
-def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(person, tmp_path):
+def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(person, whole_browser, tmp_path):
     with (
         PushService() as service,
         Server(f"sqlite:///{tmp_path}/watch.db", tmp_path, push_origins=service.origin) as server,
     ):
         api, box = server.client(), service.mailbox()
-        gran, kid = person(server.url).open("/"), with_push_service(person(server.url, **PHONE), box)
+        gran, kid = person(server.url).open("/"), with_push_service(person(server.url, whole_browser, **PHONE), box)
         gran.page.fill("[name=name]", "Gran")
         gran.press("More options")
         gran.page.select_option("[name=rounds]", "1")

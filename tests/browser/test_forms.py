@@ -12,6 +12,8 @@ from tests.support.browser import PHONE
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.still
+
 UNGUARDED = """(words) => {
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), found = [];
     while (walker.nextNode()) {

@@ -3,11 +3,14 @@
 import os
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.players import Seated
+
+pytestmark = pytest.mark.still
 
 CLASS_LIST = """Class 4B
 

@@ -12,6 +12,8 @@ from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.relay import Relay
 from tests.support.server import Server
 
+pytestmark = pytest.mark.still
+
 
 def moves(seated):
     return seated.state()["rounds"][0]["moves"]

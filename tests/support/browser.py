@@ -14,6 +14,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 553}}
 PLAIN_HOST = "watch.test"
 """Resolves to the loopback address inside the browser. Unlike `localhost`, it is not a secure context."""
+_WHOLE = ("chromium", "chromium-browser", "google-chrome")
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -37,13 +38,16 @@ _IN_VIEW = """(element) => {
 expect.set_options(timeout=15_000)
 
 
-def launch(playwright, *flags):
-    """The Chromium that CHROMIUM names, or one on the PATH, or else Playwright's own."""
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+def launch(playwright, *flags, whole=False):
+    """The Chromium that CHROMIUM names, or one on the PATH, or else Playwright's own.
+
+    Its headless shell draws the same pages for half the work. Only the `whole` browser has notifications.
+    """
+    found = filter(None, map(shutil.which, _WHOLE if whole else ("chromium-headless-shell", *_WHOLE)))
+    path = os.environ.get("CHROMIUM") or next(found, None)
+    channel = "chromium" if whole and not path else None
     try:
-        return playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or next(found, None), args=[*_FLAGS, *flags]
-        )
+        return playwright.chromium.launch(executable_path=path, channel=channel, args=[*_FLAGS, *flags])
     except Error as error:
         raise RuntimeError(
             "The browser tests need Chromium: install it, or run `playwright install chromium`."

@@ -50,7 +50,8 @@ class Server:
     def healthy(self):
         assert self.process.poll() is None, self.log.read_text()
         try:
-            return httpx.get(f"{self.url}/healthz", trust_env=False).is_success
+            with self.client() as client:
+                return client.get("/healthz", timeout=5).is_success
         except httpx.TransportError:
             return False
 
@@ -70,7 +71,8 @@ class Server:
         self.process.wait()
 
     def client(self):
-        return httpx.Client(base_url=self.url, trust_env=False, timeout=20)
+        """It speaks no TLS, so it need not load the certificates, which takes longer than many requests."""
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=20, verify=False)
 
     def __enter__(self):
         return self.start()

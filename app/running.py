@@ -39,6 +39,7 @@ from app.matches.watching import Watching
 from app.matches.writer import MatchWriter
 from app.merging import Merging
 from app.operating.backups import Backups
+from app.operating.blocking import Blocking
 from app.operating.moderation import Moderation
 from app.operating.removal import Removal
 from app.operating.renaming import Renaming
@@ -86,6 +87,7 @@ class UseCases:
     forgetting: Forgetting
     door: Door
     own_data: OwnData
+    blocking: Blocking
     moderation: Moderation
     renaming: Renaming
     seating: Seating
@@ -168,7 +170,8 @@ async def running(
         forgetting=forgetting,
         door=Door(store, settings),
         own_data=OwnData(store),
-        moderation=Moderation(store, hub, tidying, forgetting, removal),
+        blocking=Blocking(store, hub, tidying, forgetting),
+        moderation=Moderation(store, hub, tidying, removal),
         renaming=Renaming(store, hub, rooms),
         seating=seating,
         actions=actions,

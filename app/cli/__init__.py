@@ -7,8 +7,9 @@ import typer
 
 from app.cli.database import backup, check, copy, restore
 from app.cli.groups import public_group
+from app.cli.operating.blocking import block, unblock
 from app.cli.operating.looking import find, usage
-from app.cli.operating.moderating import block, new_key, remove, unblock
+from app.cli.operating.moderating import new_key, remove
 from app.cli.operating.renaming import rename
 from app.cli.review import review
 from app.cli.serve import serve

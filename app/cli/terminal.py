@@ -6,6 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+What = Annotated[str, typer.Argument(help="The id of a player, match or group, or the address of its page.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 _JOINERS = "\u200c\u200d"  # scripts and emoji need these

@@ -35,6 +35,12 @@ def no_such_group() -> NotFound:
     )
 
 
+def require_unblocked(group: GroupRow) -> None:
+    """Only after the asker has been found to be inside, since an outsider must learn nothing."""
+    if group.blocked:
+        raise NotFound("no_such_group", phrase("Whoever runs this site has blocked this group."))
+
+
 def not_a_leader() -> Forbidden:
     return Forbidden("not_a_leader", phrase("Only a leader of the group can do that."))
 
@@ -51,6 +57,7 @@ def visible(
     role = role_in(session, group_id, player) if group else None
     if group is None or not (group.public or role in INSIDE):
         raise no_such_group()
+    require_unblocked(group)
     return group, role
 
 

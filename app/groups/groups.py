@@ -13,14 +13,14 @@ from app.groups.tournaments import progress
 from app.live.hub import Hub
 from app.live.topics import player_topic
 from app.players.device import Device, digest, enrol
-from app.players.player import Player
+from app.players.player import Player, locked
 from app.rules import phrase
 from app.storage.queries import groups, members, players
 from app.storage.store import Store
 from app.storage.tables import GroupRow, MemberRow
 from app.system import new_id
 from app.text.name_rules import clean_name, clean_title
-from app.text.refusals import Conflict, NotFound, Unidentified, WrongGuess
+from app.text.refusals import Conflict, NotFound, WrongGuess
 
 MOST_GROUPS = 50
 """For one player to be in."""
@@ -51,7 +51,7 @@ class Groups:
 
         def read(session: Session) -> list[Listed]:
             joined = groups.of_player(session, player.id) if player else []
-            found = [_listed(group, member) for group, member in joined if member.role != Role.FORMER]
+            found = [_listed(group, own) for group, own in joined if own.role != Role.FORMER and not group.blocked]
             found.sort(key=lambda each: (each.archived, each.name))
             public = groups.public(session)
             if public and not public.archived and not any(each.public for each in found):
@@ -155,9 +155,7 @@ def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
 
 def _take_name(session: Session, player: Player, typed: str | None) -> str | None:
     """A nameless player takes it. For one who has another, it is returned, to be their name in the group alone."""
-    stored = players.lock(session, player.id)
-    if stored.gone:
-        raise Unidentified
+    stored = locked(session, player.id)
     stored.name = stored.name or typed
     return None if typed == stored.name else typed
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session
 
 from app.engine.coach.sight import Sight
-from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group
+from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_unblocked
 from app.groups.homework import Homework, read_homework
 from app.groups.ratings.glicko import Rating
 from app.matches.model.state import Status
@@ -74,6 +74,7 @@ class Room:
         member = self.members.get(player.id) if player else None
         if member is None and not self.group.public:
             raise no_such_group()
+        require_unblocked(self.group)
         return member.role if member else None
 
     @property

@@ -16,7 +16,7 @@ from cachetools import TTLCache
 from sqlmodel import Session
 
 from app.background import Background
-from app.groups.access import Role, no_such_group
+from app.groups.access import Role, no_such_group, require_unblocked
 from app.groups.room import HERE_MS, Board, Room, read_room
 from app.live.hub import Hub, News
 from app.live.topics import Topic, TopicKind, match_topic
@@ -137,4 +137,5 @@ def _admit(session: Session, group_id: str, viewer: Player | None) -> MemberRow 
     member = None if member is None or member.role == Role.FORMER else member
     if group is None or not (member or group.public):
         raise no_such_group()
+    require_unblocked(group)
     return member

@@ -33,6 +33,10 @@ def no_such_match() -> NotFound:
     return NotFound("no_such_match", phrase("There is no match at this address. The link may have been cut short."))
 
 
+def _blocked_match() -> NotFound:
+    return NotFound("no_such_match", phrase("Whoever runs this site has blocked this match."))
+
+
 class Slot:
     """A match's place in the cache. It lasts while anything refers to it, so a match has only one at a time."""
 
@@ -120,12 +124,12 @@ class MatchCache:
         return stored, known
 
     def _take_in(self, slot: Slot, stored: matches.StoredMatch | None, known: MatchState | None) -> SeatedMatch:
-        if stored is None:
+        if stored is None or stored.row.blocked:
             slot.changes += slot.match is not None
             slot.match = None
             if channel := self._hub.channel(match_topic(slot.id)):
                 channel.close()
-            raise no_such_match()
+            raise _blocked_match() if stored else no_such_match()
         match = rebuild(stored, known)
         self._recent[slot.id] = slot
         if slot.match is None or match != slot.match:

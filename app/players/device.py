@@ -48,8 +48,12 @@ class SignedOut(Unidentified):
     """A newcomer's token follows from a cookie or a form, and those must not bring a device back."""
 
 
-def blocked() -> Forbidden:
-    return Forbidden("blocked", phrase("Whoever runs this site has blocked this player."))
+class Blocked(Forbidden):
+    def __init__(self, contact: str | None = None) -> None:
+        reason = phrase("Whoever runs this site has blocked this player.")
+        if contact:
+            reason = phrase("Whoever runs this site has blocked this player. To ask why: %(contact)s", contact=contact)
+        super().__init__("blocked", reason)
 
 
 def enrol(session: Session, device: Device) -> None:

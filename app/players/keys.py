@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session
 
-from app.players.device import Device, add_device, blocked, digest
+from app.players.device import Blocked, Device, add_device, digest
 from app.players.key_text import LETTERS_IN_A_KEY, key_hash, letters_of, new_key
 from app.players.player import Player
 from app.rules import phrase
@@ -85,7 +85,7 @@ class Keys:
 
         def write(session: Session) -> Device:
             if players.lock(session, owner.id).blocked:
-                raise blocked()
+                raise Blocked
             device = add_device(session, _owner(session, hashed))
             guest = was_here.id if was_here and was_here != device.player else None
             now = wall_ms()

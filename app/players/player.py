@@ -3,6 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from sqlmodel import Session
+
+from app.storage.queries import players
+from app.storage.tables import PlayerRow
+from app.text.refusals import Unidentified
+
 _ID = re.compile(r"[0-9a-f]{20}")
 
 
@@ -15,3 +21,11 @@ class Player:
 def is_player_id(text: str) -> bool:
     """Whether it could be one, and so is safe to look up."""
     return _ID.fullmatch(text) is not None
+
+
+def locked(session: Session, player_id: str) -> PlayerRow:
+    """Refuses one who has been forgotten or merged in the meantime."""
+    row = players.lock(session, player_id)
+    if row.gone:
+        raise Unidentified
+    return row

@@ -10,7 +10,7 @@ from app.live.topics import player_topic
 from app.players.device import Device, enrol
 from app.players.faces import Face, face_of
 from app.players.keys import needs_key, stamp_of
-from app.players.player import Player
+from app.players.player import Player, locked
 from app.rules import phrase
 from app.storage.queries import devices, players
 from app.storage.store import Store
@@ -101,9 +101,7 @@ class Profiles:
         """The code of the player's own link, which is made if they have none."""
 
         def write(session: Session) -> str:
-            row = players.lock(session, player.id)
-            if row.gone:
-                raise Unidentified
+            row = locked(session, player.id)
             if players.is_managed(session, player.id):
                 raise Forbidden("no_own_link", phrase("A player whom a group made has no link of their own."))
             row.own_link = row.own_link or new_id()

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import subprocess
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -9,9 +10,12 @@ from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, launch
-from tests.support.players import CAPTURE, LAYOUT, pair, play_round
+from tests.support.people import id_of
+from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
+from tests.support.server import COMMAND, Server
 from tests.support.tour import CLOCK, tour
 
+SMALLEST = {"color_scheme": "light", "locale": "es", **PHONE, "viewport": {"width": 320, "height": 568}}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, select, input, textarea")]
     .map((each) => each.closest(".switch") ?? each)
@@ -25,27 +29,40 @@ RECORD_ANNOUNCEMENTS = """() => {
 }"""
 
 
+def faults_of(page):
+    violations = Axe().run(page, options=WCAG).response["violations"]
+    found = [(each["id"], node["html"][:90]) for each in violations for node in each["nodes"]]
+    found += page.evaluate(SMALL_TARGETS)
+    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+        found.append("scrolls sideways")
+    return found
+
+
 @pytest.mark.parametrize(
     "options",
-    [
-        {"color_scheme": "light", "locale": "es", **PHONE, "viewport": {"width": 320, "height": 568}},
-        {"color_scheme": "dark"},
-    ],
+    [SMALLEST, {"color_scheme": "dark"}],
     ids=["light-small-phone-spanish", "dark-desktop-english"],
 )
 @pytest.mark.tour
 def test_every_page_passes_axe_fits_its_screen_and_has_large_targets(person, api, options):
-    visitor, axe, faults = person(reduced_motion="reduce", **options), Axe(), {}
-    for stop in tour(visitor, api):
-        page = visitor.page
-        violations = axe.run(page, options=WCAG).response["violations"]
-        found = [(each["id"], node["html"][:90]) for each in violations for node in each["nodes"]]
-        found += page.evaluate(SMALL_TARGETS)
-        if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
-            found.append("scrolls sideways")
-        if found:
-            faults[stop] = found
-    assert faults == {}
+    visitor = person(reduced_motion="reduce", **options)
+    assert {stop: found for stop in tour(visitor, api) if (found := faults_of(visitor.page))} == {}
+
+
+def test_so_do_the_pages_of_those_who_are_kept_out(person, tmp_path):
+    url, contact = f"sqlite:///{tmp_path}/watch.db", "miss.li@the-school-with-a-very-long-name.example.org"
+    with Server(url, tmp_path, passphrase="open sesame", contact=contact) as server:
+        visitor = person(server.url, reduced_motion="reduce", **SMALLEST).open("/m/k3vq8m2xw7hd5pna")
+        visitor.sees("Este sitio es privado")
+        assert faults_of(visitor.page) == []
+        api = server.client()
+        ana = Seated.create(api, api.post("/api/v1/enter", json={"passphrase": "open sesame"}).json()["token"])
+        other = Seated.create(api, ana.token)
+        for at, what, words in ((ana, ana.id, "bloqueado esta partida"), (other, id_of(ana), "bloqueado a este")):
+            visitor.sit(at)
+            subprocess.run([*COMMAND, "block", what, "--yes"], env=server.environment, check=True)
+            visitor.sees(words)  # with no reload of their own
+            assert faults_of(visitor.page) == []
 
 
 def test_a_round_by_keyboard_alone(person, api):

@@ -7,7 +7,6 @@ from starlette.websockets import WebSocketDisconnect
 
 from tests.hosting.operating import sql
 from tests.support.groups import Group
-from tests.support.pages import press, text_of
 from tests.support.people import call, challenge, friends, id_of, inbox_of, key_of, signed_in
 from tests.support.players import Seated, names_in, ok, pair, refused
 from tests.support.server import until
@@ -42,7 +41,8 @@ def test_names_cannot_act_on_the_terminal(client, command, served):
 def test_nothing_changes_without_a_yes(client, command):
     ana, _ = pair(client)
     before, me = ana.state(), id_of(ana)
-    for arguments in (["rename", me, "X"], ["block", me], ["remove", me], ["remove", ana.id], ["new-key", me]):
+    on_both = [[verb, what] for verb in ("block", "remove") for what in (me, ana.id)]
+    for arguments in (["rename", me, "X"], ["new-key", me], *on_both):
         assert " will " in command(*arguments, answer="n", fails=True).partition("Go on?")[0]
     assert (ana.state(), id_of(ana)) == (before, me)
 
@@ -50,7 +50,7 @@ def test_nothing_changes_without_a_yes(client, command):
 def test_mistakes_are_named(client, command):
     ana = Seated.create(client)
     assert "No player, match, group or tournament" in command("remove", "nonsense", fails=True)
-    assert "That is a match" in command("block", ana.id, fails=True)
+    assert "That is a match" in command("new-key", ana.id, fails=True)
     assert "--seat orange" in command("rename", ana.id, "Bo", fails=True)
     assert "up to 30" in command("rename", id_of(ana), "x" * 31, fails=True)
     assert "empty" in command("rename", id_of(ana), " ", fails=True)
@@ -81,7 +81,7 @@ def test_a_command_says_what_else_follows(client, command):
     assert "already has that name" in command("rename", group.ids[0], "dan")
     assert "will stop and count for nobody" in command("remove", ana.id)
     command("block", group.ids[1])
-    assert "already blocked" in command("block", group.ids[1])
+    assert "Already blocked" in command("block", group.ids[1])
     assert "until they are unblocked" in command("new-key", group.ids[1])
 
 
@@ -98,27 +98,6 @@ def test_a_name_is_replaced_whoever_has_it(client, command):
     command("rename", group.id, "Class 5")
     command("rename", ana.id, "Bo", "--seat", "pink")
     assert (group.state()["name"], names_in(ana.state())) == ("Class 5", ["Nice", "Bo"])
-
-
-def test_a_blocked_player_is_told_and_can_be_let_back(client, command):
-    ana, ben = pair(client)
-    me, key = id_of(ana), key_of(ana)
-    client.cookies.set("watch_player", ana.token, domain="testserver.local")
-    with client.websocket_connect("/inbox/live") as page:
-        page.receive_text()
-        command("block", me)
-        with pytest.raises(WebSocketDisconnect):
-            [page.receive_text() for _ in range(5)]
-    assert refused(call(ana, "POST", "/matches"), 403) == "blocked"
-    assert refused(client.post("/api/v1/sign-in", json={"key": key}, headers=ben.headers), 403) == "blocked"
-    for told in (client.get(f"/m/{ana.id}"), client.post("/", data={"name": "Ana"})):
-        assert (told.status_code, "Ana is blocked" in text_of(told), "room 4" in told.text) == (403, True, True)
-    assert ana.get("/me/data")["player"][0]["blocked"]
-    assert ben.get(f"/matches/{ben.id}")["resigned"] == "orange"
-    assert press(client, client.get("/switch"), "Someone new").status_code == 200
-    assert "has blocked this player" in text_of(client.post("/switch", data={"player": me}))
-    command("unblock", me)
-    assert id_of(ana) == me
 
 
 def test_a_leader_gets_a_new_key(client, command):

@@ -26,10 +26,11 @@ def headline(session: Session, thing: Thing) -> str:
         case MatchRow():
             how = thing.opponent if thing.origin == "played" else thing.origin
             names = f"{quoted(thing.orange_name)} and {quoted(thing.pink_name)}"
-            return f"Match {thing.id} {names}: {how}, {thing.status}, made {day(thing.created_us)}"
+            facts = [how, thing.status, f"made {day(thing.created_us)}"] + ["blocked"] * thing.blocked
+            return f"Match {thing.id} {names}: {', '.join(facts)}"
         case GroupRow():
             facts = [f"members: {members.count(session, thing.id, 'leader', 'member')}"]
-            facts += ["public"] * thing.public + ["archived"] * thing.archived
+            facts += ["public"] * thing.public + ["archived"] * thing.archived + ["blocked"] * thing.blocked
         case TournamentRow():
             facts = [thing.format, thing.status, f"in the group {thing.group_id}"]
     return f"{kind_of(thing).title()} {thing.id} {quoted(thing.name)}: {', '.join(facts)}"
@@ -42,7 +43,9 @@ def details(session: Session, thing: Thing) -> Iterator[str]:
             for group, member in groups.of_player(session, thing.id):
                 alias = f" as {quoted(member.name)}" if member.name else ""
                 yield f"{member.role}{alias}: {headline(session, group)}"
-            for row, _ in history.page(session, thing.id, history.Filters(hidden=None), None, _LATEST):
+            for row, _ in history.page(
+                session, thing.id, history.Filters(hidden=None, blocked_too=True), None, _LATEST
+            ):
                 yield headline(session, row)
         case MatchRow():
             stored = matches.load(session, thing.id, thing.seq)

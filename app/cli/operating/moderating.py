@@ -1,60 +1,16 @@
-"""`block`, `unblock`, `remove` and `new-key`."""
+"""`remove` and `new-key`."""
 
 from typing import Annotated
 
 import typer
 
-from app.cli.terminal import Yes, ask, fail, quoted, say
+from app.cli.terminal import What, Yes, ask, fail, quoted, say
 
 PlayerId = Annotated[str, typer.Argument(help="The player's id, which `watch-game find` shows.")]
 _FOR_GOOD = "This cannot be undone."
 
 
-def block(player: PlayerId, yes: Yes = False) -> None:
-    """Shut a player out, and tell them so. What is held on them stays."""
-    from app.cli.operating.access import change, reading, required_player
-    from app.cli.operating.descriptions import groups_led, headline
-    from app.players.player import Player
-
-    with reading() as session:
-        found = required_player(session, player)
-        about, led = headline(session, found), groups_led(session, found, alone=True)
-    if found.blocked:  # done again all the same, in case the first was interrupted
-        change(lambda uses: uses.moderation.block(Player(found.id)))
-        say(about, "They are already blocked.")
-        return
-    ask(
-        yes,
-        about,
-        "They will be shut out on every device, and told that they are blocked.",
-        "They resign their matches with friends and leave their tournaments. Their name stays as it is.",
-        *(f"The group {quoted(group.name)} has no other leader." for group in led),
-    )
-    change(lambda uses: uses.moderation.block(Player(found.id)))
-    say(f"Blocked. `watch-game unblock {found.id}` lets them back in.")
-
-
-def unblock(player: PlayerId, yes: Yes = False) -> None:
-    """Let a blocked player back in."""
-    from app.cli.operating.access import change, reading, required_player
-    from app.cli.operating.descriptions import headline
-    from app.players.player import Player
-
-    with reading() as session:
-        found = required_player(session, player)
-        about = headline(session, found)
-    if not found.blocked:
-        say(about, "They are not blocked.")
-        return
-    ask(yes, about, "They will be able to play again, on the devices where they are still signed in.")
-    change(lambda uses: uses.moderation.unblock(Player(found.id)))
-    say("Unblocked.")
-
-
-def remove(
-    what: Annotated[str, typer.Argument(help="The id of a player, match or group, or the address of its page.")],
-    yes: Yes = False,
-) -> None:
+def remove(what: What, yes: Yes = False) -> None:
     """Remove a player, a match or a group, for good."""
     from app.cli.operating.access import change, reading, required
     from app.cli.operating.descriptions import groups_led, headline

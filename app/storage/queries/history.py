@@ -44,6 +44,7 @@ class Filters:
     result: Result | None = None
     hidden: bool | None = False
     """`None` lists both the hidden matches and the others."""
+    blocked_too: bool = False
 
 
 def key_of_rival(rival: Rival) -> str:
@@ -58,6 +59,8 @@ def page(session: Session, player_id: str, filters: Filters, after: tuple[int, s
     query = select(MatchRow, SeatRow).where(held_by(player_id))
     if filters.hidden is not None:
         query = query.where(col(SeatRow.hidden) == filters.hidden)
+    if not filters.blocked_too:
+        query = query.where(~col(MatchRow.blocked))
     if filters.opponent:
         query = query.where(filters.opponent == OPPONENT)
     if filters.result:

@@ -25,7 +25,7 @@ def stored(session: Session, player_id: str) -> list[tuple[InboxRow, MatchRow, s
     """Each with its match and the player's seat, which someone who is challenged has yet to take."""
     held = (col(SeatRow.match_id) == _match) & (col(SeatRow.player_id) == _player)
     query = select(InboxRow, MatchRow, SeatRow.seat).join(MatchRow, col(MatchRow.id) == _match).outerjoin(SeatRow, held)
-    return list(session.exec(query.where(_player == player_id)))
+    return list(session.exec(query.where(_player == player_id, ~col(MatchRow.blocked))))
 
 
 def in_match(session: Session, player_id: str, match_id: str) -> list[InboxRow]:

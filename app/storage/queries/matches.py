@@ -51,7 +51,7 @@ def load_many(session: Session, match_ids: Sequence[str]) -> list[StoredMatch]:
 
 def seq_and_names(session: Session, match_ids: Sequence[str]) -> dict[str, tuple[int, str | None, str | None]]:
     columns = select(MatchRow.id, MatchRow.seq, MatchRow.orange_name, MatchRow.pink_name)
-    rows = session.exec(columns.where(col(MatchRow.id).in_(match_ids)))
+    rows = session.exec(columns.where(col(MatchRow.id).in_(match_ids), ~col(MatchRow.blocked)))
     return {match_id: (seq, orange, pink) for match_id, seq, orange, pink in rows}
 
 

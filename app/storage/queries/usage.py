@@ -18,12 +18,16 @@ def counts(session: Session, now_ms: int) -> dict[str, dict[str, int]]:
     players: dict[str, Any] = {"": here}
     players |= {f"seen {span}": col(PlayerRow.seen_ms) >= ms for span, ms in since.items()}
     players |= {"blocked": col(PlayerRow.blocked), "being forgotten": col(PlayerRow.erase_ms).is_not(None)}
-    matches = {f"made {span}": col(MatchRow.created_us) >= ms * 1000 for span, ms in since.items()}
-    matches |= {"under way": status == "playing", "waiting for an opponent": status == "waiting"}
+    matches: dict[str, Any] = {f"made {span}": col(MatchRow.created_us) >= ms * 1000 for span, ms in since.items()}
+    matches |= {
+        "under way": status == "playing",
+        "waiting for an opponent": status == "waiting",
+        "blocked": col(MatchRow.blocked),
+    }
     return {
         "Players": _count(session, PlayerRow, players),
         "Matches": _count(session, MatchRow, matches),
-        "Groups": _count(session, GroupRow, {"archived": col(GroupRow.archived)}),
+        "Groups": _count(session, GroupRow, {"archived": col(GroupRow.archived), "blocked": col(GroupRow.blocked)}),
         "Tournaments": _count(session, TournamentRow, {"running": col(TournamentRow.status) == "running"}),
     }
 

@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Double, Index
 from sqlmodel import Field, SQLModel
 
-from app.storage.tables.parts import only_where_set
+from app.storage.tables.parts import off, only_where_set
 
 
 class GroupRow(SQLModel, table=True):
@@ -18,6 +18,8 @@ class GroupRow(SQLModel, table=True):
     takebacks: bool = True
     beginner_help: bool = False
     archived: bool = False
+    blocked: bool = off()
+    """By the operator. It is archived too, and nobody can open it."""
     public: bool = Field(default=False, index=True)
     anonymous: bool = False
     """Whether its members have generated names. Once it has been public, they always do."""

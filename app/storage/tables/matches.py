@@ -39,6 +39,8 @@ class MatchRow(SQLModel, table=True):
     """Neither is a foreign key: a match outlives its group."""
     anonymous: bool = off()
     """Whether its seats have a public group's generated names, and so make nobody known to anyone."""
+    blocked: bool = off()
+    """By the operator. It has ended, and nobody can open it."""
 
     # The running score of the matches that this is a rematch of.
     series_orange: int = 0

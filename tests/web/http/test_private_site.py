@@ -6,7 +6,6 @@ import pytest
 from pydantic import ValidationError
 from starlette.testclient import WebSocketDenialResponse
 
-from app.players.player import Player
 from app.settings import Settings
 from app.web.routers import ROUTERS
 from tests.hosting.operating import contents
@@ -128,7 +127,7 @@ def test_a_device_that_has_set_its_blocked_player_aside_can_get_back_to_their_da
     ben, tablet = ana.invite(), another_browser(client)
     tablet.cookies.set("watch_player", ben.token, domain="testserver.local")
     ben_id = id_of(ben)
-    client.portal.call(client.app.site.use_cases.moderation.block, Player(ben_id))
+    client.portal.call(client.app.site.use_cases.blocking.block_player, ben_id)
     assert tablet.post("/switch").url.path == "/enter"
     assert not inside(tablet)
     assert tablet.post("/switch", data={"player": ben_id}).url.path == "/blocked"

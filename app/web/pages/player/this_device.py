@@ -1,6 +1,6 @@
 """The players who share one browser, and changing between them."""
 
-from app.players.device import Device, blocked, digest
+from app.players.device import Blocked, Device, digest
 from app.rules import phrase
 from app.text.name_rules import clean_name, look_of
 from app.text.refusals import Conflict
@@ -23,7 +23,7 @@ async def device_of(visit: Visit, player_id: str, *, even_if_blocked: bool = Fal
     for device in await everyone(visit):
         if device.player.id == player_id:
             if device.blocked and not even_if_blocked:
-                raise blocked()
+                raise Blocked(visit.site.settings.contact)
             return device
     raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
 

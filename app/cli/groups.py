@@ -31,6 +31,10 @@ def public_group(
                 sys.exit(f"watch-game: There is no group with the id {group_id!r}.")
             print("No group is public.")
             return
+        if found.blocked and not off:
+            sys.exit(
+                f"watch-game: The group {quoted(found.name)} is blocked. `watch-game unblock {found.id}` lifts that."
+            )
         if not (group or off):
             print(f"The public group is {quoted(found.name)}, at /g/{found.id}")
             return

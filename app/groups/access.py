@@ -9,7 +9,7 @@ from app.rules import phrase
 from app.storage.queries import groups, members
 from app.storage.tables import GroupRow, MemberRow
 from app.system import is_id
-from app.text.refusals import Conflict, Forbidden, NotFound
+from app.text.refusals import Closed, Conflict, Forbidden, NotFound
 
 MOST_MEMBERS = 500
 """Leaders are not counted. A public group has no limit."""
@@ -38,7 +38,7 @@ def no_such_group() -> NotFound:
 def require_unblocked(group: GroupRow) -> None:
     """Only after the asker has been found to be inside, since an outsider must learn nothing."""
     if group.blocked:
-        raise NotFound("no_such_group", phrase("Whoever runs this site has blocked this group."))
+        raise Closed("no_such_group", phrase("Whoever runs this site has blocked this group."))
 
 
 def not_a_leader() -> Forbidden:

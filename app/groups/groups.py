@@ -39,6 +39,7 @@ class Listed:
     role: Role | None
     made: bool
     archived: bool
+    blocked: bool
     public: bool
 
 
@@ -51,7 +52,7 @@ class Groups:
 
         def read(session: Session) -> list[Listed]:
             joined = groups.of_player(session, player.id) if player else []
-            found = [_listed(group, own) for group, own in joined if own.role != Role.FORMER and not group.blocked]
+            found = [_listed(group, member) for group, member in joined if member.role != Role.FORMER]
             found.sort(key=lambda each: (each.archived, each.name))
             public = groups.public(session)
             if public and not public.archived and not any(each.public for each in found):
@@ -150,7 +151,15 @@ class Groups:
 
 def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
     role, made = (Role(member.role), member.made) if member else (None, False)
-    return Listed(id=group.id, name=group.name, role=role, made=made, archived=group.archived, public=group.public)
+    return Listed(
+        id=group.id,
+        name=group.name,
+        role=role,
+        made=made,
+        archived=group.archived,
+        blocked=group.blocked,
+        public=group.public,
+    )
 
 
 def _take_name(session: Session, player: Player, typed: str | None) -> str | None:

@@ -20,7 +20,7 @@ from app.storage.queries import matches
 from app.storage.readers import Lane
 from app.storage.store import Store
 from app.system import is_id
-from app.text.refusals import NotFound
+from app.text.refusals import Closed, NotFound
 
 CACHED_MATCHES = 2000
 CHECK_SECONDS = 5
@@ -33,8 +33,8 @@ def no_such_match() -> NotFound:
     return NotFound("no_such_match", phrase("There is no match at this address. The link may have been cut short."))
 
 
-def _blocked_match() -> NotFound:
-    return NotFound("no_such_match", phrase("Whoever runs this site has blocked this match."))
+def _blocked_match() -> Closed:
+    return Closed("no_such_match", phrase("Whoever runs this site has blocked this match."))
 
 
 class Slot:

@@ -10,7 +10,7 @@ from sqlmodel import Session
 from app.players.player import Player
 from app.storage.queries import devices, players
 from app.text.phrases import phrase
-from app.text.refusals import Forbidden, Unidentified
+from app.text.refusals import ByTheOperator, Forbidden, Unidentified
 
 
 def new_secret() -> str:
@@ -48,12 +48,9 @@ class SignedOut(Unidentified):
     """A newcomer's token follows from a cookie or a form, and those must not bring a device back."""
 
 
-class Blocked(Forbidden):
-    def __init__(self, contact: str | None = None) -> None:
-        reason = phrase("Whoever runs this site has blocked this player.")
-        if contact:
-            reason = phrase("Whoever runs this site has blocked this player. To ask why: %(contact)s", contact=contact)
-        super().__init__("blocked", reason)
+class Blocked(Forbidden, ByTheOperator):
+    def __init__(self) -> None:
+        super().__init__("blocked", phrase("Whoever runs this site has blocked this player."))
 
 
 def enrol(session: Session, device: Device) -> None:

@@ -42,5 +42,13 @@ class NotFound(Refusal):
     """There is no such thing."""
 
 
+class ByTheOperator(Refusal):
+    """Something has been blocked. Whoever is told this is also told whom to ask."""
+
+
+class Closed(NotFound, ByTheOperator):
+    """A blocked match or group is treated as one that has gone."""
+
+
 class Conflict(Refusal):
     """Things are not in a state where this can be done."""

@@ -51,7 +51,7 @@ def test_a_blocked_match_is_closed_to_all_and_comes_back_whole(client, command):
     client.cookies["watch_player"] = ana.token
     for path in (f"/m/{ana.id}", f"/m/{ana.id}/replay", ana.path, f"{ana.path}/record", f"{ana.path}/review"):
         told = client.get(path)
-        assert (told.status_code, "has blocked this match" in told.text) == (404, True)
+        assert (told.status_code, "blocked this match. To ask why: Miss Li" in text_of(told)) == (404, True)
     assert refused(ben.send("accept_rematch", before["version"]), 404) == "no_such_match"
     assert (listed(ana), inbox_of(ben), ana.get("/me/statistics")["matches"]) == ([], [], statistics)
     assert ZipFile(io.BytesIO(client.get("/api/v1/records", headers=ana.headers).content)).namelist() == []
@@ -104,14 +104,25 @@ def test_a_blocked_group_is_closed_to_its_leaders_too(client, command):
     closes(client, f"/g/{group.id}/live", lambda: command("block", group.code))
     for path in (f"/g/{group.id}", f"/g/{group.id}/settings", f"/t/{cup.id}", f"/api/v1{group.path}"):
         told = client.get(path)
-        assert (told.status_code, "has blocked this group" in told.text) == (404, True)
+        assert (told.status_code, "blocked this group. To ask why: Miss Li" in text_of(told)) == (404, True)
     for method, body in (("PATCH", {"archived": False}), ("DELETE", {})):
         assert refused(group.lead(method, **body), 404) == "no_such_group"
     assert "blocked" not in call(stranger, "GET", group.path).text
     assert refused(call(stranger, "POST", "/groups/join", code=group.code, name="Sly"), 404) == "bad_code"
-    assert (group.leader.get("/groups")["groups"], under_way.state()["status"]) == ([], "unfinished")
+    assert under_way.state()["status"] == "unfinished"
+    assert all("Blocked" in text_of(client.get(page)) for page in ("/", "/groups"))
+    assert "is blocked" in command("public-group", group.id, fails=True)
     assert "blocked" in command("find", group.id).splitlines()[0]
     command("unblock", group.id)
     assert (group.state()["archived"], len(group.state()["members"])) == (True, 3)
     assert ok(group.lead("PATCH", archived=False))["archived"] is False
     assert "Faults found: 0" in command("check")
+
+
+def test_a_group_that_lost_its_leader_promises_none(client, command):
+    group = Group(client, NAMES[:2])
+    command("block", group.id)
+    assert call(group.leader, "DELETE", "/me").status_code == 204
+    assert "archived for good" in command("unblock", group.id)
+    client.cookies["watch_player"] = group.pupils[group.ids[0]].token
+    assert "archived for good" in text_of(client.get(f"/g/{group.id}"))

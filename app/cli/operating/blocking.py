@@ -28,7 +28,8 @@ def block(what: What, yes: Yes = False) -> None:
         ]
     elif isinstance(thing, MatchRow):
         do = Blocking.block_match
-        effects = ["Its links will say that it is blocked, and it leaves its players' lists. Any result still counts."]
+        effects = ["Its links will say that it is blocked, and it leaves its players' lists."]
+        effects += ["Its result still counts."] * (thing.status == "finished")
         effects += ["It is under way, and will stop for good and count for nobody."] * (thing.status == "playing")
         effects += ["Its invite will be cancelled."] * (thing.status == "waiting")
     elif isinstance(thing, GroupRow):
@@ -50,11 +51,13 @@ def unblock(what: What, yes: Yes = False) -> None:
     from app.cli.operating.access import change, reading, required
     from app.cli.operating.descriptions import headline
     from app.operating.blocking import Blocking
+    from app.storage.queries import groups
     from app.storage.tables import GroupRow, MatchRow, PlayerRow
 
     with reading() as session:
         thing = required(session, what)
         about = headline(session, thing)
+        leaderless = isinstance(thing, GroupRow) and not groups.leaders(session, thing.id)
     do: Callable[[Blocking, str], Awaitable[None]]
     if isinstance(thing, PlayerRow):
         do = Blocking.unblock_player
@@ -64,6 +67,8 @@ def unblock(what: What, yes: Yes = False) -> None:
     elif isinstance(thing, GroupRow):
         do = Blocking.unblock_group
         effect = "Its members will see it again, as archived. A leader can bring it back in its settings."
+        if leaderless:
+            effect = "It has no leader, so it will " + ("open at once." if thing.public else "stay archived for good.")
     else:
         fail(_ONLY_WITH_ITS_GROUP.format(thing.group_id))
     if not thing.blocked:

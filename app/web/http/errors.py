@@ -13,7 +13,7 @@ from app.engine import Busy
 from app.players.device import SignedOut
 from app.rules import Malformed, Refusal, phrase
 from app.storage.errors import Unavailable
-from app.text.refusals import BadKey, Conflict, Forbidden, NotFound, Unidentified
+from app.text.refusals import BadKey, ByTheOperator, Conflict, Forbidden, NotFound, Unidentified
 from app.web.http import answers, cookies, forms
 from app.web.http.bodies import CutShort
 from app.web.http.limits import TooLarge, TooMany
@@ -63,6 +63,8 @@ def _for_a_person(refusal: Refusal) -> Refusal:
 
 async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Response:
     visit, method = Visit(request), request.scope.get("method")
+    if isinstance(refusal, ByTheOperator) and (contact := visit.site.settings.contact):
+        refusal.reason = phrase("%(reason)s To ask why: %(contact)s", reason=refusal.reason, contact=contact)
     if visit.for_api or isinstance(refusal, CutShort):
         return refuse(request, refusal)
     if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):

@@ -15,7 +15,7 @@ from limits import RateLimitItem
 from starlette.requests import HTTPConnection, Request
 
 from app.matches.model.decisions import ActionType
-from app.players.device import Blocked, Device, digest
+from app.players.device import Device, digest
 from app.players.kept_forms import SOMEONE_ELSE, KeptForm
 from app.players.keys import Proof, proof_of
 from app.players.player import Player
@@ -120,10 +120,7 @@ class Visit:
 
     async def sign_in(self, key: str, was_here: Player | None = None) -> Device:
         async with self.guessing():
-            try:
-                device = await self.uses.keys.sign_in(key, was_here)
-            except Blocked:
-                raise Blocked(self.site.settings.contact) from None
+            device = await self.uses.keys.sign_in(key, was_here)
         self.note_use(device)
         return device
 

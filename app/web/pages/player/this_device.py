@@ -23,7 +23,7 @@ async def device_of(visit: Visit, player_id: str, *, even_if_blocked: bool = Fal
     for device in await everyone(visit):
         if device.player.id == player_id:
             if device.blocked and not even_if_blocked:
-                raise Blocked(visit.site.settings.contact)
+                raise Blocked
             return device
     raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
 

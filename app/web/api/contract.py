@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fastapi import APIRouter
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 from starlette.responses import Response
 
 from app.web.api import shapes
+from app.web.http.routing import Router
 
 TOKEN: dict[str, Any] = {"security": [{"token": []}]}
 OPTIONAL_TOKEN: dict[str, Any] = {"security": [{"token": []}, {}]}
@@ -17,8 +17,8 @@ _REFUSED = {
 }
 
 
-def api_router() -> APIRouter:
-    return APIRouter(prefix="/api/v1", strict_content_type=False, responses={"4XX": _REFUSED, 503: _REFUSED})
+def api_router() -> Router:
+    return Router(prefix="/api/v1", strict_content_type=False, responses={"4XX": _REFUSED, 503: _REFUSED})
 
 
 def json_answer(content: object, status: int = 200) -> Response:

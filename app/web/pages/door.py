@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
@@ -10,9 +10,10 @@ from app.web.http import answers, private_site
 from app.web.http.addresses import own_path
 from app.web.http.blocking import ShutOut
 from app.web.http.errors import refuse
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.matches.model.seats import SeatedMatch
@@ -13,6 +13,7 @@ from app.players.faces import face_of
 from app.system import CHANCE
 from app.text.name_rules import clean_name
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages import inbox
 from app.web.pages.match_options import NewMatchForm, form_page, remember_choices
@@ -21,7 +22,7 @@ from app.web.pages.player.settings import ask_whose_name
 from app.web.views.names import names_of_people
 from app.web.views.showcase import showcase
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 ME, GUEST = "me", "guest"
 _PEOPLE = 4

@@ -4,18 +4,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from fastapi import APIRouter
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
 from app.inbox.kinds import Kind
 from app.web.http import answers
+from app.web.http.routing import Router
 from app.web.http.streams import Feed, Redrawn, serve_socket
 from app.web.http.visit import Visit, Visitor
 from app.web.views.inbox import lines_of
 from app.web.views.small_boards import small_board
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _OPEN_MATCHES = 6
 _MOST_BOARDS = 12

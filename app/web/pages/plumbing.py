@@ -1,13 +1,14 @@
 """Addresses that browsers and monitors ask for, and people do not."""
 
-from fastapi import APIRouter, Request
+from fastapi import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from app.rules import phrase
 from app.web.http import answers
+from app.web.http.routing import Router
 from app.web.http.visit import Visit
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 
 @router.get("/healthz")

@@ -1,14 +1,14 @@
 """What this site stores, and a player's own copy of it."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from app.players.kept_forms import KEPT_MINUTES
 from app.web.http import answers
 from app.web.http.own_data import own_data_file
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _SAID = {"contact", "access_log", "backup_hours", "backup_keep"} | {
     f"keep_{what}_days" for what in ("invites", "matches", "players")

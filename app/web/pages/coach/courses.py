@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query
+from fastapi import Form, Query
 from starlette.responses import Response
 
 from app.engine.coach.themes import Theme
@@ -12,13 +12,14 @@ from app.study.coaching.lessons import LESSONS, Lesson
 from app.study.coaching.mistakes import made_in
 from app.web.http import answers
 from app.web.http.errors import no_such_page
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.coach import exercise
 from app.web.pages.coach.exercise import Answer, Setting
 from app.web.views.names import names_in
 from app.web.views.themes import TOPICS
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Asked = Annotated[Answer, Query()]
 Sent = Annotated[Answer, Form()]

@@ -2,19 +2,20 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.rules import Illegal, Phrase, parse_square, phrase
 from app.study.coaching.runs import MISSES
 from app.study.practice import starter_if_orange_acts
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, round_at
 from app.web.views.exercises import exercise_view
 from app.web.views.showcase import pawn_names, showcase
 
-router = APIRouter(prefix="/run", include_in_schema=False)
+router = Router(prefix="/run", include_in_schema=False)
 
 
 @router.get("")

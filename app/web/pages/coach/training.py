@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query
+from fastapi import Form, Query
 from starlette.responses import Response
 
 from app.engine.coach.themes import Theme
@@ -11,12 +11,13 @@ from app.study.coaching.lessons import LESSONS
 from app.study.statistics import Figures
 from app.web.http import answers, limits
 from app.web.http.addresses import with_query
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.coach import exercise
 from app.web.pages.coach.exercise import Answer, Setting
 from app.web.views.themes import TOPICS
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Source = Theme | Literal["mistakes"]
 

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import Form, UploadFile
 from starlette.responses import Response
 
 from app.groups.access import MOST_MEMBERS
@@ -17,11 +17,12 @@ from app.system import new_id
 from app.text.name_rules import look_of
 from app.web.http import answers, limits
 from app.web.http.addresses import with_query
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.groups.room import leaders_view
 from app.web.pages.player.key_cards import card_of
 
-router = APIRouter(
+router = Router(
     prefix="/g/{group_id}", include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES}
 )
 

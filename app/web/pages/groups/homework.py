@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query
+from fastapi import Form, Query
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
@@ -14,13 +14,14 @@ from app.rules import phrase
 from app.study.coaching.lessons import LESSONS
 from app.system import new_id
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.coach import exercise
 from app.web.pages.coach.exercise import Answer, Setting
 from app.web.pages.groups.room import leaders_view
 from app.web.views.themes import TOPICS
 
-router = APIRouter(prefix="/g/{group_id}/homework", include_in_schema=False)
+router = Router(prefix="/g/{group_id}/homework", include_in_schema=False)
 
 
 class HomeworkForm(BaseModel):

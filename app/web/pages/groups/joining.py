@@ -2,18 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.rules import Malformed, phrase
 from app.system import new_id
 from app.text.name_rules import clean_name, clean_title
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

@@ -2,16 +2,17 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.groups.groups import CHOICES
 from app.rules import phrase
 from app.web.http import answers
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.groups.room import leaders_view, view_of
 
-router = APIRouter(prefix="/g/{group_id}", include_in_schema=False)
+router = Router(prefix="/g/{group_id}", include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
@@ -12,11 +12,12 @@ from app.groups.tournaments.plans import DEFAULT_MINUTES, MINUTES, STAGES, Plan
 from app.rules import MAX_ROUNDS, Setup, phrase
 from app.system import new_id
 from app.web.http import answers, forms
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.groups.room import leaders_view
 from app.web.pages.match_options import CLOCK_PRESETS, DAYS_PRESETS
 
-router = APIRouter(prefix="/g/{group_id}/tournaments", include_in_schema=False)
+router = Router(prefix="/g/{group_id}/tournaments", include_in_schema=False)
 
 _PLAYS = "plays-"
 """Each player's box has a name of its own, so that a refused form keeps them all."""

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
@@ -14,13 +14,14 @@ from app.groups.tournaments.progress import Status
 from app.web.http import answers
 from app.web.http.addresses import link_to, qr_code
 from app.web.http.room_feeds import room_feed
+from app.web.http.routing import Router
 from app.web.http.streams import Opening, serve_socket
 from app.web.http.visit import Visit, Visitor
 from app.web.views.groups import RoomView, room_view
 from app.web.views.small_boards import small_board
 from app.web.views.tournaments import tournament_view
 
-router = APIRouter(prefix="/g/{group_id}", include_in_schema=False)
+router = Router(prefix="/g/{group_id}", include_in_schema=False)
 
 Text = Annotated[str, Form()]
 _qr_code = lru_cache(maxsize=64)(qr_code)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
@@ -17,12 +17,13 @@ from app.groups.tournaments.sheet import Sheet
 from app.web.http import answers
 from app.web.http.addresses import own_path
 from app.web.http.room_feeds import room_feed
+from app.web.http.routing import Router
 from app.web.http.streams import Feed, serve_socket
 from app.web.http.visit import Visit, Visitor
 from app.web.views.groups import room_view
 from app.web.views.tournaments import TournamentView, meetings_in, tournament_view
 
-router = APIRouter(prefix="/t/{tournament_id}", include_in_schema=False)
+router = Router(prefix="/t/{tournament_id}", include_in_schema=False)
 
 Text = Annotated[str, Form()]
 _WIDEST_CROSS_TABLE = 40

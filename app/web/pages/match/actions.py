@@ -3,7 +3,7 @@
 from collections.abc import Awaitable
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from pydantic import BaseModel
 from starlette.responses import Response
 
@@ -15,11 +15,12 @@ from app.storage.errors import Unavailable
 from app.text.refusals import NotFound
 from app.web.http import answers, limits
 from app.web.http.errors import status_of
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.match import together
 from app.web.pages.match.redraw import panel_answer
 
-router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
+router = Router(prefix="/m/{match_id}", include_in_schema=False)
 
 
 class ActionForm(BaseModel):

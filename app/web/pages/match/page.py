@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.matches.model.decisions import Action, ActionType
@@ -11,6 +11,7 @@ from app.matches.model.state import Status
 from app.rules import parse_square
 from app.web.http import answers
 from app.web.http.addresses import invite_for, qr_code
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.match import together
 from app.web.pages.match.redraw import Around, match_page
@@ -18,7 +19,7 @@ from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
 from app.web.views.showcase import showcase
 
-router = APIRouter(prefix="/m/{match_id}", include_in_schema=False)
+router = Router(prefix="/m/{match_id}", include_in_schema=False)
 
 
 @router.get("")

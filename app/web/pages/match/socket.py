@@ -9,17 +9,17 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import APIRouter
 from starlette.websockets import WebSocket
 
 from app.matches.watching import Following
 from app.web.http import limits
+from app.web.http.routing import Router
 from app.web.http.streams import Feed, serve_socket
 from app.web.http.visit import Visit
 from app.web.pages.match import together
 from app.web.pages.match.redraw import draw_panel
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _PING_SECONDS = 3
 _SLOW_MS = 800

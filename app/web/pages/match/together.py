@@ -5,7 +5,7 @@ The match stays one between two players. The browser holds both their tokens, an
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.matches.model.decisions import Action, ActionType
@@ -15,11 +15,12 @@ from app.players.player import Player
 from app.rules import Seat, phrase
 from app.text.refusals import Conflict
 from app.web.http import answers, cookies
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.player import this_device
 from app.web.views.names import names_in
 
-router = APIRouter(prefix="/m/{match_id}/together", include_in_schema=False)
+router = Router(prefix="/m/{match_id}/together", include_in_schema=False)
 
 _SECONDS = 6 * 3600
 _AGREEING = {ActionType.OFFER_TAKEBACK: ActionType.ACCEPT_TAKEBACK, ActionType.OFFER_REMATCH: ActionType.OFFER_REMATCH}

@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.player import this_device
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 OTHERS = "others"

@@ -6,15 +6,16 @@ The page's manifest names no start address, so the app opens at the page's own, 
 import secrets
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.players.links import DEVICE_LINK_MINUTES, link_secret
 from app.text.refusals import NotFound
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 
 @router.get("/install")

@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.web.http import answers, limits
 from app.web.http.addresses import own_path
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.player import this_device
 from app.web.pages.player.key_cards import card_of
 
-router = APIRouter(prefix="/key", include_in_schema=False)
+router = Router(prefix="/key", include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

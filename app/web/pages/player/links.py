@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.matches.model.seat_sharing import require_shareable
@@ -15,11 +15,12 @@ from app.rules import Seat, phrase
 from app.text.refusals import NotFound
 from app.web.http import answers, cookies, limits
 from app.web.http.addresses import link_to, qr_code
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.player.this_device import everyone, hand_over, mark_shared
 from app.web.views.names import names_in
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _CONFIRM_SECONDS = 15 * 60
 

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.matches.challenges import AlreadyWaiting
 from app.matches.model.terms import Opponent
 from app.web.http import answers, limits
 from app.web.http.addresses import link_to, own_path, qr_code
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.match_options import NewMatchForm, form_page
 from app.web.pages.player import this_device
@@ -17,7 +18,7 @@ from app.web.pages.player.settings import ask_whose_name
 from app.web.views.names import names_of_people
 from app.web.views.showcase import showcase
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

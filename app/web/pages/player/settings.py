@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.players.faces import Face, face_of
@@ -14,11 +14,12 @@ from app.text.name_rules import clean_name
 from app.text.refusals import Conflict
 from app.web.http import answers, cookies, forms, limits
 from app.web.http.addresses import own_path
+from app.web.http.routing import Router
 from app.web.http.visit import KEPT, THEMES, Visit, Visitor
 from app.web.pages.player import this_device
 from app.web.views.faces import FACE_NAMES
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

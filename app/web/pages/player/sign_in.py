@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.rules import phrase
@@ -10,10 +10,11 @@ from app.text.name_rules import look_of
 from app.text.refusals import Conflict
 from app.web.http import answers
 from app.web.http.addresses import own_path, with_query
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 from app.web.pages.player import this_device
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Text = Annotated[str, Form()]
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
@@ -25,6 +25,7 @@ from app.rules import (
 from app.system import CHANCE
 from app.web.http import answers, limits
 from app.web.http.addresses import with_query
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.arrows import arrows_of
 from app.web.views.board import Sign, board_of, layout_board, round_at
@@ -32,7 +33,7 @@ from app.web.views.showcase import pawn_names
 from app.web.views.tutorial import LAYOUT
 from app.web.views.words import ending_of
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _ARROWS = 3
 

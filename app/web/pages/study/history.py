@@ -2,18 +2,19 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.study import statistics
 from app.study.history import Filters, Result
 from app.web.http import answers, limits
 from app.web.http.addresses import own_path, with_query
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.names import told_apart
 from app.web.views.sight import sight_chart
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 _OPPONENTS = 20
 

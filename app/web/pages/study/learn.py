@@ -1,17 +1,17 @@
 """The tutorial and the rules page."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from app.rules import Illegal, Round, parse_square, phrase
 from app.web.http import answers
 from app.web.http.errors import no_such_page
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Board, Sign, board_of
 from app.web.views.showcase import pawn_names
 from app.web.views.tutorial import BY_KEY, SCORING, TUTORIAL
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 STEPS = len(TUTORIAL) + 1
 

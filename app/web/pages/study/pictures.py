@@ -1,17 +1,17 @@
 """A position as a picture: to save, or for a chat app to show beside a link."""
 
-from fastapi import APIRouter
 from starlette.responses import Response
 
 from app.rules import Position, Round, Seat
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.study.review import index_of
 from app.web.views.board import board_of, round_at
 from app.web.views.match.viewpoint import viewpoint_of
 from app.web.views.showcase import pawn_names
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 
 @router.get("/picture.svg")

@@ -4,19 +4,20 @@ from contextlib import suppress
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.engine import Grade, Puzzle
 from app.rules import Square, parse_square, phrase, square_name
 from app.study.practice import starter_if_orange_acts
 from app.web.http import answers, limits
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.board import Sign, board_of, round_at
 from app.web.views.showcase import pawn_names
 from app.web.views.words import ending_of, last_move
 
-router = APIRouter(prefix="/puzzles", include_in_schema=False)
+router = Router(prefix="/puzzles", include_in_schema=False)
 
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 

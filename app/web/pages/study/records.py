@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import Form, UploadFile
 from starlette.responses import Response
 
 from app.records import MAX_RECORD_BYTES, decode
@@ -10,9 +10,10 @@ from app.rules import Illegal, Malformed, phrase
 from app.study.zips import MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, is_zip
 from app.web.http import answers, forms, limits
 from app.web.http.limits import TooLarge
+from app.web.http.routing import Router
 from app.web.http.visit import Visitor
 
-router = APIRouter(include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
+router = Router(include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
 
 
 @router.get("/import")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form
+from fastapi import Form
 from starlette.responses import Response
 
 from app.engine import LEVELS, Busy
@@ -18,12 +18,13 @@ from app.study.review import MatchReview
 from app.web.http import answers, limits
 from app.web.http.errors import no_such_page
 from app.web.http.limits import TooMany
+from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.asides import Aside, after_best_swap, along_line
 from app.web.views.review import ReviewView, view_of, with_lines
 from app.web.views.words import ending_of
 
-router = APIRouter(include_in_schema=False)
+router = Router(include_in_schema=False)
 
 Line = Literal["", "after", "better", "swap"]
 

@@ -7,7 +7,7 @@ import asyncio
 import json
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -26,7 +26,8 @@ _ANSWER_SECONDS = 10
 @asynccontextmanager
 async def slow_service(received: list[bytes]) -> AsyncIterator[str]:
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with closing(writer):
+        # A run ends with answers still owed, and Python 3.11 logs each handler that ends cancelled.
+        with closing(writer), suppress(asyncio.CancelledError):
             received.append(await reader.read(65_536))
             await asyncio.sleep(_ANSWER_SECONDS)
             writer.write(b"HTTP/1.1 201 Created\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")

@@ -75,25 +75,30 @@ def test_the_resign_menu_closes_when_the_round_ends_and_a_stray_tap_does_nothing
 
 
 @pytest.mark.parametrize("gap_ms", [200, 300])
-@pytest.mark.parametrize("opponent", ["friend", "computer", "local"])
-def test_two_taps_on_rematch_are_one(person, api, opponent, gap_ms):
+def test_two_taps_on_rematch_are_one_offer(person, api, gap_ms):
+    ana, _ = pair(api)
+    ana.act("resign_match")
+    me = person(**TALL_PHONE).sit(ana)
+    me.tap_twice(me.control("Rematch"), gap_ms)
+    me.sees("to answer")
+    assert me.page.url.endswith(ana.id)
+
+
+@pytest.mark.parametrize("gap_ms", [200, 300])
+@pytest.mark.parametrize("opponent", ["computer", "local"])
+def test_a_second_tap_on_rematch_does_not_confirm_the_new_board(person, api, opponent, gap_ms):
     me = person(**TALL_PHONE)
     for _ in range(5):
         ana = Seated.create(api, opponent=opponent, starter="me")
-        if opponent == "friend":
-            ana.invite()
         ana.act("resign_match")
-        if me.sit(ana).tap_twice(me.control("Rematch"), gap_ms) < 600:
-            break
-        me.page.wait_for_timeout(2000)
-    if opponent == "friend":
-        me.sees("to answer")
-        assert me.page.url.endswith(ana.id)
-    else:
-        again = Seated(api, ana.token, until(lambda: ana.state()["rematch"]))
+        took_ms = me.sit(ana).tap_twice(me.control("Rematch"), gap_ms)
+        again = Seated(api, ana.token, until(lambda ana=ana: ana.state()["rematch"]))
         me.page.wait_for_url(f"**/m/{again.id}")
         me.page.wait_for_timeout(300)
-        assert again.state()["rounds"][0]["layout"] is None
+        confirmed = again.state()["rounds"][0]["layout"] is not None
+        if not confirmed or took_ms < 600:  # on a busy machine the second may come so late that it rightly counts
+            break
+    assert not confirmed
 
 
 @pytest.mark.parametrize("gap_ms", [200, 300])
@@ -269,26 +274,29 @@ def test_a_tap_on_the_board_only_closes_a_menu(person, seats, menu):
     me.move("b1")
 
 
-def test_on_a_slow_link_a_second_answer_does_not_replace_the_first(person, slow):
-    child = person(slow, **PHONE).open("/learn/8")
-    for spot in [child.spot(child.control(points)) for points in ("16", "18")]:
-        child.tap_at(*spot)
+def test_on_a_slow_link_a_second_answer_does_not_replace_the_first(person):
+    child = person(**PHONE).open("/learn/8")
+    with child.stalled():
+        for spot in [child.spot(child.control(points)) for points in ("16", "18")]:
+            child.tap_at(*spot)
     expect(child.note).to_contain_text("Your earlier tap came first")
     expect(child.control("Play your first match")).to_be_visible()
     child.open("/puzzles/next")
     first, second = map(square_name, parse_puzzle_id(child.page.url.rpartition("/")[2]).legal[:2])
-    for spot in [child.spot(child.square(name)) for name in (first, second)]:
-        child.tap_at(*spot)
+    with child.stalled():
+        for spot in [child.spot(child.square(name)) for name in (first, second)]:
+            child.tap_at(*spot)
     expect(child.note).to_contain_text("Your earlier tap came first")
     expect(child.heading).to_contain_text(first)
 
 
-def test_on_a_slow_link_a_shuffle_that_was_never_seen_is_not_confirmed(person, slow, api):
+def test_on_a_slow_link_a_shuffle_that_was_never_seen_is_not_confirmed(person, api):
     ana, _ = pair(api)
-    me = person(slow).sit(ana)
+    me = person().sit(ana)
     shown = me.layout()
-    for spot in [me.spot(me.control(name)) for name in ("Shuffle", "Confirm the board")]:
-        me.tap_at(*spot)
+    with me.stalled():
+        for spot in [me.spot(me.control(name)) for name in ("Shuffle", "Confirm the board")]:
+            me.tap_at(*spot)
     expect(me.heading).to_have_text("Waiting for Ben")
     assert ana.state()["rounds"][0]["layout"] == shown
 
@@ -298,8 +306,7 @@ def test_two_taps_on_a_note_only_close_it(person, seats):
     link = me.spot(me.control("Matches"))
     me.square("e5").tap()
     expect(me.note).to_contain_text("A pawn moves only")
-    for _ in range(2):
-        me.tap_at(*link)
+    me.tap_twice_at(link, 50)
     expect(me.note).to_be_empty()
     me.move("a2")
 

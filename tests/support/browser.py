@@ -3,6 +3,8 @@
 import os
 import shutil
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 from playwright.sync_api import Error, expect
@@ -34,6 +36,7 @@ _IN_VIEW = """(element) => {
     const uncovered = points.every((point) => element.contains(document.elementFromPoint(...point)));
     return uncovered && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight + 0.5;
 }"""
+_HOLD_TIME = Path(__file__).with_name("page_time.js").read_text()
 
 expect.set_options(timeout=15_000)
 
@@ -146,12 +149,26 @@ class Person:
         self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
 
     def tap_twice(self, locator, gap_ms=250):
-        """Returns how many milliseconds the two took, which on a busy machine may be too many for a double tap."""
-        spot, began = self.spot(locator), time.monotonic()
+        return self.tap_twice_at(self.spot(locator), gap_ms)
+
+    def tap_twice_at(self, spot, gap_ms):
+        """Returns how many milliseconds the two really took. Only a page that the first tap leads to feels that."""
+        self.page.evaluate(_HOLD_TIME, gap_ms)
+        began = time.monotonic()
         self.tap_at(*spot)
         time.sleep(gap_ms / 1000)
         self.tap_at(*spot)
         return (time.monotonic() - began) * 1000
+
+    @contextmanager
+    def stalled(self):
+        """The page's requests reach the server only after this block, however long it takes."""
+        self.page.evaluate("""() => {
+            const [send, open] = [fetch, new Promise((resolve) => (window.unstall = resolve))];
+            window.fetch = (...given) => open.then(() => send(...given));
+        }""")
+        yield
+        self.page.evaluate("unstall()")
 
     def in_view(self, locator):
         """Whether all of it is on the screen, with nothing on top of it."""

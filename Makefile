@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # The tests start many servers, and each would compile the source anew. The slow files come first in name order.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -ra -n 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test tour chromium lint floor pictures messages
+.PHONY: run test slow tour chromium lint floor pictures messages
 
 # make run [PORT=8000] [LAN=1] [ARGS="--workers 2"]
 run: .venv/installed
@@ -14,8 +14,12 @@ chromium: .venv/installed-dev
 	@test -n "$$CHROMIUM" || { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \
 		|| $(BIN)/playwright install chromium
 
+# A folder or a file that ARGS names is run with its slow tests.
 test: chromium
-	$(PYTEST) -m "not tour" $(ARGS)
+	$(PYTEST) -m "not tour$(if $(findstring tests/,$(ARGS)),, and not slow)" $(ARGS)
+
+slow: chromium
+	$(PYTEST) -m "slow and not tour" $(ARGS)
 
 tour: chromium
 	$(PYTEST) -m tour tests/browser

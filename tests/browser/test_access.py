@@ -15,6 +15,8 @@ from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import COMMAND, Server
 from tests.support.tour import CLOCK, tour
 
+pytestmark = pytest.mark.slow
+
 SMALLEST = {"color_scheme": "light", "locale": "es", **PHONE, "viewport": {"width": 320, "height": 568}}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, select, input, textarea")]

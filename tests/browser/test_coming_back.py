@@ -11,7 +11,7 @@ from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.push_service import PushService
 from tests.support.server import Server, until
 
-pytestmark = pytest.mark.still
+pytestmark = [pytest.mark.slow, pytest.mark.still]
 
 _ALL = "navigator.serviceWorker.ready.then((worker) => worker.getNotifications())"
 SHOWN = f"{_ALL}.then((all) => all.map((each) => [each.body, each.data]))"

@@ -1,9 +1,12 @@
 """What the page asks of the device. The device's own side is stubbed where a headless browser has none."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
 from tests.support.players import CAPTURE, Seated, pair, play_round
+
+pytestmark = pytest.mark.slow
 
 SHARE_SHEET = "navigator.share = async (shared) => { window.shared = shared; }"
 HIDDEN_TAB_WITH_NOTIFICATIONS = """

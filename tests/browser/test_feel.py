@@ -11,6 +11,8 @@ from tests.support.relay import Relay
 from tests.support.server import until
 from tests.support.tour import BLOCKED, CLOCK
 
+pytestmark = pytest.mark.slow
+
 _UNDER_PAWN = """(id) => {
     const pawn = document.getElementById(id)?.getBoundingClientRect();
     const near = ({x, y}) => pawn && Math.hypot(x - pawn.x, y - pawn.y) < 5;

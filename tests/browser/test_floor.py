@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_journeys import lay, take_turns
 from tests.support.browser import PHONE
 from tests.support.players import CAPTURE, pair
+
+pytestmark = pytest.mark.slow
 
 TAKE_AWAY = """
 for (const [owner, names] of [

@@ -12,7 +12,7 @@ from tests.support.browser import PHONE
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import Server, until
 
-pytestmark = pytest.mark.still
+pytestmark = [pytest.mark.slow, pytest.mark.still]
 
 UNGUARDED = """(words) => {
     const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT), found = [];

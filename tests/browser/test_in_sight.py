@@ -7,6 +7,8 @@ from tests.support.browser import PHONE, SMALL_PHONE, launch
 from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.tour import CLOCK, tour
 
+pytestmark = pytest.mark.slow
+
 NARROW_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 OVERLAPPING = """() => {
     const shown = [...document.querySelectorAll("main :is(.button, select)")].filter((each) => each.checkVisibility());

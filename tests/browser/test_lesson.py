@@ -10,7 +10,7 @@ from tests.support.browser import PHONE
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.players import Seated
 
-pytestmark = pytest.mark.still
+pytestmark = [pytest.mark.slow, pytest.mark.still]
 
 CLASS_LIST = """Class 4B
 

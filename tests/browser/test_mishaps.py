@@ -12,7 +12,7 @@ from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.relay import Relay
 from tests.support.server import Server
 
-pytestmark = pytest.mark.still
+pytestmark = [pytest.mark.slow, pytest.mark.still]
 
 
 def moves(seated):

@@ -5,10 +5,13 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
+import pytest
 from playwright.sync_api import Error
 
 from tests.support.browser import PHONE
 from tests.support.players import pair
+
+pytestmark = pytest.mark.slow
 
 PRESSES = int(os.environ.get("WATCH_TEST_PRESSES", 130))
 SEED = int(os.environ.get("WATCH_TEST_SEED", 1))

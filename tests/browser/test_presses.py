@@ -9,6 +9,8 @@ from tests.support.browser import PHONE, SMALL_PHONE
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import until
 
+pytestmark = pytest.mark.slow
+
 TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 664}}
 BUTTONS = """() => Object.fromEntries([...document.querySelectorAll("#toolbar > *, #answers > *")]
     .filter((each) => each.checkVisibility())

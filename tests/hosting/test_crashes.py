@@ -5,10 +5,14 @@ import random
 import time
 from pathlib import Path
 
+import pytest
+
 from tests.hosting.load import Load, assert_nothing_lost
 from tests.hosting.operating import complaint_of, succeeds
 from tests.support.server import Server
 from tests.support.site import site
+
+pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("WATCH_TEST_KILLS", "2"))
 

@@ -19,6 +19,8 @@ from tests.support.players import CAPTURE, Seated, ok, pair, play_round
 from tests.support.push_service import PushService
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.slow
+
 
 def test_two_servers_share_the_inbox_the_pushes_and_signing_out(database_url, tmp_path):
     with PushService() as service:

@@ -18,6 +18,8 @@ from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.postgres import Postgres
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_SECONDS = 10
 """Twice what is promised, for a busy machine, and far less than the waits that must not happen."""
 CLOCK = {"seconds": 600, "increment": 0}

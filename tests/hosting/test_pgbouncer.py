@@ -14,6 +14,8 @@ from tests.support.postgres import AS_ROOT
 from tests.support.programs import free_port, missing
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.slow
+
 
 def listening(port):
     with socket.socket() as probe:

@@ -5,10 +5,14 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.hosting.operating import succeeds
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, play_round
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = os.environ.get("WATCH_TEST_EXAMPLES", "10")
 SEED = os.environ.get("WATCH_TEST_SEED", "6")

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.hosting.operating import sql, succeeds, together
 from tests.hosting.streams import Events
@@ -13,6 +14,8 @@ from tests.support.groups import NAMES, Group
 from tests.support.people import call
 from tests.support.players import Seated, ok
 from tests.support.server import Server, until
+
+pytestmark = pytest.mark.slow
 
 
 def test_two_servers_run_one_tournament(database_url, tmp_path):

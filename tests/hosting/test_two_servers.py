@@ -11,6 +11,8 @@ from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def both(new_database, tmp_path_factory):

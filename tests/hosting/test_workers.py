@@ -17,6 +17,8 @@ from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import ok, pair
 from tests.support.server import Server, until
 
+pytestmark = pytest.mark.slow
+
 WORKERS = 2
 
 

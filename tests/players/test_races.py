@@ -17,6 +17,7 @@ def two_servers(new_database, ready_engine):
         yield one, other
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("apart", [False, True], ids=["one server", "two servers"])
 @pytest.mark.parametrize("change", ["rename", "forget"])
 def test_the_old_name_is_never_in_the_rematch(two_servers, change, apart):

@@ -14,6 +14,8 @@ from tests.support.people import call, inbox_of, pass_hours
 from tests.support.players import ok, refused
 from tests.support.server import until
 
+pytestmark = pytest.mark.slow
+
 
 def met(state):
     return [frozenset((each["orange"], each["pink"])) for stage in state["stages"] for each in stage["pairings"]]

@@ -40,6 +40,7 @@ def person(chromium, server, request):
     """Makes a new browser. A script error, a CSP violation or a request to another host fails the test."""
     people = []
     usual = DESKTOP | ({"reduced_motion": "reduce"} if request.node.get_closest_marker("still") else {})
+    usual |= {"service_workers": "block"} if request.node.get_closest_marker("intercepts") else {}
 
     def person(url=server.url, browser=chromium, **options):
         people.append(Person(browser, url, **(usual | options)))

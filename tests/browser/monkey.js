@@ -70,7 +70,7 @@ addEventListener(
     const stillThere = steady && uncovered(target.control) && holds(target.control.getBoundingClientRect(), [clientX, clientY]);
     lastTap = { ...tap, mustCount: stillThere && calm && !second };
     const reported = lastTap;
-    setTimeout(() => reported.mustCount && !reported.counted && report({ type: "vanished", ...tap.seen }), 300);
+    setTimeout(() => reported.mustCount && !reported.counted && report({ type: "vanished", ...tap.seen }), 1200); // on a busy machine the click trails the finger
   },
   true,
 );

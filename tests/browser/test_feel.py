@@ -33,6 +33,7 @@ def held(me, pattern):
 
 
 @pytest.mark.parametrize(("moves", "square", "before"), [((), "a1", None), (CAPTURE[:2], "a2", "a1")])
+@pytest.mark.intercepts
 def test_a_move_shows_on_the_tap_says_when_it_is_unconfirmed_and_goes_back_if_lost(person, api, moves, square, before):
     ana, ben = pair(api)
     play_round(ana, ben, moves)
@@ -52,6 +53,7 @@ def test_a_move_shows_on_the_tap_says_when_it_is_unconfirmed_and_goes_back_if_lo
     stands(me, "pink", square)
 
 
+@pytest.mark.intercepts
 def test_a_refused_move_slides_back_with_its_reason(person, seats):
     ana, ben = seats
     me = person().sit(ben)
@@ -64,6 +66,7 @@ def test_a_refused_move_slides_back_with_its_reason(person, seats):
     me.sees("The match has moved on")
 
 
+@pytest.mark.intercepts
 def test_swaps_show_at_once_and_in_order(person, api):
     ana, _ = pair(api)
     me = person(service_workers="block").sit(ana)  # what passes through one cannot be held
@@ -155,6 +158,7 @@ def test_a_slow_double_tap_at_one_device_is_not_a_capture(person, api):
     assert both.state()["rounds"][0]["moves"] == list(CAPTURE[:5])
 
 
+@pytest.mark.intercepts
 def test_while_a_move_is_on_its_way_looking_back_waits_and_a_second_move_is_told_why(person, api):
     ana, ben = pair(api)
     play_round(ana, ben, CAPTURE[:2])

@@ -57,6 +57,7 @@ def test_a_match_on_two_old_phones(person, api):
     expect(ben.heading).to_have_text("Ana wins the match, 21–0")
 
 
+@pytest.mark.intercepts
 def test_a_move_is_sent_even_if_htmx_never_loads(person, seats):
     me = old_phone(person)
     me.context.route("**/vendor/*", lambda route: route.abort())

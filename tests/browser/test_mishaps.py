@@ -63,6 +63,7 @@ def test_back_shows_the_match_as_it_is_now(person, seats):
     me.sees("Ana captured your pawn.")
 
 
+@pytest.mark.intercepts
 def test_a_move_made_while_the_page_loads_is_shown(person, seats):
     def move_first(route):
         seats[1].play("a2")
@@ -74,6 +75,7 @@ def test_a_move_made_while_the_page_loads_is_shown(person, seats):
     expect(me.heading).to_have_text("Your move")
 
 
+@pytest.mark.intercepts
 def test_a_late_answer_does_not_undo_a_newer_push(person, seats):
     def answer_late(route):
         answer = route.fetch()

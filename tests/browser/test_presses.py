@@ -233,6 +233,7 @@ def test_a_puzzle_waits_for_the_confirmation(person):
     expect(me.page.locator("#try-again")).to_be_visible()
 
 
+@pytest.mark.intercepts
 def test_a_lost_answer_is_no_error_when_the_push_shows_the_move(person, seats):
     def lose_the_answer(route):
         route.fetch()
@@ -245,6 +246,7 @@ def test_a_lost_answer_is_no_error_when_the_push_shows_the_move(person, seats):
     assert me.note.text_content() == ""
 
 
+@pytest.mark.intercepts
 def test_a_lost_press_is_an_error_whatever_the_opponent_does(person, seats):
     def lose_the_press(route):
         seats[1].play("a2")

@@ -1,11 +1,10 @@
-"""Alembic's entry point. `app.storage.migrate` hands it an open connection."""
+"""Alembic's entry point. `app.core.db.migrate` hands it an open connection."""
 
 from alembic import context
-
-from app.matches.tables import MatchRow
+from sqlmodel import SQLModel
 
 context.configure(
-    connection=context.config.attributes["connection"], target_metadata=MatchRow.metadata, render_as_batch=True
+    connection=context.config.attributes["connection"], target_metadata=SQLModel.metadata, render_as_batch=True
 )
 with context.begin_transaction():
     context.run_migrations()

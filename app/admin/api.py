@@ -11,6 +11,7 @@ from app.admin.pages.privacy import own_data_file
 from app.players.api import ProofBody
 from app.web import json_api, limits
 from app.web.json_api import TOKEN, Body, api_router, json_answer
+from app.web.routing import open_to_blocked, open_to_outsiders
 from app.web.visit import Visitor
 
 
@@ -22,6 +23,7 @@ router = api_router()
 
 
 @router.delete("/me", status_code=204, openapi_extra=TOKEN)
+@open_to_blocked
 async def forget(visit: Visitor, request: Request) -> None:
     """Removes all that is held on the caller. Opponents keep their history. Any body but `{key}` is ignored."""
     key = None
@@ -32,6 +34,7 @@ async def forget(visit: Visitor, request: Request) -> None:
 
 
 @router.post("/enter", status_code=201, response_model=json_api.Token)
+@open_to_outsiders
 async def enter(visit: Visitor, body: PassphraseBody) -> Response:
     """Makes a new player, for whoever has a private site's passphrase."""
     visit.limit(limits.NEW_MATCHES)
@@ -41,6 +44,7 @@ async def enter(visit: Visitor, body: PassphraseBody) -> Response:
 
 
 @router.get("/me/data", response_model=dict[str, list[dict[str, Any]]], openapi_extra=TOKEN)
+@open_to_blocked
 async def download_data(visit: Visitor) -> Response:
     """All that is held on the caller, without secrets. Its sections follow the database, and may change."""
     return await own_data_file(visit)

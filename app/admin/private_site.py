@@ -1,6 +1,6 @@
 """Who gets into a private site: any player, a browser that has typed the passphrase, and whoever is on their way in.
 
-Every route is closed unless it is named here.
+Every route is closed unless it is marked `open_to_outsiders`.
 """
 
 import hmac
@@ -14,16 +14,11 @@ from app.matches.model.state import Status
 from app.rules import phrase
 from app.web import answers, cookies
 from app.web.addresses import with_query
+from app.web.client import Client
 from app.web.errors import refuse
 from app.web.mangled_links import tidy_path
+from app.web.routing import is_marked, open_to_outsiders, open_to_the_invited
 from app.web.visit import Visit
-
-_PLUMBING = {"/healthz", "/favicon.ico", "/notifier.js", "/offline", "/robots.txt", "/manifest.webmanifest"}
-_ABOUT_NOBODY = {"/privacy", "/rules", "/forgotten", "/preferences"}
-_WAYS_IN = {"/enter", "/sign-in", "/join", "/link", "/link/confirm", "/home-screen"}
-_WAYS_IN_FOR_PROGRAMS = {"/api/v1/enter", "/api/v1/sign-in", "/api/v1/groups/join"}
-_OPEN = _PLUMBING | _ABOUT_NOBODY | _WAYS_IN | _WAYS_IN_FOR_PROGRAMS
-_OF_AN_INVITE = ("/m/{}", "/m/{}/join", "/api/v1/matches/{}", "/api/v1/matches/{}/join")
 
 
 class Outsider(Forbidden):
@@ -34,7 +29,7 @@ class Outsider(Forbidden):
 
 async def require_a_way_in(request: HTTPConnection) -> None:
     visit = Visit(request)
-    if visit.path in _OPEN or visit.path.startswith("/static/"):
+    if is_marked(request, open_to_outsiders):
         return
     if visit.path == "/switch" and visit.has_other_players:  # a blocked one, too, can get back to their data
         return
@@ -64,7 +59,7 @@ async def give_pass(visit: Visit) -> None:
 async def _holds_an_invite(visit: Visit) -> bool:
     """It shows the invitation and takes the seat, for as long as the seat is anyone's."""
     match_id = visit.request.path_params.get("match_id")
-    if match_id and any(visit.path == each.format(match_id) for each in _OF_AN_INVITE):
+    if match_id and is_marked(visit.request, open_to_the_invited):
         with suppress(NotFound):
             match = await visit.uses.watching.read(match_id)
             return match.state.status is Status.WAITING and match.invited is None
@@ -72,7 +67,7 @@ async def _holds_an_invite(visit: Visit) -> bool:
 
 
 async def turn_away(request: HTTPConnection, _: Exception) -> Response:
-    visit = Visit(request)
+    visit = Visit(Client(request))
     if visit.for_api or request.scope["type"] == "websocket":
         return refuse(request, Outsider())
     if request.scope["method"] != "GET":

@@ -21,7 +21,7 @@ SLIGHT = LIGHT / 2
 class Account:
     """Threads charge it without a lock. A charge that is lost in a race is a small gift."""
 
-    __slots__ = ("_latest",)
+    __slots__ = "_latest"
 
     def __init__(self) -> None:
         self._latest = (0.0, time.monotonic())

@@ -19,10 +19,10 @@ from app.players.profiles import face_of
 from app.rules.names import clean_name
 from app.web import answers, limits
 from app.web.board.showcase import showcase
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 ME, GUEST = "me", "guest"
 _PEOPLE = 4

@@ -15,11 +15,11 @@ from app.matches.views.small_boards import small_board
 from app.rules import Phrase
 from app.web import answers
 from app.web.board.cells import Say
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.streams import Feed, Redrawn, serve_socket
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _OPEN_MATCHES = 6
 _MOST_BOARDS = 12
@@ -53,7 +53,7 @@ async def follow(socket: WebSocket) -> None:
 @asynccontextmanager
 async def _feed(visit: Visit) -> AsyncIterator[Feed]:
     async def draw() -> str:
-        return visit.renderer.render("home/waiting.html", visit=visit, **await waiting(visit))
+        return visit.render("home/waiting.html", **await waiting(visit))
 
     with visit.uses.inbox.follow(visit.known_device()) as watcher:
         yield Redrawn(visit, watcher, draw)

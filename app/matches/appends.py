@@ -13,10 +13,8 @@ from sqlmodel import Session
 
 from app.core.db.errors import Collision, MatchGone
 from app.core.db.tables import table_of
-from app.groups.queries import groups
+from app.core.services import Hook
 from app.matches.tables import ActionRow, MatchRow, ScoreRow, SeatRow
-from app.review.queries import totals
-from app.review.tables import AccuracyRow
 
 Values: TypeAlias = dict[str, Any]
 
@@ -26,6 +24,11 @@ _ADD_ACTIONS = insert(table_of(ActionRow))
 _SUMMARISE = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
 _SEAT = table_of(SeatRow)
 _MARK_SEATS = update(_SEAT).where(_SEAT.c.match_id == bindparam("of_match"))
+lock_groups = Hook[[Connection, set[str]], None]()
+"""Called first, with the ids of the groups whose rows the other writes need."""
+round_reopened = Hook[[Connection, str], None]()
+"""Called with the id of a match in which a takeback has undone a round's score."""
+
 _KEY_TAKEN = ("SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
 _PARENT_MISSING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
 
@@ -53,7 +56,7 @@ class Append:
 def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
     appends = sorted(appends, key=lambda append: append.match_id)  # one order for all servers: no deadlocks
     if locked := {append.locks_group for append in appends if append.locks_group}:
-        groups.lock_all(connection, locked)
+        lock_groups(connection, locked)
     if rows := [append.new_row | append.summary for append in appends if append.new_row]:
         connection.execute(_ADD_MATCH, rows)
     if actions := [action for append in appends for action in append.actions]:
@@ -70,7 +73,7 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
     for append in appends:
         if append.scores_kept is not None:
             _void_scores_after(connection, append.match_id, append.scores_kept)
-            totals.drop_if_counted(connection, append.match_id)
+            round_reopened(connection, append.match_id)
     _add_scores(connection, [score for append in appends for score in append.scores])
 
 
@@ -86,7 +89,7 @@ def _add_to_log(connection: Connection, actions: list[Values]) -> None:
         raise
 
 
-_SCORE, _ACCURACY = table_of(ScoreRow), table_of(AccuracyRow)
+_SCORE = table_of(ScoreRow)
 _ADD = insert(_SCORE)
 
 
@@ -96,6 +99,4 @@ def _add_scores(connection: Connection, scores: list[dict[str, Any]]) -> None:
 
 
 def _void_scores_after(connection: Connection, match_id: str, rounds: int) -> None:
-    """A takeback has reopened a round, so the match's accuracy goes too."""
     connection.execute(delete(_SCORE).where(_SCORE.c.match_id == match_id, _SCORE.c.number > rounds))
-    connection.execute(delete(_ACCURACY).where(_ACCURACY.c.match_id == match_id))

@@ -9,7 +9,7 @@ from app.core.db.errors import Collision, MatchGone, Unavailable
 from app.core.db.store import Store
 from app.core.system import CHANCE, wall_ms
 from app.engine import Engine
-from app.matches.appends import Append
+from app.matches.appends import Append, write_appends
 from app.matches.cache import MatchCache
 from app.matches.game_time import GameTime
 from app.matches.lags import Lags
@@ -113,7 +113,7 @@ class MatchWriter:
             await self._deal(each)
             for follower in self._followers:
                 follower(each)
-        await self._store.append(*(each.as_append() for each in changes))
+        await self._store.write_together(write_appends, *(each.as_append() for each in changes))
         matches = [each.result() for each in changes]
         for each, match in zip(changes, matches, strict=True):
             self._cache.committed(match)

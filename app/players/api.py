@@ -11,6 +11,7 @@ from app.players.shapes import player_of
 from app.rules import Malformed, phrase
 from app.web import json_api, limits
 from app.web.json_api import TOKEN, Body, Name, api_router, json_answer, timestamp
+from app.web.routing import open_to_outsiders
 from app.web.visit import Visitor
 
 
@@ -65,6 +66,7 @@ async def make_key(visit: Visitor, body: ProofBody | None = None) -> Response:
 
 
 @router.post("/sign-in", response_model=json_api.Token)
+@open_to_outsiders
 async def sign_in(visit: Visitor, body: KeyBody) -> Response:
     """Makes a new device of the key's player."""
     return json_answer({"token": (await visit.sign_in(body.key)).token})

@@ -14,8 +14,8 @@ from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.core.refusals import NotFound
+from app.core.services import Hook
 from app.core.system import digest, moment, wall_ms
-from app.inbox.push import queries as push_queries
 from app.players import keys
 from app.players.device import Device
 from app.players.keys import Proof
@@ -26,6 +26,9 @@ NOTE_SECONDS = 2
 """How often the uses that were noted are stored, all in one commit."""
 _PRECISION_SECONDS = 120
 _ID_LENGTH = 16
+
+devices_set_aside = Hook[[Session, Collection[str]], None]()
+"""Called with the hashes of the tokens whose browser has changed to another player."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,7 +101,7 @@ class Devices:
         """A browser has changed player. Those who were on it get no more pushes there, and leave nothing open."""
 
         def write(session: Session) -> None:
-            push_queries.unsubscribe(session, [each.hash for each in leaving])
+            devices_set_aside(session, [each.hash for each in leaving])
             devices.change(session, [each.hash for each in leaving], may_merge=None)
             devices.end_links(session, [each.player.id for each in leaving])
             devices.change(session, [each.hash for each in shared], shared=True)

@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from app.rules import Seat, phrase
 from app.rules.phrases import Illegal, phrase
 from app.rules.position import Ending, Position
 from app.rules.squares import SQUARES, Square
 from app.rules.tiles import Layout
-
-PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}
 
 
 class Seat(StrEnum):
@@ -103,3 +100,6 @@ class Round:
     def _require_open(self) -> None:
         if self.outcome:
             raise Illegal("round_over", phrase("The round is already over."))
+
+
+PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}

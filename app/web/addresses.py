@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import segno
 from markupsafe import Markup
 
-from app.web.visit import Visit
+from app.web.client import Client
 
 _OWN_PATH = re.compile(r"/(?![/\\])[!-\[\]-~]*")
 
@@ -32,14 +32,14 @@ class Invite(NamedTuple):
     reachable: bool
 
 
-def invite_for(visit: Visit, match_id: str) -> Invite:
-    return link_to(visit, f"/m/{match_id}")
+def invite_for(client: Client, match_id: str) -> Invite:
+    return link_to(client, f"/m/{match_id}")
 
 
-def link_to(visit: Visit, path: str) -> Invite:
+def link_to(client: Client, path: str) -> Invite:
     """From `localhost`, the link uses the address on the local network, if the server listens there."""
-    local, lan_url = _is_local(urlsplit(visit.base_url).hostname or ""), visit.site.settings.lan_url
-    return Invite((lan_url if local and lan_url else visit.base_url) + path, local, not local or lan_url is not None)
+    local, lan_url = _is_local(urlsplit(client.base_url).hostname or ""), client.site.settings.lan_url
+    return Invite((lan_url if local and lan_url else client.base_url) + path, local, not local or lan_url is not None)
 
 
 def _is_local(host: str) -> bool:

@@ -5,9 +5,11 @@ from contextlib import suppress
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Match
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from app.core.db.errors import Unavailable
 from app.core.refusals import BadKey, ByTheOperator, Conflict, Forbidden, NotFound, SignedOut, Unidentified
@@ -15,10 +17,10 @@ from app.engine import Busy
 from app.rules import Malformed, Refusal, phrase
 from app.web import answers, cookies, forms
 from app.web.bodies import CutShort
+from app.web.client import Client, SomeoneElse
 from app.web.limits import TooLarge, TooMany
 from app.web.mangled_links import tidy_path
 from app.web.validation import malformed
-from app.web.visit import SomeoneElse, Visit
 
 _STATUSES: dict[type[Refusal], int] = {
     Unidentified: 401,
@@ -40,14 +42,14 @@ def status_of(refusal: Refusal) -> int:
 
 def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None) -> Response:
     """Answer at once, without reading the request's body or the database."""
-    visit, status = Visit(request), status or status_of(refusal)
+    client, status = Client(request), status or status_of(refusal)
     response: Response
-    if visit.for_api or request.scope["type"] == "websocket":
-        response = JSONResponse({"error": refusal.code, "message": visit.renderer.say(refusal.reason)}, status)
-    elif visit.from_htmx:
-        response = answers.fragment(visit, "", status, _for_a_person(refusal).reason)
+    if client.for_api or request.scope["type"] == "websocket":
+        response = JSONResponse({"error": refusal.code, "message": client.renderer.say(refusal.reason)}, status)
+    elif client.from_htmx:
+        response = answers.fragment(client, "", status, _for_a_person(refusal).reason)
     else:
-        response = answers.problem(visit, _for_a_person(refusal).reason, status)
+        response = answers.problem(client, _for_a_person(refusal).reason, status)
     if status in (429, 503):
         response.headers["retry-after"] = str(refusal.retry_seconds if isinstance(refusal, TooMany) else 1)
     if status == 401:
@@ -61,22 +63,22 @@ def _for_a_person(refusal: Refusal) -> Refusal:
 
 
 async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Response:
-    visit, method = Visit(request), request.scope.get("method")
-    if isinstance(refusal, ByTheOperator) and (contact := visit.site.settings.contact):
+    client, method = Client(request), request.scope.get("method")
+    if isinstance(refusal, ByTheOperator) and (contact := client.site.settings.contact):
         refusal.reason = phrase("%(reason)s To ask why: %(contact)s", reason=refusal.reason, contact=contact)
-    if visit.for_api or isinstance(refusal, CutShort):
+    if client.for_api or isinstance(refusal, CutShort):
         return refuse(request, refusal)
-    if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):
+    if method == "POST" and (not client.from_htmx or isinstance(refusal, SomeoneElse)):
         with suppress(Unavailable):
-            await visit.identify()
+            await client.visitor.identify()
         if isinstance(refusal, Unavailable):  # keeping the form would be a second wait for the same database
-            return answers.problem(visit, refusal.reason, status_of(refusal), resend=await visit.sent())
+            return answers.problem(client, refusal.reason, status_of(refusal), resend=await client.sent())
         if isinstance(refusal, SignedOut):
-            visit.cookies.delete(cookies.NEXT_PLAYER)
-        return await forms.send_back(visit, _for_a_person(refusal), status_of(refusal))
-    lost = method == "GET" and isinstance(refusal, NotFound) and not visit.path.startswith("/static/")
-    if lost and (tidy := tidy_path(visit.path)) != visit.path:
-        return answers.redirect(visit, tidy + visit.query)
+            client.cookies.delete(cookies.NEXT_PLAYER)
+        return await forms.send_back(client, _for_a_person(refusal), status_of(refusal))
+    lost = method == "GET" and isinstance(refusal, NotFound) and not client.path.startswith("/static/")
+    if lost and (tidy := tidy_path(client.path)) != client.path:
+        return answers.redirect(client, tidy + client.query)
     return refuse(request, refusal)
 
 
@@ -126,6 +128,14 @@ def _with_headers(response: Response, error: HTTPException) -> Response:
 
 def no_such_page() -> NotFound:
     return NotFound("not_found", phrase("There is no page at this address. The link may have been cut short."))
+
+
+async def not_found(scope: Scope, receive: Receive, send: Send) -> None:
+    """Answers a request that no route has taken."""
+    if scope["type"] == "websocket":
+        await WebSocketClose()(scope, receive, send)
+    else:
+        await (await _handle(Request(scope, receive), HTTPException(404)))(scope, receive, send)
 
 
 def install(app: FastAPI) -> None:

@@ -15,8 +15,9 @@ from app.core.db.errors import Unavailable
 from app.rules import Refusal
 from app.web import answers, limits
 from app.web.addresses import own_path, with_query
-from app.web.kept_forms import KeptForm
-from app.web.visit import DRAWN_FOR, KEPT, SomeoneElse, Visit
+from app.web.client import DRAWN_FOR, KEPT, Client, SomeoneElse
+from app.web.dependencies import spend
+from app.web.kept_forms import KeptForm, KeptForms
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -25,31 +26,33 @@ _NEVER_KEPT = (DRAWN_FOR, "link", "key")  # a private link and a key are secrets
 _MOST_CHARACTERS = 256 * 1024
 
 
-async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
+async def send_back(client: Client, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
     """To the form's `back`, or else to its match, group or tournament, or else to where it was sent.
 
     A form that asks "Are you sure?" names in `away` where to go if it was drawn for someone else: asked again, the
     question would be about whoever plays now.
     """
-    sent = await visit.sent() | instead
+    sent = await client.sent() | instead
     typed = {name: text for name, text in sent.items() if name not in _NEVER_KEPT and len(text) <= _MOST_CHARACTERS}
-    form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
+    form = KeptForm(path=client.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
     try:
-        visit.limit(limits.KEPT_KILOBYTES, cost=4 + sum(len(name) + len(text) for name, text in typed.items()) // 1024)
-        typist = refusal.typist if isinstance(refusal, SomeoneElse) else visit.own_id
-        form_id = await visit.uses.kept_forms.keep(typist, form)
+        spend(
+            client, limits.KEPT_KILOBYTES, cost=4 + sum(len(name) + len(text) for name, text in typed.items()) // 1024
+        )
+        typist = refusal.typist if isinstance(refusal, SomeoneElse) else client.visitor.own_id
+        form_id = await client.site.services[KeptForms].keep(typist, form)
     except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
-        return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
-    match = _OF_A_PAGE.match(visit.path)
+        return answers.problem(client, refusal.reason, status, resend=None if status == 409 else sent)
+    match = _OF_A_PAGE.match(client.path)
     away = sent.get("away") if isinstance(refusal, SomeoneElse) else None
-    to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else _page_or_home(visit))
-    return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
+    to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else _page_or_home(client))
+    return answers.redirect(client, with_query(to, **{KEPT: form_id}))
 
 
-def _page_or_home(visit: Visit) -> str:
+def _page_or_home(client: Client) -> str:
     """Some addresses only take forms."""
-    as_page = {**visit.request.scope, "method": "GET"}
-    return visit.path if any(route.matches(as_page)[0] is Match.FULL for route in visit.request.app.routes) else "/"
+    as_page = {**client.request.scope, "method": "GET"}
+    return client.path if any(route.matches(as_page)[0] is Match.FULL for route in client.request.app.routes) else "/"
 
 
 def refilled(model: type[Model], values: Mapping[str, object]) -> Model:

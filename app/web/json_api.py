@@ -3,13 +3,15 @@
 from datetime import datetime
 from typing import Annotated, Any
 
+from fastapi import APIRouter
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from pydantic_core import to_json
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from app.rules.names import MAX_NAME
-from app.web.routing import Router
+from app.web.routing import Route
 
 
 class Key(TypedDict):
@@ -20,21 +22,25 @@ class Token(TypedDict):
     token: str
 
 
+TOKEN: dict[str, Any] = {"security": [{"token": []}]}
+OPTIONAL_TOKEN: dict[str, Any] = {"security": [{"token": []}, {}]}
+
+
 class Error(TypedDict):
     error: str
     message: str
 
 
-TOKEN: dict[str, Any] = {"security": [{"token": []}]}
-OPTIONAL_TOKEN: dict[str, Any] = {"security": [{"token": []}, {}]}
 _REFUSED = {
     "description": "Refused. Nothing was changed.",
     "content": {"application/json": {"schema": TypeAdapter(Error).json_schema()}},
 }
 
 
-def api_router() -> Router:
-    return Router(prefix="/api/v1", strict_content_type=False, responses={"4XX": _REFUSED, 503: _REFUSED})
+def api_router(route_class: type[APIRoute] = Route) -> APIRouter:
+    return APIRouter(
+        prefix="/api/v1", route_class=route_class, strict_content_type=False, responses={"4XX": _REFUSED, 503: _REFUSED}
+    )
 
 
 def json_answer(content: object, status: int = 200) -> Response:

@@ -19,6 +19,9 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.core.jobs import Background
+from app.core.live.hub import Hub
+from app.engine import Engine
 from app.web.site import Site
 
 log = logging.getLogger("watch.requests")
@@ -49,15 +52,15 @@ class Metrics:
         self._seconds.labels(route).observe(seconds)
         if not self._sampling:  # the worker that is asked cannot look into the others
             self._sampling = True
-            self._site.use_cases.vitals.sample_every(_SAMPLE_SECONDS, self._sample)
+            self._site.services[Background].every(_SAMPLE_SECONDS, self._sample)
 
     async def report(self) -> Response:
         await self._sample()
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)
 
     async def _sample(self) -> None:
-        self._streams.set(self._site.use_cases.vitals.open_streams)
-        self._queue.set(self._site.use_cases.vitals.solver_queue)
+        self._streams.set(self._site.services[Hub].watchers)
+        self._queue.set(self._site.services[Engine].queued)
 
 
 class Monitoring:

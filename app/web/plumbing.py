@@ -3,17 +3,27 @@
 from fastapi import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
+from app.core.db import server_keys
+from app.core.db.readers import Lane
+from app.core.db.store import Store
 from app.rules import phrase
 from app.web import answers
-from app.web.routing import Router
-from app.web.visit import Visit
+from app.web.client import Client
+from app.web.dependencies import Use
+from app.web.routing import page_router
 
-router = Router(include_in_schema=False)
+router = page_router()
+
+
+@router.get("/healthz")
+async def health(store: Use[Store]) -> Response:
+    await store.read_in(Lane.LOOKUPS, server_keys.secret, "")  # any read shows that the database answers
+    return JSONResponse({"status": "ok"})
 
 
 @router.get("/static/{version}/{name:path}")
 async def static(request: Request, version: str, name: str) -> Response:
-    return Visit(request).site.assets.response(version, name, request.headers.get("accept-encoding", ""))
+    return Client(request).site.assets.response(version, name, request.headers.get("accept-encoding", ""))
 
 
 @router.get("/favicon.ico")
@@ -29,27 +39,27 @@ async def notifier(request: Request) -> Response:
 
 @router.get("/offline")
 async def offline(request: Request) -> Response:
-    visit = Visit(request)
-    return answers.html(visit, visit.renderer.render("web/offline.html", visit=visit))
+    client = Client(request)
+    return answers.html(client, client.render("web/offline.html"))
 
 
 @router.get("/robots.txt")
 async def robots(request: Request) -> Response:
-    root = Visit(request).site.root
+    root = Client(request).site.root
     return PlainTextResponse(f"User-agent: *\nDisallow: {root}/analysis\nDisallow: {root}/puzzles/\n")
 
 
 @router.get("/manifest.webmanifest")
 async def manifest(request: Request, from_here: bool = False) -> Response:
     """With no start address, an app starts at the page that it was installed from."""
-    visit = Visit(request)
-    root = visit.site.root
-    icons = f"{root}/static/{visit.site.assets.version}/icons"
+    client = Client(request)
+    root = client.site.root
+    icons = f"{root}/static/{client.site.assets.version}/icons"
     content = {
         "name": "Watch",
         "short_name": "Watch",
-        "description": visit.renderer.say(phrase("Two pawns, 25 coloured tiles, ten minutes.")),
-        "lang": visit.renderer.language,
+        "description": client.renderer.say(phrase("Two pawns, 25 coloured tiles, ten minutes.")),
+        "lang": client.renderer.language,
         "id": f"{root}/",
         **({} if from_here else {"start_url": f"{root}/"}),
         "scope": f"{root}/",

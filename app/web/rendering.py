@@ -1,6 +1,6 @@
 """Templates, with one Jinja environment for each language."""
 
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -12,14 +12,8 @@ from markupsafe import Markup, escape
 
 from app.core.languages import LANGUAGES, isolate, translations
 from app.core.resources import TEMPLATES
-from app.engine.coach.sight import HORIZONS
-from app.matches.remarks import REACTIONS
-from app.matches.views.names import why_given_up
-from app.players.names import pair_of_names
-from app.review.views.themes import TOPICS
 from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
-from app.tournaments.views import FORMATS, scores_of
 from app.web.assets import STYLESHEET
 from app.web.board.drawing import board_drawer
 from app.web.board.words import ENDINGS
@@ -36,7 +30,7 @@ class _Environment(Environment):
 
 
 class Renderer:
-    def __init__(self, language: str, root: str, assets_version: str) -> None:
+    def __init__(self, language: str, root: str, assets_version: str, template_globals: Mapping[str, object]) -> None:
         self.language = language
         self._translations = translations(language)
         self._jinja = jinja = _Environment(
@@ -58,22 +52,17 @@ class Renderer:
         )
         jinja.filters.update(board=board_drawer(self._markup), part=lru_cache(CACHED_PARTS)(self._part))
         jinja.globals.update(
+            template_globals,
+            say=self.say,
             root=root,
             static=f"{root}/static/{assets_version}",
             stylesheet=STYLESHEET,
             language=language,
             languages=LANGUAGES,
             seats=tuple(Seat),
-            pair_of_names=lambda orange, pink: pair_of_names(self.say(orange), self.say(pink), self.say),
             endings=ENDINGS,
-            formats=FORMATS,
-            topics=TOPICS,
             face=lru_cache(CACHED_PARTS)(self._face),
-            most_sight=HORIZONS[-1],
-            scores_of=scores_of,
             drawn_once=self._drawn_once,
-            why_given_up=why_given_up,
-            reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
             ngettext=self._ngettext,
             _=lru_cache(CACHED_PARTS, typed=True)(self._gettext),

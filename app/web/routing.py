@@ -1,93 +1,135 @@
-"""Routers, and how each kind of route is scheduled."""
+"""Routers, and how each kind of route is scheduled: a move runs at once, and anything else waits its turn."""
 
 import asyncio
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cached_property
+from typing import Any, TypeVar
 
-from cachetools import LRUCache
 from fastapi import APIRouter
+from fastapi.routing import APIRoute
 from starlette.requests import HTTPConnection
-from starlette.routing import Match, Route, WebSocketRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.core.accounting import REQUESTER, Metered
+from app.web.client import Client
 from app.web.errors import refuse
 from app.web.limits import TooMany
 from app.web.scheduler import Ticket
-from app.web.site import Site
-from app.web.visit import PLAYER_ID, TURN, Visit
 
-_MOVE = re.compile(r"/m/\w+/(?:act|draft|go-on)|/api/v1/matches/\w+/actions")
-_UNSEEN_SECONDS = 0.0002
-"""What a request costs before it gets here and after it leaves."""
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+_UNMEASURED_SECONDS = 0.0005
+"""What a request costs before it reaches its route, and after it leaves."""
 _FLAT_SECONDS = 0.003
-"""What a stream's opening or a refused move is charged. Measuring them would burden every stream and every move."""
+"""What a stream's opening or a refused move is charged. Measuring them would slow every stream and every move."""
 _LISTEN_AFTER_SECONDS = 0.05
-_CREDENTIALS = 20_000
 
 
-class Admission:
-    def __init__(self, app: ASGIApp, site: Site) -> None:
-        self._app, self._site = app, site
-        self._players: LRUCache[int, str] = LRUCache(_CREDENTIALS)
-        """Whose each credential turned out to be, since looking it up is itself work."""
+class Route(APIRoute):
+    """An ordinary route waits its turn, and is charged the processor time that it takes."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            await self._app(scope, receive, send)
-            return
-        visit = Visit(HTTPConnection(scope))
-        path, shown = visit.path, visit.credential
-        credential = hash(shown)
-        turn = self._site.turns.of(visit.address, shown and self._players.get(credential, str(credential)))
-        scope[TURN], asking = turn, REQUESTER.set(turn)
-        del visit, shown  # a stream would keep them for as long as it is open
-        try:
-            if scope.get("method") == "POST" and _MOVE.fullmatch(path):
-                await self._move(turn, scope, receive, send)
-            elif scope["type"] == "websocket" or path.endswith("/events"):
-                if await self._admitted(turn, scope, receive, send):
-                    turn.charge(_FLAT_SECONDS)
-                    turn.end()
-                    turn.taken = False
-                    await self._app(scope, receive, send)
-            else:
-                with _until_hung_up(receive) if scope["method"] == "GET" else nullcontext():
-                    if await self._admitted(turn, scope, receive, send):
-                        turn.charge(_UNSEEN_SECONDS)
-                        await Metered(self._serve(scope, receive, send))
-        finally:
-            turn.end()
-            REQUESTER.reset(asking)
-            if player_id := scope.get(PLAYER_ID):
-                self._players[credential] = player_id
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_stream = getattr(self.response_class, "media_type", None) == "text/event-stream"
+        await (open_stream if is_stream else run_in_turn)(super().handle, scope, receive, send)
 
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app(scope, receive, send)
 
-    async def _admitted(self, turn: Ticket, scope: Scope, receive: Receive, send: Send) -> bool:
-        try:
-            await turn.take()
-        except TooMany as refusal:
-            await refuse(HTTPConnection(scope), refusal)(scope, receive, send)
-            return False
-        return True
+class MoveRoute(APIRoute):
+    """A move waits for nothing. A refusal is not a move, so its answer waits its turn."""
 
-    async def _move(self, turn: Ticket, scope: Scope, receive: Receive, send: Send) -> None:
-        """A refusal is not a move, so it is told in its turn."""
-
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def answer(message: Message) -> None:
-            if message["type"] == "http.response.start" and not turn.taken:
+            if message["type"] == "http.response.start" and not ticket.taken:
                 if message["status"] < 400:
-                    self._site.turns.note_move()
+                    scope["watch.site"].scheduler.note_move()
                 elif message["status"] < 500:
-                    await turn.give_way()
-                    turn.charge(_FLAT_SECONDS)
+                    await ticket.give_way()
+                    ticket.charge(_FLAT_SECONDS)
             await send(message)
 
-        await self._app(scope, receive, answer)
+        with _ticket(scope) as ticket:
+            await super().handle(scope, receive, answer)
+
+
+def page_router(prefix: str = "", route_class: type[APIRoute] = Route, **options: Any) -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=route_class, include_in_schema=False, **options)
+
+
+def open_to_outsiders(endpoint: Endpoint) -> Endpoint:
+    """Marks a route that a private site leaves open. Every other route is closed."""
+    return _marked(endpoint, open_to_outsiders)
+
+
+def open_to_the_invited(endpoint: Endpoint) -> Endpoint:
+    """Marks a route of a match that a private site leaves open while anyone may take its seat."""
+    return _marked(endpoint, open_to_the_invited)
+
+
+def open_to_blocked(endpoint: Endpoint) -> Endpoint:
+    """Marks a route that is left to a blocked player: their data, being forgotten, and giving up the device."""
+    return _marked(endpoint, open_to_blocked)
+
+
+def is_marked(request: HTTPConnection, mark: Callable[..., Any]) -> bool:
+    return hasattr(request.scope["endpoint"], mark.__name__)
+
+
+def _marked(endpoint: Endpoint, mark: Callable[..., Any]) -> Endpoint:
+    setattr(endpoint, mark.__name__, True)
+    return endpoint
+
+
+async def wait_for_turn() -> None:
+    """For a `MoveRoute` that has been sent something other than a move."""
+    ticket = REQUESTER.get()
+    assert isinstance(ticket, Ticket)
+    await ticket.take()
+
+
+async def run_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """A `GET` stops if its client hangs up. Anything else is finished, so that nothing is left half done."""
+
+    async def serve() -> None:
+        await app(scope, receive, send)
+
+    with _ticket(scope) as ticket, _until_hung_up(receive) if scope.get("method") == "GET" else nullcontext():
+        if await _admitted(ticket, scope, receive, send):
+            ticket.charge(_UNMEASURED_SECONDS)
+            await Metered(serve())
+
+
+async def open_stream(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """A stream waits its turn to open, and then holds no place in the queue."""
+    with _ticket(scope) as ticket:
+        if await _admitted(ticket, scope, receive, send):
+            ticket.charge(_FLAT_SECONDS)
+            ticket.end()
+            ticket.taken = False
+            await app(scope, receive, send)
+
+
+@contextmanager
+def _ticket(scope: Scope) -> Iterator[Ticket]:
+    client = Client.of(HTTPConnection(scope))
+    scheduler, credential = client.site.scheduler, client.visitor.credential
+    ticket = scheduler.ticket_for(client.address, credential)
+    previous = REQUESTER.set(ticket)
+    try:
+        yield ticket
+    finally:
+        ticket.end()
+        REQUESTER.reset(previous)
+        if credential and (player_id := client.visitor.player_id):
+            scheduler.learn(credential, player_id)
+        del scope["watch.client"]  # it refers to the scope, and would wait for the garbage collector
+
+
+async def _admitted(ticket: Ticket, scope: Scope, receive: Receive, send: Send) -> bool:
+    try:
+        await ticket.take()
+    except TooMany as refusal:
+        await refuse(HTTPConnection(scope), refusal)(scope, receive, send)
+        return False
+    return True
 
 
 @contextmanager
@@ -116,23 +158,3 @@ def _until_hung_up(receive: Receive) -> Iterator[None]:
         timer.cancel()
         if listening:
             listening.cancel()
-
-
-_NAMED_GROUP = re.compile(r"\(\?P<\w+>")
-
-
-class Router(APIRouter):
-    """Passes over a path that is none of its own in one step. Trying each route cost more than answering.
-
-    Include it with no prefix, and with all its routes.
-    """
-
-    def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        if self._paths.match(scope["path"].removeprefix(scope.get("root_path", ""))):
-            return super().matches(scope)
-        return Match.NONE, {}
-
-    @cached_property
-    def _paths(self) -> re.Pattern[str]:
-        patterns = (each.path_regex.pattern if isinstance(each, Route | WebSocketRoute) else "" for each in self.routes)
-        return re.compile(_NAMED_GROUP.sub("(?:", "|".join(patterns)))

@@ -80,14 +80,20 @@ class Scheduler:
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
         self._parties: LRUCache[tuple[str, str], _Party] = LRUCache(_ACCOUNTS)
+        self._players: LRUCache[int, str] = LRUCache(_ACCOUNTS)
         self._queues: dict[_Party, dict[_Party, deque[tuple[Ticket, asyncio.Future[None]]]]] = {}
         self._look: asyncio.Handle | None = None
         self._saved, self._saved_at, self._moved_at = SAVED_SECONDS, time.monotonic(), -float(PLAYING_SECONDS)
         self.spent = self._settled = 0.0
 
-    def of(self, address: str, player: str) -> Ticket:
+    def ticket_for(self, address: str, credential: str) -> Ticket:
         """All who show no identity at an address count as one player."""
-        return Ticket(self, self._party("address", address), self._party("player", player or address))
+        player = self._players.get(hash(credential), str(hash(credential))) if credential else address
+        return Ticket(self, self._party("address", address), self._party("player", player))
+
+    def learn(self, credential: str, player_id: str) -> None:
+        """Looking a credential up is itself work, so a player's devices share an account only once that is done."""
+        self._players[hash(credential)] = player_id
 
     def note_move(self) -> None:
         self._moved_at = time.monotonic()

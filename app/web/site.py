@@ -1,36 +1,33 @@
 """What all requests share."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from cachetools import FIFOCache
 
 from app.core.languages import LANGUAGES
+from app.core.services import Services
 from app.core.settings import Settings
-from app.main import UseCases
-from app.matches.api.shapes import State
-from app.review.pages.pictures import Previews
 from app.web.assets import Assets
-from app.web.guesses import Guesses
-from app.web.limits import Limits
+from app.web.limits import Limiter
 from app.web.rendering import Renderer
 from app.web.scheduler import Scheduler
 
-_JUST_SENT = 256
-"""What was made for one viewer a moment ago is kept for the others who are about to be sent the same."""
+if TYPE_CHECKING:
+    from app.web.client import Client, Identity
 
 
 class Site:
-    use_cases: UseCases
+    services: Services
     """Set when the server starts."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.root = settings.root
+    def __init__(
+        self, settings: Settings, new_visitor: "Callable[[Client], Identity]", template_globals: Mapping[str, object]
+    ) -> None:
+        self.settings, self.root, self.new_visitor = settings, settings.root, new_visitor
         self.assets = Assets()
-        self.previews = Previews()
-        self.limits = Limits(settings.rate_limits)
-        self.turns = Scheduler(settings.rate_limits)
-        self.guesses = Guesses(settings.rate_limits)
-        self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
-        self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(_JUST_SENT)
-        self.encoded_states: FIFOCache[Hashable, tuple[State, str]] = FIFOCache(_JUST_SENT)
+        self.limiter = Limiter(settings.rate_limits)
+        self.scheduler = Scheduler(settings.rate_limits)
+        self.renderers = {code: Renderer(code, self.root, self.assets.version, template_globals) for code in LANGUAGES}
+        self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(256)  # TODO: goes with Visit
+        self.encoded_states: FIFOCache[Hashable, Any] = FIFOCache(256)  # TODO: goes with Visit

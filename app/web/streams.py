@@ -13,6 +13,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from app.core.live.channel import Watcher
 from app.core.refusals import NotFound, Unidentified
 from app.rules import Refusal
+from app.web.client import Client
+from app.web.routing import open_stream
 from app.web.visit import Visit
 
 HEARTBEAT_SECONDS = 5
@@ -25,10 +27,11 @@ _RELOAD, _TRY_AGAIN = 4404, 1013
 class Feed(ABC):
     """What one stream carries. There are thousands at once, so each kind has slots."""
 
-    __slots__ = ("_last", "visit", "watcher")
+    __slots__ = ("_last", "client", "visit", "watcher")
 
-    def __init__(self, visit: Visit, watcher: Watcher) -> None:
-        self.visit, self.watcher = visit, watcher
+    def __init__(self, client: Client, watcher: Watcher) -> None:
+        self.client, self.watcher = client, watcher
+        self.visit = client  # TODO: goes with Visit
         self._last: object = None
 
     @abstractmethod
@@ -55,10 +58,10 @@ class Feed(ABC):
 class Redrawn(Feed):
     """A feed that reads what it shows afresh each time that it is woken."""
 
-    __slots__ = ("_draw",)
+    __slots__ = "_draw"
 
-    def __init__(self, visit: Visit, watcher: Watcher, draw: Callable[[], Awaitable[str]]) -> None:
-        super().__init__(visit, watcher)
+    def __init__(self, client: Client, watcher: Watcher, draw: Callable[[], Awaitable[str]]) -> None:
+        super().__init__(client, watcher)
         self._draw = draw
 
     async def news(self) -> str | None:
@@ -73,16 +76,16 @@ class EventStream(Response):
 
     media_type = "text/event-stream"
 
-    def __init__(self, visit: Visit, opening: Opening, status_code: int = 200) -> None:
+    def __init__(self, client: Client, opening: Opening, status_code: int = 200) -> None:
         super().__init__(status_code=status_code)
-        self._visit, self._opening = visit, opening
+        self._client, self._opening = client, opening
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_event(data: str) -> None:
             text = f"data: {data}\n\n" if data else ":\n\n"
             await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
 
-        with self._visit.site.limits.stream(self._visit.address):
+        with self._client.site.limiter.stream(self._client.address):
             async with self._opening as feed:
                 await send({"type": "http.response.start", "status": 200, "headers": _EVENT_HEADERS})
                 await _stream(feed, receive, send_event, beat="")
@@ -90,15 +93,19 @@ class EventStream(Response):
             await send({"type": "http.response.body"})
 
 
-async def serve_socket(socket: WebSocket, opening: Callable[[Visit], Opening]) -> None:
+async def serve_socket(socket: WebSocket, opening: Callable[[Client], Opening]) -> None:
+    await open_stream(lambda *_: _serve_socket(socket, opening), socket.scope, socket.receive, socket.send)
+
+
+async def _serve_socket(socket: WebSocket, opening: Callable[[Client], Opening]) -> None:
     """It is accepted before anything can be refused, because a page cannot read why a handshake failed."""
-    visit = Visit(socket)
+    client = Client.of(socket)
     await socket.accept()
     with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
         try:
-            with visit.site.limits.stream(visit.address):
-                await visit.identify()
-                async with opening(visit) as feed:
+            with client.site.limiter.stream(client.address):
+                await client.visitor.identify()
+                async with opening(Visit(client)) as feed:
                     await _stream(feed, socket.receive, socket.send_text, beat="{}")
         except Refusal as refusal:
             await socket.close(_RELOAD if isinstance(refusal, NotFound | Unidentified) else _TRY_AGAIN)

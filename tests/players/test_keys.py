@@ -8,6 +8,7 @@ import pytest
 from app.players.devices import label_of
 from app.players.key_text import WORDS, WORDS_IN_A_KEY
 from app.web import guesses
+from app.web.visit import UseCases
 from tests.hosting.operating import contents
 from tests.support.people import call, id_of, key_of, signed_in
 from tests.support.players import Seated, ok, pair, refused
@@ -122,7 +123,7 @@ def test_guessing_is_limited_and_the_class_still_gets_in(sqlite_url, ready_engin
             assert classmate.get("/api/v1/me").status_code == 200
 
         # Past the limit, no number of connections gets more keys checked than there are turns.
-        keys_use_case = client.app.site.use_cases.keys
+        keys_use_case = UseCases(client.app.site.services).keys
         monkeypatch.setattr(guesses, "TURN_SECONDS", 1)
         monkeypatch.setattr(guesses, "_LONGEST_WAIT_SECONDS", 2.5)
         real = keys_use_case.sign_in

@@ -14,6 +14,7 @@ from app.core.db.opening import open_database
 from app.core.db.postgres.connections import connect
 from app.core.db.readers import THREADS, Lane
 from app.core.db.store import Store
+from app.web.visit import UseCases
 from tests.hosting.operating import sql
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round
 from tests.support.server import until
@@ -88,12 +89,12 @@ def test_the_heartbeat_goes_ahead_of_queued_writes(sqlite_url):
 def test_moves_clocks_and_the_computer_go_on_while_every_visitors_reader_is_taken(sqlite_url, ready_engine):
     gate = threading.Event()
     with site(sqlite_url, ready_engine) as client:
-        uses = client.app.site.use_cases
+        uses = UseCases(client.app.site.services)
         ana, ben = pair(client, clock={"seconds": 600, "increment": 0})
         version = play_round(ana, ben, ("a1", "c3"))["version"]
         solo = Seated.create(client, opponent="computer", level=1, starter="opponent")
         solo_version = solo.state()["version"]
-        store, cache = uses.vitals._store, uses.watching._cache
+        store, cache = uses.keys._store, uses.watching._cache
         cache.slot(ana.id).match = None
         uses.tokens._drop_all()
         try:

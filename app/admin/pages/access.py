@@ -1,25 +1,23 @@
 """The pages of those who are kept out: a private site's door, and what a blocked player is told."""
 
-from typing import Annotated
-
-from fastapi import Form, Request
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from app.admin import private_site
-from app.players.blocked import ShutOut
+from app.players.visitor import VisitorBlocked
 from app.web import answers
 from app.web.addresses import own_path
+from app.web.dependencies import Text
 from app.web.errors import refuse
-from app.web.routing import Router
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/enter")
+@open_to_outsiders
+@open_to_blocked
 async def ask_for_passphrase(visit: Visitor, then: str = "/") -> Response:
     if await private_site.is_inside(visit):
         return answers.redirect(visit, own_path(then))
@@ -27,6 +25,8 @@ async def ask_for_passphrase(visit: Visitor, then: str = "/") -> Response:
 
 
 @router.post("/enter")
+@open_to_outsiders
+@open_to_blocked
 async def enter(visit: Visitor, key: Text = "", then: Text = "/") -> Response:
     """The field is called `key` because one of that name is never kept with a refused form."""
     if visit.site.settings.passphrase:
@@ -37,6 +37,7 @@ async def enter(visit: Visitor, key: Text = "", then: Text = "/") -> Response:
 
 
 @router.get("/blocked")
+@open_to_blocked
 async def say_blocked(visit: Visitor) -> Response:
     if not (visit.device and visit.device.blocked):
         return answers.redirect(visit, "/")
@@ -46,10 +47,4 @@ async def say_blocked(visit: Visitor) -> Response:
 
 async def send_to_blocked(request: HTTPConnection, _: Exception) -> Response:
     visit = Visit(request)
-    return refuse(request, ShutOut()) if visit.for_api else answers.redirect(visit, "/blocked")
-
-
-@router.get("/healthz")
-async def health(request: Request) -> Response:
-    await Visit(request).uses.vitals.require_database()
-    return JSONResponse({"status": "ok"})
+    return refuse(request, VisitorBlocked()) if visit.for_api else answers.redirect(visit, "/blocked")

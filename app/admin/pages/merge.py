@@ -1,8 +1,5 @@
 """Asking whether the guest who played on this device is the player who has just signed in."""
 
-from typing import Annotated
-
-from fastapi import Form
 from starlette.responses import Response
 
 from app.core.refusals import Conflict
@@ -11,12 +8,11 @@ from app.rules import phrase
 from app.rules.names import look_of
 from app.web import answers
 from app.web.addresses import own_path
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/merge")

@@ -1,18 +1,17 @@
 """What this site stores, a player's own copy of it, and being forgotten."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated
 
-from fastapi import Form
 from starlette.responses import Response, StreamingResponse
 
 from app.players import this_device
 from app.web import answers, limits
+from app.web.dependencies import Text
 from app.web.kept_forms import KEPT_MINUTES
-from app.web.routing import Router
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _SAID = {"contact", "access_log", "backup_hours", "backup_keep"} | {
     f"keep_{what}_days" for what in ("invites", "matches", "players")
@@ -20,6 +19,8 @@ _SAID = {"contact", "access_log", "backup_hours", "backup_keep"} | {
 
 
 @router.get("/privacy")
+@open_to_outsiders
+@open_to_blocked
 async def privacy(visit: Visitor) -> Response:
     settings = visit.site.settings
     return answers.page(
@@ -33,6 +34,7 @@ async def privacy(visit: Visitor) -> Response:
 
 
 @router.get("/my-data.json")
+@open_to_blocked
 async def download(visit: Visitor) -> Response:
     return await own_data_file(visit)
 
@@ -51,10 +53,8 @@ async def own_data_file(visit: Visit) -> Response:
     return StreamingResponse(whole(), media_type="application/json", headers=headers)
 
 
-Text = Annotated[str, Form()]
-
-
 @router.get("/forget")
+@open_to_blocked
 async def ask_to_forget(visit: Visitor) -> Response:
     if visit.player is None:
         return answers.redirect(visit, "/")
@@ -65,6 +65,7 @@ async def ask_to_forget(visit: Visitor) -> Response:
 
 
 @router.post("/forget")
+@open_to_blocked
 async def forget(visit: Visitor, key: Text = "") -> Response:
     await this_device.hand_over(visit, visit.known_device())  # drops any other token of theirs that this browser holds
     async with visit.proving(key) as proof:
@@ -74,5 +75,6 @@ async def forget(visit: Visitor, key: Text = "") -> Response:
 
 
 @router.get("/forgotten")
+@open_to_outsiders
 async def forgotten(visit: Visitor) -> Response:
     return answers.redirect(visit, "/") if visit.player else answers.page(visit, "admin/forgotten.html")

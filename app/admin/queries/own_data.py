@@ -83,7 +83,7 @@ SECTIONS = {
     ),
     "memberships": Section(group_tables.MemberRow),
     "group_results": Section(
-        rating_tables.ResultRow, _at_a_board(_through("group_id", _MEMBER, "group_id")), ("before",)
+        rating_tables.ResultRow, _at_a_board(_through("group_id", _MEMBER, "group_id")), ("before")
     ),
     "tournaments": Section(
         tournament_tables.TournamentRow,

@@ -17,8 +17,9 @@ from app.core.db.errors import explained
 from app.core.db.opening import open_database
 from app.core.refusals import NotFound, Unidentified
 from app.engine import Engine
-from app.main import UseCases, running
+from app.main import running
 from app.players.tables import PlayerRow
+from app.web.visit import UseCases
 
 T = TypeVar("T")
 _NOTICES_LEAVE_SECONDS = 0.1
@@ -51,7 +52,7 @@ def change(work: Callable[[UseCases], Awaitable[T]]) -> T:
         settings, engine = read_settings(), Engine()
         engine.stop()  # whatever needs the solver is left to the servers
         async with running(open_database(settings.database_url), engine, settings, serving=False) as uses:
-            result = await work(uses)
+            result = await work(UseCases(uses))
             await asyncio.sleep(_NOTICES_LEAVE_SECONDS)
             return result
 

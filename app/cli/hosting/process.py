@@ -24,6 +24,7 @@ from app.cli.hosting.workers import supervise
 from app.core.db.database import Database
 from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
+from app.core.live.hub import Hub
 from app.main import Application
 
 _LOGGING: dict[str, Any] = {
@@ -110,8 +111,8 @@ def application() -> Application:
     app, loop = Application(read_settings()), asyncio.get_running_loop()
 
     def end_streams() -> None:
-        if hasattr(app.site, "use_cases"):
-            app.site.use_cases.vitals.end_streams()
+        if hasattr(app.site, "services"):
+            app.site.services[Hub].close_watchers()
 
     def chain(number: signal.Signals) -> None:
         stop_server = signal.getsignal(number)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
@@ -15,7 +16,6 @@ from app.core.db.errors import Unavailable, cause_of
 from app.core.db.readers import Lane, Readers
 from app.core.db.waits import Waits
 from app.core.db.writer import Writer
-from app.matches.appends import Append
 
 log = logging.getLogger("watch")
 P = ParamSpec("P")
@@ -76,9 +76,9 @@ class Store:
             PLAY_WAIT_SECONDS, lambda: self._writer.run(lambda session: query(session, *args, **kwargs), first=True)
         )
 
-    async def append(self, *appends: Append) -> None:
-        """Store all of them or none. Raises `Collision` if a sequence number is taken."""
-        await self._waits.wait(PLAY_WAIT_SECONDS, lambda: self._writer.append(appends))
+    async def write_together(self, write: Callable[[Connection, list[T]], None], *items: T) -> None:
+        """Store all the items or none, ahead of the queue. Calls that arrive together share one `write` and commit."""
+        await self._waits.wait(PLAY_WAIT_SECONDS, lambda: self._writer.batch(write, items))
 
     def _ping(self) -> None:
         with self.database.reader.connect() as connection:

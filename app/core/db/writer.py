@@ -1,6 +1,6 @@
-"""The one thread that writes. Appends that arrive together share a commit, and so share its wait for the disk.
+"""The one thread that writes. Moves that arrive together share a commit, and so share its wait for the disk.
 
-Appends and the heartbeat go first: they wait for one other write at most, however many are queued.
+Moves and the heartbeat go first: they wait for one other write at most, however many are queued.
 """
 
 import asyncio
@@ -21,7 +21,6 @@ from sqlmodel import Session
 from app.core.db.database import Database
 from app.core.db.errors import Unavailable, cause_of
 from app.core.db.readers import settle
-from app.matches.appends import Append, write_appends
 
 log = logging.getLogger("watch")
 T = TypeVar("T")
@@ -35,7 +34,8 @@ _DEADLOCK = "40P01"
 @dataclass(slots=True)
 class _Job:
     future: asyncio.Future[Any]
-    appends: Sequence[Append] = ()
+    write_batch: Callable[[Connection, list[Any]], None] | None = None
+    items: Sequence[Any] = ()
     work: Callable[[Session], object] | None = None
     first: bool = True
     result: object = None
@@ -70,9 +70,9 @@ class Writer:
         await asyncio.to_thread(self._thread.join, 1)
         return not self._thread.is_alive()
 
-    def append(self, appends: Sequence[Append]) -> asyncio.Future[None]:
+    def batch(self, write: Callable[[Connection, list[T]], None], items: Sequence[T]) -> asyncio.Future[None]:
         """Done once all are on disk."""
-        job = _Job(self._loop.create_future(), appends)
+        job = _Job(self._loop.create_future(), write, items)
         self._jobs.put(job)
         return job.future
 
@@ -92,7 +92,9 @@ class Writer:
             jobs = [job for job in queued if job]
             running = running and len(jobs) == len(queued)
             later.extend(job for job in jobs if not job.first)
-            groups = [[job for job in jobs if not job.work], *([job] for job in jobs if job.work and job.first)]
+            writes = {job.write_batch for job in jobs if job.write_batch}
+            batches = ([job for job in jobs if job.write_batch is write] for write in writes)
+            groups = [*batches, *([job] for job in jobs if job.work and job.first)]
             if later:
                 groups.append([later.popleft()])
             down = False
@@ -148,8 +150,8 @@ class Writer:
                     with Session(connection, expire_on_commit=False) as session:
                         group[0].result = work(session)
                         session.flush()
-                else:
-                    write_appends(connection, [append for job in group for append in job.appends])
+                elif write := group[0].write_batch:
+                    write(connection, [item for job in group for item in job.items])
                 if any(job.given_up for job in group):
                     raise _GivenUp
                 committing = True

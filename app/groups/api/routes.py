@@ -21,6 +21,7 @@ from app.review.api.states import sight_of
 from app.tournaments.progress import Status
 from app.web import limits
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, Key, api_router, json_answer
+from app.web.routing import open_to_outsiders
 from app.web.streams import EventStream
 from app.web.visit import Visit, Visitor
 
@@ -87,6 +88,7 @@ async def create_group(visit: Visitor, body: shapes.NewGroupBody) -> Response:
 
 
 @router.post("/groups/join", response_model=shapes.InGroup, openapi_extra=OPTIONAL_TOKEN)
+@open_to_outsiders
 async def join_group(visit: Visitor, body: shapes.JoinBody) -> Response:
     visit.limit(limits.JOINS)
     device = visit.device_or_newcomer()

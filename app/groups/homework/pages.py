@@ -18,10 +18,10 @@ from app.training.lessons import LESSONS
 from app.training.pages import exercise
 from app.training.pages.exercise import Answer, Setting
 from app.web import answers, limits
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/g/{group_id}/homework", include_in_schema=False)
+router = page_router("/g/{group_id}/homework")
 
 
 class HomeworkForm(BaseModel):

@@ -3,9 +3,8 @@
 import asyncio
 import json
 from collections import Counter
-from typing import Annotated
 
-from fastapi import Form, UploadFile
+from fastapi import UploadFile
 from starlette.responses import Response
 
 from app.core.system import new_id
@@ -18,15 +17,13 @@ from app.rules import phrase
 from app.rules.names import look_of
 from app.web import answers, limits
 from app.web.addresses import with_query
+from app.web.dependencies import Text
 from app.web.kept_forms import KeptForm
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(
-    prefix="/g/{group_id}", include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES}
-)
+router = page_router("/g/{group_id}", form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
 
-Text = Annotated[str, Form()]
 _READ = "class_list"
 _MOST_SKIPPED = 10
 

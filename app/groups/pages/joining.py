@@ -1,8 +1,5 @@
 """A player's groups, making one, and joining one."""
 
-from typing import Annotated
-
-from fastapi import Form
 from starlette.responses import Response
 
 from app.core.system import new_id
@@ -11,12 +8,11 @@ from app.players.pages.settings import ask_whose_name
 from app.rules import Malformed, phrase
 from app.rules.names import clean_name, clean_title
 from app.web import answers, limits
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import open_to_outsiders, page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/groups")
@@ -43,11 +39,13 @@ async def make_group(
 
 
 @router.get("/join")
+@open_to_outsiders
 async def ask_for_code(visit: Visitor) -> Response:
     return answers.page(visit, "groups/join.html", usual=await visit.uses.names.usual(visit.player))
 
 
 @router.post("/join")
+@open_to_outsiders
 async def join(visit: Visitor, code: Text = "", name: Text = "", who: Text = "") -> Response:
     visit.limit(limits.JOINS)
     async with visit.guessing():

@@ -1,9 +1,8 @@
 """A group's own page, with its lobby and the leader's view, and its projector."""
 
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Form
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
@@ -14,13 +13,13 @@ from app.groups.snapshot import GroupSnapshot
 from app.groups.views import RoomView, room_view
 from app.web import answers
 from app.web.addresses import link_to, qr_code
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/g/{group_id}", include_in_schema=False)
+router = page_router("/g/{group_id}")
 
-Text = Annotated[str, Form()]
 _qr_code = lru_cache(maxsize=64)(qr_code)
 
 
@@ -66,7 +65,7 @@ async def follow(socket: WebSocket, group_id: str) -> None:
     def opening(visit: Visit) -> Opening:
         async def draw(room: GroupSnapshot) -> str:
             view = room_view(room, visit.player, visit.renderer.say)
-            return visit.renderer.render("groups/room.html", visit=visit, view=view, way_in=way_in(visit, view))
+            return visit.render("groups/room.html", view=view, way_in=way_in(visit, view))
 
         return room_feed(visit, group_id, draw)
 

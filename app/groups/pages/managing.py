@@ -9,12 +9,11 @@ from app.groups.groups import CHOICES
 from app.groups.pages.lobby import leaders_view, view_of
 from app.rules import phrase
 from app.web import answers
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.visit import Visitor
 
-router = Router(prefix="/g/{group_id}", include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router("/g/{group_id}")
 
 
 @router.get("/settings")

@@ -3,17 +3,19 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import case, exists, func, or_, update
+from sqlalchemy import bindparam, case, exists, func, or_, update
 from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.challenges.tables import BlockRow
-from app.matches.tables import SeatRow
+from app.matches.queries import matches
+from app.matches.tables import MatchRow, SeatRow
 from app.players.tables import PlayerRow, TokenRow
 
 _group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(MemberRow.role)
+_LEADERS = select(MemberRow.player_id).where(_player.in_(bindparam("ids", expanding=True)), _role == "leader")
 _INSIDE = ("leader", "member")
 NAME = func.coalesce(MemberRow.name, PlayerRow.name)
 
@@ -93,3 +95,18 @@ def seeker(session: Session, group_id: str, player_id: str, now_ms: int) -> str 
     )
     seeking = (_group == group_id, _player != player_id, _role.in_(_INSIDE), col(MemberRow.seeks_until_ms) > now_ms)
     return session.exec(select(MemberRow.player_id).where(*seeking, ~stopped).limit(1)).first()
+
+
+def leaders_among(session: Session, player_ids: Collection[str]) -> list[str]:
+    return list(session.connection().scalars(_LEADERS, {"ids": list(player_ids)})) if player_ids else []
+
+
+def managing_group(session: Session, player_id: str) -> str | None:
+    return session.exec(select(MemberRow.group_id).where(_player == player_id, MemberRow.made).limit(1)).first()
+
+
+def rename_seats(session: Session, player_id: str, old: str | None, name: str | None) -> None:
+    """A group's matches take a player's new name, unless the group has its own name for them."""
+    own_name = exists().where(_group == MatchRow.group_id, _player == player_id, col(MemberRow.name).is_not(None))
+    in_a_group = col(MatchRow.group_id).is_not(None) & ~col(MatchRow.anonymous)
+    matches.rename_seats(session, player_id, old, name, in_a_group & ~own_name)

@@ -2,7 +2,7 @@
 
 import re
 
-from app.core.settings import web_address
+from app.core.settings import Settings, web_address
 
 _ENDPOINT = re.compile(r"(https?://[A-Za-z0-9.:\[\]-]{1,260})(?:[/?][!-\[\]-~]{0,2000})?")
 """Narrow enough that no two parsers can find different hosts in it."""
@@ -13,8 +13,8 @@ _OF_BROWSERS = re.compile(
 
 
 class PushServices:
-    def __init__(self, others: str) -> None:
-        self._others = set(others.split(","))
+    def __init__(self, settings: Settings) -> None:
+        self._others = set(settings.push_origins.split(","))
 
     def origin_of(self, endpoint: str) -> str | None:
         """`None` unless the endpoint is at a push service."""

@@ -14,6 +14,7 @@ from app.matches.watching import Following
 from app.players.device import Device
 from app.web import limits
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
+from app.web.routing import MoveRoute, open_to_the_invited
 from app.web.streams import EventStream, Feed
 from app.web.visit import Visit, Visitor
 
@@ -43,9 +44,10 @@ async def match_feed(visit: Visit, match_id: str, with_presence: bool) -> AsyncI
 
 
 router = api_router()
+moves = api_router(MoveRoute)
 
 
-@router.post("/matches/{match_id}/actions", response_model=shapes.State, openapi_extra=TOKEN)
+@moves.post("/matches/{match_id}/actions", response_model=shapes.State, openapi_extra=TOKEN)
 async def act(visit: Visitor, match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
     await visit.limit_action(body.type)
@@ -70,6 +72,7 @@ async def create_match(visit: Visitor, body: SettingsBody | None = None) -> Resp
 
 
 @router.post("/matches/{match_id}/join", response_model=shapes.Seated, openapi_extra=OPTIONAL_TOKEN)
+@open_to_the_invited
 async def join_match(visit: Visitor, match_id: str, body: NameBody | None = None) -> Response:
     """A player who is already seated gets the same seat again."""
     device = visit.device_or_newcomer()
@@ -82,6 +85,7 @@ def _seated(visit: Visit, device: Device, match: SeatedMatch) -> shapes.Seated:
 
 
 @router.get("/matches/{match_id}", response_model=shapes.State)
+@open_to_the_invited
 async def get_match(visit: Visitor, match_id: str) -> Response:
     return json_answer(shown_state(visit, await visit.uses.watching.read(match_id)))
 

@@ -11,9 +11,8 @@ from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import inbox_topic
 from app.core.refusals import Conflict, Forbidden
+from app.core.services import Hook
 from app.core.system import is_id
-from app.groups.queries import members
-from app.inbox import queries as inbox_queries
 from app.matches.actions import Actions
 from app.matches.challenges import queries
 from app.matches.model.seats import SeatedMatch
@@ -31,6 +30,11 @@ from app.rules import Malformed, Seat, phrase
 MOST_FROM_ONE = 10
 MOST_BY_LINK = 30
 """How many challenges may wait for a player before their link takes no more. Strangers can be made without end."""
+
+know_each_other = Hook[[Session, str, str], bool]()
+"""Whether two players who have not played may challenge each other all the same."""
+challenges_stopped = Hook[[Session, str, str], None]()
+"""Called with the challenger, and the player who has stopped their challenges."""
 
 
 class AlreadyWaiting(Conflict):
@@ -98,7 +102,7 @@ class Challenges:
             if other_id == player.id or not (sent or known or alias):
                 raise not_known()
             queries.block(session, player.id, other_id, None if known else alias)
-            inbox_queries.withdraw_rematches(session, other_id, player.id)
+            challenges_stopped(session, other_id, player.id)
             return queries.waiting_for(session, player.id, other_id)
 
         for match_id in await self._store.write(write):
@@ -144,7 +148,7 @@ def _require_id(player_id: str) -> None:
 
 def are_known(session: Session, player_id: str, other_id: str) -> bool:
     played = queries.acquaintance(session, player_id, other_id) is not None
-    return played or (player_id != other_id and members.share_a_group(session, player_id, other_id))
+    return played or (player_id != other_id and any(know_each_other(session, player_id, other_id)))
 
 
 def _require_known(player_id: str, other_id: str, session: Session) -> None:

@@ -15,12 +15,11 @@ from app.players.pages.settings import ask_whose_name
 from app.web import answers, limits
 from app.web.addresses import link_to, own_path, qr_code
 from app.web.board.showcase import showcase
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/people")

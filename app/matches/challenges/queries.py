@@ -7,7 +7,6 @@ from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.core.db.tables import insert_if_new, insert_or_replace, table_of
-from app.inbox.tables import InboxRow
 from app.matches.challenges.tables import AcquaintanceRow, BlockRow
 from app.matches.tables import MatchRow, SeatRow
 from app.players.tables import PlayerRow
@@ -126,8 +125,7 @@ def waiting_for(
     session: Session, player_id: str, challenger_id: str | None = None, group_id: str | None = None
 ) -> list[str]:
     """The oldest first."""
-    query = select(MatchRow.id).join(InboxRow, col(InboxRow.match_id) == col(MatchRow.id))
-    query = query.where(InboxRow.player_id == player_id, InboxRow.kind == "challenge")
+    query = select(MatchRow.id).where(MatchRow.invited_id == player_id, MatchRow.status == "waiting")
     if challenger_id:
         query = query.where(MatchRow.orange_id == challenger_id)
     if group_id:

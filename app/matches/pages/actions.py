@@ -17,10 +17,11 @@ from app.players.player import Player
 from app.rules import Refusal, Seat, parse_square, square_name
 from app.web import answers, limits
 from app.web.errors import status_of
-from app.web.routing import Router
+from app.web.routing import MoveRoute, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/m/{match_id}", include_in_schema=False)
+router = page_router("/m/{match_id}")
+moves = page_router("/m/{match_id}", MoveRoute)
 
 
 class ActionForm(BaseModel):
@@ -40,7 +41,7 @@ class DraftForm(BaseModel):
     picked: str | None = None
 
 
-@router.post("/act")
+@moves.post("/act")
 async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]) -> Response:
     player = _player(visit)
     await visit.limit_action(form.type)
@@ -54,7 +55,7 @@ async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]
     return await _redraw(visit, match_id, doing, follow)
 
 
-@router.post("/draft")
+@moves.post("/draft")
 async def draft(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()]) -> Response:
     """Two squares swap, and none shuffles. One alone is picked up, which only a page without scripts sends."""
     player = _player(visit)
@@ -73,7 +74,7 @@ async def advice(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form(
     return await _redraw(visit, match_id, visit.uses.layings.advise(match_id, _player(visit), form.round))
 
 
-@router.post("/go-on")
+@moves.post("/go-on")
 async def go_on(visit: Visitor, match_id: str, seen: Annotated[int, Form()]) -> Response:
     if await together.find_partner(visit, match_id) and visit.partner:
         await visit.uses.actions.go_on(match_id, visit.partner.player, seen)

@@ -17,10 +17,10 @@ from app.players.this_device import everyone, hand_over, mark_shared
 from app.rules import Seat, phrase
 from app.web import answers, cookies, limits
 from app.web.addresses import link_to, qr_code
-from app.web.routing import Router
+from app.web.routing import open_to_outsiders, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _CONFIRM_SECONDS = 15 * 60
 
@@ -68,11 +68,13 @@ async def show_link(visit: Visitor, n: str = "") -> Response:
 
 
 @router.get("/link")
+@open_to_outsiders
 async def open_link(visit: Visitor) -> Response:
     return answers.page(visit, "matches/links/open.html", back="/link")
 
 
 @router.post("/link")
+@open_to_outsiders
 async def use_link(
     visit: Visitor,
     link: Annotated[str, Form()] = "",
@@ -101,6 +103,7 @@ async def use_link(
 
 
 @router.get("/link/confirm")
+@open_to_outsiders
 async def confirm_link(visit: Visitor) -> Response:
     secret = visit.cookies.get(cookies.OPENED_LINK)
     if secret is None:  # Back has led here after the link was used

@@ -16,13 +16,14 @@ from app.rules import parse_square
 from app.web import answers
 from app.web.addresses import invite_for, qr_code
 from app.web.board.showcase import showcase
-from app.web.routing import Router
+from app.web.routing import open_to_the_invited, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/m/{match_id}", include_in_schema=False)
+router = page_router("/m/{match_id}")
 
 
 @router.get("")
+@open_to_the_invited
 async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     """Looking never takes a seat. `picked` is a tile that a page without scripts has picked up."""
     match = await visit.uses.watching.read(match_id)
@@ -52,6 +53,7 @@ async def _around(visit: Visit, match: SeatedMatch) -> Around:
 
 
 @router.post("/join")
+@open_to_the_invited
 async def join(
     visit: Visitor, match_id: str, name: Annotated[str, Form()] = "", who: Annotated[str, Form()] = ""
 ) -> Response:

@@ -15,11 +15,11 @@ from app.matches.pages import together
 from app.matches.pages.redraw import draw_panel
 from app.matches.watching import Following
 from app.web import limits
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.streams import Feed, serve_socket
 from app.web.visit import Visit
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _PING_SECONDS = 3
 _SLOW_MS = 800

@@ -17,10 +17,10 @@ from app.players.device import Device
 from app.players.player import Player
 from app.rules import Seat, phrase
 from app.web import answers, cookies
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/m/{match_id}/together", include_in_schema=False)
+router = page_router("/m/{match_id}/together")
 
 _SECONDS = 6 * 3600
 _AGREEING = {ActionType.OFFER_TAKEBACK: ActionType.ACCEPT_TAKEBACK, ActionType.OFFER_REMATCH: ActionType.OFFER_REMATCH}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, update
+from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -13,6 +13,7 @@ from app.matches.tables import ActionRow, MatchRow, SeatRow
 from app.players.tables import PlayerRow
 
 _MATCH, _SEAT, _ACTION, _PLAYER = table_of(MatchRow), table_of(SeatRow), table_of(ActionRow), table_of(PlayerRow)
+_IN_NO_GROUP = _MATCH.c.group_id.is_(None)
 _MATCH_BY_ID = core_select(_MATCH).where(_MATCH.c.id == bindparam("id"))
 _HOLDERS = (
     core_select(_SEAT.c.player_id, _SEAT.c.seat, _PLAYER.c.bot, _PLAYER.c.face)
@@ -96,3 +97,19 @@ def name_at(session: Session, match_id: str, seat: str) -> str | None:
 
 def name_seat(session: Session, match_id: str, seat: str, name: str | None) -> None:
     session.connection().execute(update(_MATCH).where(_MATCH.c.id == match_id).values({f"{seat}_name": name}))
+
+
+def rename_seats(
+    session: Session, player_id: str, old: str | None, name: str | None, where: ColumnElement[bool] = _IN_NO_GROUP
+) -> None:
+    """Change the name at each seat that the player owns, in the matches that `where` picks.
+
+    Imported records keep their names, and so does a match on one device where orange was given someone else's.
+    """
+    lent = and_(_MATCH.c.opponent == "local", _MATCH.c.pink_id.is_(None), _MATCH.c.orange_name.is_distinct_from(old))
+    held = _MATCH.c.id.in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
+    for seat in ("orange", "pink"):
+        own = update(_MATCH).where(held, _MATCH.c[f"{seat}_id"] == player_id, _MATCH.c.origin != "imported", ~lent)
+        session.exec(own.where(where).values({f"{seat}_name": name}))
+    challenged = update(_MATCH).where(_MATCH.c.invited_id == player_id, _MATCH.c.pink_id.is_(None))
+    session.exec(challenged.where(where).values(pink_name=name))

@@ -10,12 +10,12 @@ from app.core.refusals import NotFound
 from app.players import this_device
 from app.players.links import DEVICE_LINK_MINUTES, link_secret
 from app.web import answers, limits
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
-Text = Annotated[str, Form()]
 OTHERS = "others"
 
 
@@ -43,6 +43,7 @@ async def sign_out_another(visit: Visitor, device: Text, key: Text = "") -> Resp
 
 
 @router.get("/sign-out")
+@open_to_blocked
 async def ask_to_sign_out(visit: Visitor) -> Response:
     if visit.device is None:
         return answers.redirect(visit, "/")
@@ -52,6 +53,7 @@ async def ask_to_sign_out(visit: Visitor) -> Response:
 
 
 @router.post("/sign-out")
+@open_to_blocked
 async def sign_out(visit: Visitor) -> Response:
     await this_device.leave(visit)
     return answers.redirect(visit, "/")
@@ -75,6 +77,7 @@ async def get_ready(visit: Visitor, key: Annotated[str, Form()] = "") -> Respons
 
 
 @router.get("/home-screen")
+@open_to_outsiders
 async def open_app(visit: Visitor, n: str = "") -> Response:
     """In the browser, the steps. In the app, the link the first time, and the home page ever after."""
     if visit.device is None:

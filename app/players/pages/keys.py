@@ -1,16 +1,15 @@
 """Making a key and its card. The page that shows a key answers the form itself, since the key is not stored."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from fastapi import Form
 from markupsafe import Markup
 from starlette.responses import Response
 
 from app.players import this_device
 from app.web import answers, limits
 from app.web.addresses import link_to, own_path, qr_code
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
 
@@ -28,9 +27,7 @@ def card_of(visit: Visit, name: str | None, key: str) -> KeyCard:
     return KeyCard(name=name, key=key, address=address.partition("://")[2], qr=qr_code(f"{address}#{key}"))
 
 
-router = Router(prefix="/key", include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router("/key")
 
 
 @router.get("")

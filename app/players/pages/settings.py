@@ -15,12 +15,11 @@ from app.rules import phrase
 from app.rules.names import clean_name
 from app.web import answers, cookies, forms, limits
 from app.web.addresses import own_path
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 from app.web.visit import KEPT, THEMES, Visit, Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/settings")
@@ -51,6 +50,8 @@ async def rename(visit: Visitor, name: Text = "") -> Response:
 
 
 @router.post("/preferences")
+@open_to_outsiders
+@open_to_blocked
 async def prefer(visit: Visitor, back: Text = "/", language: Text = "", theme: Text = "") -> Response:
     if language in LANGUAGES:
         visit.cookies.set(cookies.LANGUAGE, language)
@@ -65,6 +66,7 @@ async def prefer(visit: Visitor, back: Text = "/", language: Text = "", theme: T
 
 
 @router.get("/switch")
+@open_to_blocked
 async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
     names = this_device.labels(visit, await this_device.names_of_everyone(visit))
     faces = await visit.uses.profiles.faces_of(names)
@@ -72,6 +74,7 @@ async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
 
 
 @router.post("/switch")
+@open_to_blocked
 async def switch(visit: Visitor, back: Text = "/", player: Text = "") -> Response:
     """To another of this device's players, or with none, to someone new."""
     if player != visit.player_id:

@@ -1,27 +1,27 @@
 """Signing in with a key, and what becomes of a guest who had played on the device."""
 
-from typing import Annotated
-
-from fastapi import Form
 from starlette.responses import Response
 
 from app.players import this_device
 from app.web import answers
 from app.web.addresses import own_path, with_query
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
-
-Text = Annotated[str, Form()]
+router = page_router()
 
 
 @router.get("/sign-in")
+@open_to_outsiders
+@open_to_blocked
 async def ask_for_key(visit: Visitor, back: str = "/") -> Response:
     return answers.page(visit, "players/sign_in.html", then=own_path(back))
 
 
 @router.post("/sign-in")
+@open_to_outsiders
+@open_to_blocked
 async def sign_in(visit: Visitor, key: Text = "", shared: Text = "", then: Text = "/") -> Response:
     this_device.require_a_way_back(visit)
     was_shared = visit.device is not None and (await visit.profile()).shared

@@ -3,18 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, exists, or_, tuple_, update
+from sqlalchemy import Column, bindparam, delete, tuple_, update
 from sqlalchemy import select as core_select
-from sqlmodel import Session, col, select
+from sqlmodel import Session, SQLModel, col, select
 
 from app.core.db.tables import insert_if_new, table_of
-from app.groups.tables import MemberRow
-from app.inbox.tables import InboxRow
-from app.matches.challenges.tables import AcquaintanceRow, BlockRow
-from app.matches.tables import MatchRow, SeatRow
-from app.players.tables import LinkRow, PlayerRow, TokenRow
-from app.review.tables import TotalsRow
-from app.training.tables import MistakeRow, PuzzleTryRow, RunRow
+from app.core.services import Hook
+from app.players.tables import PlayerRow, TokenRow
 from app.web.kept_forms import KeptFormRow
 
 _TOKEN = table_of(TokenRow)
@@ -22,30 +17,19 @@ _OWNERS = (
     core_select(
         _TOKEN.c.hash,
         _TOKEN.c.player_id,
-        exists().where(col(MemberRow.player_id) == _TOKEN.c.player_id, col(MemberRow.role) == "leader"),
         col(PlayerRow.key_hash).is_not(None),
         col(PlayerRow.blocked),
     )
     .join(PlayerRow, col(PlayerRow.id) == _TOKEN.c.player_id)
     .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)))
 )
-_SEATS = {"orange": col(MatchRow.orange_id), "pink": col(MatchRow.pink_id)}
-_OF_A_PLAYER: tuple[Any, ...] = (
-    SeatRow.player_id,
-    TokenRow.player_id,
-    LinkRow.made_by,
-    PuzzleTryRow.player_id,
-    MistakeRow.player_id,
-    RunRow.player_id,
-    TotalsRow.player_id,
-    KeptFormRow.player_id,
-    InboxRow.player_id,
-    MemberRow.player_id,
-    AcquaintanceRow.player_id,
-    AcquaintanceRow.other_id,
-    BlockRow.player_id,
-    BlockRow.other_id,
-)
+
+leaders_among = Hook[[Session, Collection[str]], Collection[str]]()
+"""Which of these players lead a group."""
+managing_group = Hook[[Session, str], str | None]()
+"""The id of the group that made a player, if its leaders can still replace their key."""
+renamed = Hook[[Session, str, str | None, str | None], None]()
+"""Called with a player's id, their name until now, and their new one."""
 
 
 class Owner(NamedTuple):
@@ -57,7 +41,9 @@ class Owner(NamedTuple):
 
 
 def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, Owner]:
-    return {row[0]: Owner(*row[1:]) for row in session.connection().execute(_OWNERS, {"hashes": hashes})}
+    rows = session.connection().execute(_OWNERS, {"hashes": hashes}).all()
+    leaders = {each for found in leaders_among(session, [row.player_id for row in rows]) for each in found}
+    return {token: Owner(player_id, player_id in leaders, *rest) for token, player_id, *rest in rows}
 
 
 def name_of(session: Session, player_id: str) -> str | None:
@@ -70,8 +56,7 @@ def find(session: Session, player_id: str) -> PlayerRow | None:
 
 def is_managed(session: Session, player_id: str) -> bool:
     """Whether a group made them, and its leaders can still replace their key."""
-    made = select(MemberRow.group_id).where(MemberRow.player_id == player_id, MemberRow.made)
-    return session.exec(made.limit(1)).first() is not None
+    return any(managing_group(session, player_id))
 
 
 def bots_among(session: Session, player_ids: Collection[str | None]) -> set[str]:
@@ -124,38 +109,17 @@ def remember_name(session: Session, player_id: str, name: str | None) -> None:
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
-    """Change the name at each seat that the player owns.
-
-    Imported records keep their names, and so does a match on one device where orange was given someone else's.
-    So do those of a group that has its own name for the player.
-    """
     player = lock(session, player_id)
     if player.gone:
         return
-    usual = player.name
-    lent = and_(
-        col(MatchRow.opponent) == "local",
-        col(MatchRow.pink_id).is_(None),
-        col(MatchRow.orange_name).is_distinct_from(usual),
-    )
-    held = col(MatchRow.id).in_(select(SeatRow.match_id).where(SeatRow.player_id == player_id))
-    named = (col(MemberRow.group_id) == col(MatchRow.group_id), col(MemberRow.player_id) == player_id)
-    in_group = or_(col(MatchRow.anonymous), exists().where(*named, col(MemberRow.name).is_not(None)))
-    theirs_to_name = ~in_group
-    for seat, owner in _SEATS.items():
-        own = update(MatchRow).where(
-            held, owner == player_id, col(MatchRow.origin) != "imported", ~lent, theirs_to_name
-        )
-        session.exec(own.values({f"{seat}_name": name}))
-    challenged = update(MatchRow).where(col(MatchRow.invited_id) == player_id, col(MatchRow.pink_id).is_(None))
-    session.exec(challenged.where(theirs_to_name).values(pink_name=name))
+    renamed(session, player_id, player.name, name)
     remember_name(session, player_id, name)
 
 
 def clear(session: Session, player_id: str) -> None:
     """Leave a bare id. A device's subscription and pushes go with its token."""
-    for column in _OF_A_PLAYER:
-        session.exec(delete(column.class_).where(column == player_id))
+    for column in _columns_naming_a_player():
+        session.exec(delete(column.table).where(column == player_id))
     blank_out(session, player_id)
 
 
@@ -166,9 +130,15 @@ def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> 
 
 def clear_some(session: Session, player_id: str, most: int) -> bool:
     """A part of what `clear` deletes. False if there was nothing."""
-    for column in _OF_A_PLAYER:
-        key = list(table_of(column.class_).primary_key)
+    for column in _columns_naming_a_player():
+        key = list(column.table.primary_key)
         some = core_select(*key).where(column == player_id).limit(most)
-        if session.connection().execute(delete(table_of(column.class_)).where(tuple_(*key).in_(some))).rowcount:
+        if session.connection().execute(delete(column.table).where(tuple_(*key).in_(some))).rowcount:
             return True
     return False
+
+
+def _columns_naming_a_player() -> list[Column[Any]]:
+    """A row with a foreign key to a player is theirs, whichever feature's table it is in."""
+    keys = (key for table in SQLModel.metadata.sorted_tables for key in table.foreign_keys)
+    return [table_of(KeptFormRow).c.player_id, *(key.parent for key in keys if key.references(table_of(PlayerRow)))]

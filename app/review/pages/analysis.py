@@ -29,10 +29,10 @@ from app.web.board.arrows import arrows_of
 from app.web.board.cells import Sign, board_of, layout_board, round_at
 from app.web.board.showcase import LAYOUT, pawn_names
 from app.web.board.words import ending_of
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _ARROWS = 3
 

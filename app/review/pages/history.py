@@ -11,10 +11,10 @@ from app.review import statistics
 from app.review.views.charts import sight_chart
 from app.web import answers, limits
 from app.web.addresses import own_path, with_query
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 _OPPONENTS = 20
 

@@ -12,7 +12,7 @@ from app.rules import Position, Round, Seat
 from app.web import answers, limits
 from app.web.board.cells import board_of, round_at
 from app.web.board.showcase import pawn_names
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
 _KEPT = 64
@@ -30,7 +30,7 @@ class Previews:
             return self._drawn[svg]
 
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 
 @router.get("/picture.svg")
@@ -50,7 +50,7 @@ async def preview(visit: Visitor, match_id: str, number: int, ply: int) -> Respo
     visit.limit(limits.PREVIEWS)
     match = await visit.uses.watching.read(match_id)
     round_ = match.state.rounds[index_of(match, number, ply)].rewound(ply)
-    png = await visit.site.previews.png_of(_svg(visit, round_, wide=True))
+    png = await visit.site.services[Previews].png_of(_svg(visit, round_, wide=True))
     return Response(png, media_type="image/png", headers={"cache-control": "public, max-age=3600"})
 
 

@@ -10,10 +10,10 @@ from app.review.zips import MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, 
 from app.rules import Illegal, Malformed, phrase
 from app.web import answers, forms, limits
 from app.web.limits import TooLarge
-from app.web.routing import Router
+from app.web.routing import open_to_blocked, page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False, form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
+router = page_router(form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
 
 
 @router.get("/import")
@@ -52,6 +52,7 @@ async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file:
 
 
 @router.get("/matches.zip")
+@open_to_blocked
 async def export_all(visit: Visitor) -> Response:
     visit.limit_player(limits.CHORES)
     return answers.download(

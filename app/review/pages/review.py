@@ -21,10 +21,10 @@ from app.web import answers, limits
 from app.web.board.words import ending_of
 from app.web.errors import no_such_page
 from app.web.limits import TooMany
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 Line = Literal["", "after", "better", "swap"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import and_, case, update
+from sqlalchemy import Connection, and_, case, delete, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -69,3 +69,7 @@ def latest_rounds(session: Session, player_id: str, origins: Collection[str], mo
 def _taken_back_since(session: Session, match_id: str, seq: int) -> bool:
     later = (col(ActionRow.match_id) == match_id, col(ActionRow.seq) > seq, col(ActionRow.type) == "takeback")
     return session.exec(select(ActionRow.seq).where(*later).limit(1)).first() is not None
+
+
+def drop_accuracy(connection: Connection, match_id: str) -> None:
+    connection.execute(delete(AccuracyRow).where(col(AccuracyRow.match_id) == match_id))

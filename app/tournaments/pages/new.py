@@ -14,10 +14,10 @@ from app.rules import MAX_ROUNDS, Setup, phrase
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import DEFAULT_MINUTES, MINUTES, STAGES, Plan
 from app.web import answers, forms
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visitor
 
-router = Router(prefix="/g/{group_id}/tournaments", include_in_schema=False)
+router = page_router("/g/{group_id}/tournaments")
 
 _PLAYS = "plays-"
 """Each player's box has a name of its own, so that a refused form keeps them all."""

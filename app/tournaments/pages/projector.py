@@ -14,11 +14,11 @@ from app.matches.views.small_boards import small_board
 from app.tournaments.progress import Status
 from app.tournaments.views import tournament_view
 from app.web import answers
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/g/{group_id}", include_in_schema=False)
+router = page_router("/g/{group_id}")
 
 
 async def _on_the_wall(visit: Visit, room: GroupSnapshot) -> dict[str, Any]:
@@ -47,7 +47,7 @@ async def projector(visit: Visitor, group_id: str) -> Response:
 async def follow_projector(socket: WebSocket, group_id: str) -> None:
     def opening(visit: Visit) -> Opening:
         async def draw(room: GroupSnapshot) -> str:
-            return visit.renderer.render("tournaments/wall.html", visit=visit, **await _on_the_wall(visit, room))
+            return visit.render("tournaments/wall.html", **await _on_the_wall(visit, room))
 
         return room_feed(visit, group_id, draw, each_move=True)
 

@@ -19,13 +19,13 @@ from app.tournaments.snapshot import TournamentSnapshot
 from app.tournaments.views import TournamentView, meetings_in, tournament_view
 from app.web import answers
 from app.web.addresses import own_path
-from app.web.routing import Router
+from app.web.dependencies import Text
+from app.web.routing import page_router
 from app.web.streams import Feed, serve_socket
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/t/{tournament_id}", include_in_schema=False)
+router = page_router("/t/{tournament_id}")
 
-Text = Annotated[str, Form()]
 _WIDEST_CROSS_TABLE = 40
 
 
@@ -64,7 +64,7 @@ async def _feed(tournament_id: str, visit: Visit) -> AsyncIterator[Feed]:
         sheet = await uses.rooms.shared(
             group_id, tournament_id, partial(uses.tournaments.sheet, tournament_id), changes_with_moves=False
         )
-        return visit.renderer.render("tournaments/room.html", visit=visit, view=await _view(visit, room, sheet))
+        return visit.render("tournaments/room.html", view=await _view(visit, room, sheet))
 
     async with room_feed(visit, group_id, draw) as feed:
         yield feed

@@ -16,10 +16,10 @@ from app.training.pages import exercise
 from app.training.pages.exercise import Answer, Setting
 from app.web import answers
 from app.web.errors import no_such_page
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 Asked = Annotated[Answer, Query()]
 Sent = Annotated[Answer, Form()]

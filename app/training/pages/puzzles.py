@@ -14,10 +14,10 @@ from app.web import answers, limits
 from app.web.board.cells import Sign, board_of, round_at
 from app.web.board.showcase import pawn_names
 from app.web.board.words import ending_of, last_move
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/puzzles", include_in_schema=False)
+router = page_router("/puzzles")
 
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 

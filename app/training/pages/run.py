@@ -12,10 +12,10 @@ from app.training.views import exercise_view
 from app.web import answers, limits
 from app.web.board.cells import Sign, board_of, round_at
 from app.web.board.showcase import pawn_names, showcase
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(prefix="/run", include_in_schema=False)
+router = page_router("/run")
 
 
 @router.get("")

@@ -14,10 +14,10 @@ from app.training.pages import exercise
 from app.training.pages.exercise import Answer, Setting
 from app.web import answers, limits
 from app.web.addresses import with_query
-from app.web.routing import Router
+from app.web.routing import page_router
 from app.web.visit import Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 Source = Theme | Literal["mistakes"]
 

@@ -8,10 +8,10 @@ from app.web import answers
 from app.web.board.cells import Board, Sign, board_of
 from app.web.board.showcase import pawn_names
 from app.web.errors import no_such_page
-from app.web.routing import Router
+from app.web.routing import open_to_outsiders, page_router
 from app.web.visit import Visit, Visitor
 
-router = Router(include_in_schema=False)
+router = page_router()
 
 STEPS = len(TUTORIAL) + 1
 
@@ -74,6 +74,7 @@ def _scoring(visit: Visit, points: int | None) -> Response:
 
 
 @router.get("/rules")
+@open_to_outsiders
 async def rules(visit: Visitor) -> Response:
     diagrams = {key: _board(visit, BY_KEY[key].round, ringed=True) for key in ("second", "gap")}
     diagrams |= {key: _board(visit, BY_KEY[key].solved) for key in ("colour", "capture", "blocked")}

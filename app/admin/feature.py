@@ -1,0 +1,22 @@
+"""How the operator's side joins the application."""
+
+from app.admin import api
+from app.admin.backups import Backups
+from app.admin.forgetting import Forgetting
+from app.admin.pages import access, merge, privacy
+from app.admin.retention import Retention
+from app.core.jobs import Background
+from app.core.services import Services
+from app.web.feature import Feature
+
+
+def _start(services: Services) -> None:
+    services[Forgetting].start()
+    services[Retention].start(services[Background])
+    services[Backups].start(services[Background])
+
+
+ADMIN = Feature(
+    routers=[access.router, privacy.router, merge.router, api.router],
+    start=_start,
+)

@@ -1,0 +1,45 @@
+"""How groups join the application."""
+
+from app.core.jobs import Background
+from app.core.services import Services
+from app.groups.api import routes
+from app.groups.homework import api as homework_api
+from app.groups.homework import pages as homework_pages
+from app.groups.pages import class_list, joining, lobby, managing
+from app.groups.presence import ROLL_CALL_SECONDS, GroupPresence
+from app.groups.queries import groups, members
+from app.groups.refereeing import Referee
+from app.matches.appends import lock_groups
+from app.matches.challenges.challenges import know_each_other
+from app.matches.writer import MatchWriter
+from app.players.queries import players
+from app.web.feature import Feature
+
+players.leaders_among.add(members.leaders_among)
+players.managing_group.add(members.managing_group)
+players.renamed.add(members.rename_seats)
+lock_groups.add(groups.lock_all)
+know_each_other.add(members.share_a_group)
+
+
+def _connect(services: Services) -> None:
+    services[Referee].follow(services[MatchWriter])
+
+
+def _start(services: Services) -> None:
+    services[Background].every(ROLL_CALL_SECONDS, services[GroupPresence].call_the_roll)
+
+
+GROUPS = Feature(
+    routers=[
+        routes.router,
+        lobby.router,
+        joining.router,
+        managing.router,
+        class_list.router,
+        homework_pages.router,
+        homework_api.router,
+    ],
+    connect=_connect,
+    start=_start,
+)

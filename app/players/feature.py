@@ -1,0 +1,24 @@
+"""How players join the application."""
+
+from app.core.jobs import Background
+from app.core.services import Services
+from app.players import api
+from app.players.devices import NOTE_SECONDS, Devices
+from app.players.names import pair_of_names
+from app.players.pages import devices, keys, settings, sign_in
+from app.players.tokens import STREAM_CHECK_SECONDS, Tokens
+from app.web.feature import Feature
+from app.web.kept_forms import SWEEP_SECONDS, KeptForms
+
+
+def _start(services: Services) -> None:
+    services[Background].every(STREAM_CHECK_SECONDS, services[Tokens].check_streams)
+    services[Background].every(NOTE_SECONDS, services[Devices].store_uses)
+    services[Background].every(SWEEP_SECONDS, services[KeptForms].sweep)
+
+
+PLAYERS = Feature(
+    routers=[api.router, settings.router, sign_in.router, keys.router, devices.router],
+    template_globals={"pair_of_names": pair_of_names},
+    start=_start,
+)

@@ -19,24 +19,45 @@ from app.core.db.backup.snapshots import back_up
 from app.core.db.migrate import migrate
 from app.core.db.sqlite.database import SQLite
 from app.core.refusals import Conflict
+from app.core.services import Services
 from app.core.settings import Settings
 from app.engine import Engine
 from app.engine.rivals import Rival
+from app.groups.groups import Groups
+from app.groups.homework.setting import Teaching
+from app.groups.presence import GroupPresence
+from app.groups.pupils import Pupils
 from app.inbox.push.sealing import new_server_key
 from app.inbox.push.sender import PushSender
-from app.main import UseCases, running
+from app.inbox.push.subscriptions import Subscriptions
+from app.main import Services, running
+from app.matches.actions import Actions
 from app.matches.api.states import state_of
+from app.matches.challenges.challenges import Challenges
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
+from app.matches.seat_links import SeatLinks
+from app.matches.seating import Seating
+from app.matches.watching import Watching
 from app.players.device import Device
-from app.players.keys import Proof
-from app.players.links import link_secret
+from app.players.keys import Keys, Proof
+from app.players.links import PrivateLinks, link_secret
+from app.players.profiles import Profiles
+from app.review.history import History
+from app.review.import_export import ImportExport
+from app.review.laying import Layings
+from app.review.practice import Practice
+from app.review.statistics import Statistics
 from app.rules import Position, Seat, Setup, phrase
 from app.tournaments.pairing.results import Format, Result
 from app.tournaments.plans import Plan
+from app.tournaments.tournaments import Tournaments
 from app.training.lessons import LESSONS
-from app.web.kept_forms import KeptForm
+from app.training.puzzles import Puzzles
+from app.training.runs import Runs
+from app.training.training import Training
+from app.web.kept_forms import KeptForm, KeptForms
 
 RELEASES = Path(__file__).parent.parent / "tests" / "storage" / "releases"
 LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
@@ -51,40 +72,42 @@ ANA, BEN = Device.newcomer("the-token-of-ana"), Device.newcomer("the-token-of-be
 class Script:
     """Plays one match after another, with Ana as orange."""
 
-    def __init__(self, uses: UseCases) -> None:
-        self.uses = uses
+    def __init__(self, services: Services) -> None:
+        self.services = services
         self.ids: list[str] = []
 
     async def begin(self, wishes: Wishes) -> str:
-        match_id = (await self.uses.seating.create(ANA, wishes, TODAY)).id
+        match_id = (await self.services[Seating].create(ANA, wishes, TODAY)).id
         self.ids.append(match_id)
         return match_id
 
     async def act(self, device: Device, kind: ActionType, square: str | None = None, layout: str | None = None) -> None:
-        state = (await self.uses.watching.read(self.ids[-1])).state
-        match = await self.uses.actions.act(self.ids[-1], device.player, Action(kind, state.version, square, layout))
+        state = (await self.services[Watching].read(self.ids[-1])).state
+        match = await self.services[Actions].act(
+            self.ids[-1], device.player, Action(kind, state.version, square, layout)
+        )
         if match.state.rematch:
             self.ids.append(match.state.rematch)
 
     async def moves(self, squares: str) -> None:
         for square in squares.split():
-            state = (await self.uses.watching.read(self.ids[-1])).state
+            state = (await self.services[Watching].read(self.ids[-1])).state
             pink = state.to_act is Seat.PINK and state.terms.played_apart
             await self.act(BEN if pink else ANA, ActionType.PLAY, square)
 
     async def between_friends(self) -> None:
         match_id = await self.begin(Wishes(name="Ana", rounds=3))
-        await self.uses.actions.redraft(match_id, ANA.player, None)
+        await self.services[Actions].redraft(match_id, ANA.player, None)
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
-        await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
+        await self.services[Seating].join(match_id, BEN, "Benjamín 🎲")
         for square, answer in (("e5", ActionType.DECLINE_TAKEBACK), ("a1", ActionType.ACCEPT_TAKEBACK)):
             await self.moves(square)
             await self.act(BEN, ActionType.OFFER_TAKEBACK)
             await self.act(ANA, answer)
         await self.moves(CAPTURE)
-        await self.uses.actions.go_on(match_id, ANA.player, 1)
-        link = await self.uses.seat_links.make(match_id, ANA.player, link_secret(ANA, "seat"))
-        await self.uses.seat_links.use(link, Device.newcomer("the-token-of-bens-phone"))
+        await self.services[Actions].go_on(match_id, ANA.player, 1)
+        link = await self.services[SeatLinks].make(match_id, ANA.player, link_secret(ANA, "seat"))
+        await self.services[SeatLinks].use(link, Device.newcomer("the-token-of-bens-phone"))
         await self.act(BEN, ActionType.REVOKE_SEAT_LINK)
         await self.act(BEN, ActionType.RESIGN_ROUND)
         await self.act(BEN, ActionType.RESIGN_MATCH)
@@ -94,7 +117,7 @@ class Script:
     async def timed(self) -> None:
         match_id = await self.begin(Wishes(name="Ana", clock=TimeControl(3600, 5)))
         with patch("app.matches.model.state.IDLE_MS", 0):  # the round may be claimed at once
-            await self.uses.seating.join(match_id, BEN, "Benjamín 🎲")
+            await self.services[Seating].join(match_id, BEN, "Benjamín 🎲")
             await self.act(BEN, ActionType.CLAIM_ROUND)
         await self.act(BEN, ActionType.LAYOUT, layout=LAYOUT)
         await self.moves("a1 c3 a2 c2")
@@ -105,45 +128,49 @@ class Script:
         await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
         await self.act(ANA, ActionType.HINT)
         laying = await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, rival=Rival.CAT, starter="opponent"))
-        await self.uses.layings.advise(laying, ANA.player)
+        await self.services[Layings].advise(laying, ANA.player)
         await self.begin(Wishes(name="Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
         await self.moves(CAPTURE)
         await self.begin(Wishes(name="Ana"))
         await self.act(ANA, ActionType.CANCEL)
         await self.begin(Wishes(name="Ana"))
-        self.ids.append((await self.uses.import_export.import_record(ANA, RECORD)).id)
+        self.ids.append((await self.services[ImportExport].import_record(ANA, RECORD)).id)
         position = Position.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", "d2 a2")
-        self.ids.append((await self.uses.practice.start(ANA, position, Rival.DRAGON, TODAY)).id)
+        self.ids.append((await self.services[Practice].start(ANA, position, Rival.DRAGON, TODAY)).id)
 
     async def challenges(self) -> None:
         """One is declined, one is lost to its deadline, and one is left with a push owed."""
         _, point = new_server_key()
-        await self.uses.subscriptions.subscribe(BEN, f"{NOWHERE}/ben", point, "A" * 22, language="es", site_url=NOWHERE)
+        await self.services[Subscriptions].subscribe(
+            BEN, f"{NOWHERE}/ben", point, "A" * 22, language="es", site_url=NOWHERE
+        )
         for answer in ("decline", "forfeit", "play"):
-            match = await self.uses.challenges.send(ANA, BEN.player.id, Wishes(days_per_move=14), TODAY)
+            match = await self.services[Challenges].send(ANA, BEN.player.id, Wishes(days_per_move=14), TODAY)
             self.ids.append(match.id)
             if answer == "decline":
                 await self.act(BEN, ActionType.DECLINE_INVITE)
                 continue
-            await self.uses.seating.join(match.id, BEN)
+            await self.services[Seating].join(match.id, BEN)
             with patch("app.matches.model.state._REMINDER_MS", 14 * DAY_MS):  # the reminder is due at once
-                await self.uses.actions.act(match.id, ANA.player, Action(ActionType.RESIGN_ROUND, 1))
+                await self.services[Actions].act(match.id, ANA.player, Action(ActionType.RESIGN_ROUND, 1))
             await self.act(BEN, ActionType.LAYOUT, layout=LAYOUT)
             if answer == "forfeit":
                 with patch("app.matches.model.state.DAY_MS", 0), suppress(Conflict):
                     await self.act(ANA, ActionType.PLAY, "a1")
-        await self.uses.challenges.block(ANA.player, BEN.player.id)
-        await self.uses.profiles.open_link(ANA.player)
-        await self.uses.subscriptions.server_key()
+        await self.services[Challenges].block(ANA.player, BEN.player.id)
+        await self.services[Profiles].open_link(ANA.player)
+        await self.services[Subscriptions].server_key()
 
     async def in_a_group(self) -> None:
         """A league in which the leader has called a draw, and corrected it."""
-        group_id = await self.uses.groups.create(ANA, "4.º B")
-        await self.uses.pupils.add(group_id, ANA.player, ["Zoë"])
-        await self.uses.groups.join(BEN, (await self.uses.rooms.read(group_id, ANA.player)).group.code)
-        await self.uses.teaching.set_lesson(group_id, ANA.player, "trap")
-        plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.uses.tournaments
+        group_id = await self.services[Groups].create(ANA, "4.º B")
+        await self.services[Pupils].add(group_id, ANA.player, ["Zoë"])
+        await self.services[Groups].join(
+            BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
+        )
+        await self.services[Teaching].set_lesson(group_id, ANA.player, "trap")
+        plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.services[Tournaments]
         league = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
         await tournaments.start_stage(league, ANA.player)
         for result in (Result.DRAW, Result.ORANGE):
@@ -151,25 +178,25 @@ class Script:
         self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
 
     async def besides_matches(self) -> None:
-        puzzle = await self.uses.puzzles.daily(TODAY)
-        await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
-        await self.uses.private_links.make_device_link(Proof(ANA), link_secret(ANA, "device"))
-        await self.uses.history.hide(self.ids[1], BEN.player, True)
+        puzzle = await self.services[Puzzles].daily(TODAY)
+        await self.services[Puzzles].attempt(ANA, puzzle, puzzle.solution)
+        await self.services[PrivateLinks].make_device_link(Proof(ANA), link_secret(ANA, "device"))
+        await self.services[History].hide(self.ids[1], BEN.player, True)
         form = KeptForm(path="/", typed={"name": "Ana"}, status=422, code="bad_name", reason=phrase("Orange"))
-        await self.uses.kept_forms.keep(ANA.player.id, form)
-        exercise = await self.uses.training.find(ANA.player, next(iter(LESSONS["trap"].steps)))
-        await self.uses.training.count(ANA, exercise, True, rated=True)
-        await self.uses.runs.start(ANA)
+        await self.services[KeptForms].keep(ANA.player.id, form)
+        exercise = await self.services[Training].find(ANA.player, next(iter(LESSONS["trap"].steps)))
+        await self.services[Training].count(ANA, exercise, True, rated=True)
+        await self.services[Runs].start(ANA)
         with patch("app.review.totals.LOOSE_MATCHES", 1):  # so that a short history is stored as a sum
-            await self.uses.statistics.of(ANA.player)
+            await self.services[Statistics].of(ANA.player)
             await asyncio.sleep(1)
 
 
 async def fill(database: SQLite) -> dict[str, object]:
     engine = Engine()
     engine.start()
-    async with running(database, engine, Settings(push_origins=NOWHERE)) as uses:
-        script = Script(uses)
+    async with running(database, engine, Settings(push_origins=NOWHERE)) as services:
+        script = Script(services)
         for part in (
             script.between_friends,
             script.timed,
@@ -179,9 +206,9 @@ async def fill(database: SQLite) -> dict[str, object]:
             script.besides_matches,
         ):
             await part()
-        matches = [await uses.watching.read(match_id) for match_id in script.ids]
-        states = [state_of(match, "http://testserver", uses.watching.now_ms(match)) for match in matches]
-        key = await uses.keys.make(Proof(ANA))
+        matches = [await services[Watching].read(match_id) for match_id in script.ids]
+        states = [state_of(match, "http://testserver", services[Watching].now_ms(match)) for match in matches]
+        key = await services[Keys].make(Proof(ANA))
     engine.stop()
     return {"token": ANA.token, "name": "Ana", "key": key, "states": states}
 

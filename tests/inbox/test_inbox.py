@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from app.inbox.notifier import MOST_NEWS
-from app.web.visit import UseCases
+from app.matches.remarks import Remarks
+from app.matches.watching import Watching
 from tests.support.people import accept, call, challenge, friends, inbox_of, pass_hours
 from tests.support.players import CAPTURE, Seated, ok, pair, play_round, refused
 from tests.support.server import until
@@ -59,7 +60,7 @@ def test_an_ending_is_news_until_it_is_seen(client):
 @pytest.mark.parametrize("tab", ["shown", "hidden"])
 def test_an_ending_is_news_only_to_a_hidden_tab(client, tab):
     ana, ben = pair(client)
-    watching = UseCases(client.app.site.services).watching
+    watching = client.app.site.services[Watching]
     with browser_of(ben).websocket_connect(f"/m/{ana.id}/live") as page:
         page.receive_text()
         page.send_text(tab)
@@ -82,7 +83,7 @@ def test_news_that_is_never_read_is_bounded(client):
 
 def test_a_reaction_waits_for_an_absent_player(client, monkeypatch):
     ana, ben = pair(client)
-    monkeypatch.setattr(UseCases(client.app.site.services).remarks, "_say", lambda *_, **__: None)  # it has faded
+    monkeypatch.setattr(client.app.site.services[Remarks], "_say", lambda *_, **__: None)  # it has faded
     ok(call(ana, "POST", f"/matches/{ana.id}/reactions", reaction="good_luck"), 204)
     monkeypatch.undo()
     browser = browser_of(ben)

@@ -9,7 +9,7 @@ from py_vapid import Vapid02
 
 from app.inbox.push import sender
 from app.inbox.push.services import PushServices
-from app.web.visit import UseCases
+from app.matches.watching import Watching
 from tests.hosting.operating import sql
 from tests.support.people import accept, call, challenge, friends, key_of, pass_hours, signed_in
 from tests.support.players import CAPTURE, ok, pair, play_round, refused
@@ -27,7 +27,7 @@ def service():
 @pytest.fixture(scope="module")
 def running_site(new_database, ready_engine, service):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("app.main.ROUND_SECONDS", 0.05)
+        patch.setattr("app.inbox.feature.ROUND_SECONDS", 0.05)
         patch.setattr(sender, "RETRY_SECONDS", (0, 0, 0))
         with site(new_database(), ready_engine, rate_limits=False, push_origins=service.origin) as client:
             yield client
@@ -79,7 +79,7 @@ def test_nothing_goes_to_someone_who_is_looking(client, service):
         all_sent(client)
         assert box.tries == []
         page.send_text("hidden")
-        until(lambda: not UseCases(client.app.site.services).watching.looking_here(ana.id, "pink"))
+        until(lambda: not client.app.site.services[Watching].looking_here(ana.id, "pink"))
         ana.play(CAPTURE[1])
         assert box.gets("turn")
 

@@ -7,8 +7,8 @@ import pytest
 
 from app.players.devices import label_of
 from app.players.key_text import WORDS, WORDS_IN_A_KEY
-from app.web import guesses
-from app.web.visit import UseCases
+from app.players.keys import Keys
+from app.web import limits
 from tests.hosting.operating import contents
 from tests.support.people import call, id_of, key_of, signed_in
 from tests.support.players import Seated, ok, pair, refused
@@ -106,7 +106,7 @@ def test_a_device_is_called_what_its_owner_would_call_it(user_agent, label):
 
 def test_guessing_is_limited_and_the_class_still_gets_in(sqlite_url, ready_engine, monkeypatch):
     turns = []
-    monkeypatch.setattr(guesses, "TURN_SECONDS", 0.05)
+    monkeypatch.setattr(limits, "_GUESS_SECONDS", 0.05)
     with site(sqlite_url, ready_engine) as client:
         keys = [key_of(Seated.create(client)) for _ in range(3)]
         pupil = another_browser(client)
@@ -114,8 +114,8 @@ def test_guessing_is_limited_and_the_class_still_gets_in(sqlite_url, ready_engin
         tries = [pupil.post("/sign-in", data={"key": WRONG}, headers={"HX-Request": "true"}) for _ in range(11)]
         assert [each.status_code for each in tries] == [401] * 10 + [429]
 
-        statuses = [sign_in(client, WRONG).status_code for _ in range(guesses.FROM_AN_ADDRESS.amount)]
-        assert statuses == [401] * (guesses.FROM_AN_ADDRESS.amount - 10) + [429] * 10
+        statuses = [sign_in(client, WRONG).status_code for _ in range(limits.WRONG_GUESSES.per_address)]
+        assert statuses == [401] * (limits.WRONG_GUESSES.per_address - 10) + [429] * 10
         for key in keys:
             classmate = another_browser(client)
             classmate.get("/sign-in")
@@ -123,9 +123,9 @@ def test_guessing_is_limited_and_the_class_still_gets_in(sqlite_url, ready_engin
             assert classmate.get("/api/v1/me").status_code == 200
 
         # Past the limit, no number of connections gets more keys checked than there are turns.
-        keys_use_case = UseCases(client.app.site.services).keys
-        monkeypatch.setattr(guesses, "TURN_SECONDS", 1)
-        monkeypatch.setattr(guesses, "_LONGEST_WAIT_SECONDS", 2.5)
+        keys_use_case = client.app.site.services[Keys]
+        monkeypatch.setattr(limits, "_GUESS_SECONDS", 1)
+        monkeypatch.setattr(limits, "_LONGEST_WAIT_SECONDS", 2.5)
         real = keys_use_case.sign_in
         monkeypatch.setattr(keys_use_case, "sign_in", lambda *typed: turns.append(time.monotonic()) or real(*typed))
         with ThreadPoolExecutor(20) as threads:

@@ -14,7 +14,9 @@ from app.core.db.opening import open_database
 from app.core.db.postgres.connections import connect
 from app.core.db.readers import THREADS, Lane
 from app.core.db.store import Store
-from app.web.visit import UseCases
+from app.matches.watching import Watching
+from app.players.keys import Keys
+from app.players.tokens import Tokens
 from tests.hosting.operating import sql
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round
 from tests.support.server import until
@@ -89,17 +91,17 @@ def test_the_heartbeat_goes_ahead_of_queued_writes(sqlite_url):
 def test_moves_clocks_and_the_computer_go_on_while_every_visitors_reader_is_taken(sqlite_url, ready_engine):
     gate = threading.Event()
     with site(sqlite_url, ready_engine) as client:
-        uses = UseCases(client.app.site.services)
+        services = client.app.site.services
         ana, ben = pair(client, clock={"seconds": 600, "increment": 0})
         version = play_round(ana, ben, ("a1", "c3"))["version"]
         solo = Seated.create(client, opponent="computer", level=1, starter="opponent")
         solo_version = solo.state()["version"]
-        store, cache = uses.keys._store, uses.watching._cache
+        store, cache = services[Keys]._store, services[Watching]._cache
         cache.slot(ana.id).match = None
-        uses.tokens._drop_all()
+        services[Tokens]._drop_all()
         try:
             busy = client.portal.call(fill_the_lane_later, store, gate)
-            page = client.portal.start_task_soon(uses.watching.read, ana.id)
+            page = client.portal.start_task_soon(services[Watching].read, ana.id)
             ok(ben.send("play", version, square="a2"))
             from_a_page = {"hx-request": "true", "cookie": f"watch_player={ana.token}"}
             move = {"version": version + 1, "square": "c2"}

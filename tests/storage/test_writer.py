@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from app.core.db.errors import Collision, MatchGone, Unavailable
 from app.core.db.opening import open_database
 from app.core.db.store import Store
-from app.matches.appends import Append
+from app.matches.appends import Append, write_appends
 from app.matches.queries.matches import add_holder
 from tests.hosting.operating import sql
 from tests.storage.samples import filled
@@ -25,7 +25,9 @@ def test_one_bad_append_fails_alone(database_url):
 
     async def all_at_once(store):
         store.start()
-        outcomes = await asyncio.gather(*map(store.append, appends), return_exceptions=True)
+        outcomes = await asyncio.gather(
+            *(store.write_together(write_appends, each) for each in appends), return_exceptions=True
+        )
         await store.stop()
         return outcomes
 
@@ -48,7 +50,10 @@ def test_only_the_logs_own_key_means_that_someone_moved_first(database_url):
 
     async def one_by_one(store, *appends):
         store.start()
-        outcomes = [(await asyncio.gather(store.append(each), return_exceptions=True))[0] for each in appends]
+        outcomes = [
+            (await asyncio.gather(store.write_together(write_appends, each), return_exceptions=True))[0]
+            for each in appends
+        ]
         await store.stop()
         return [type(outcome) for outcome in outcomes]
 

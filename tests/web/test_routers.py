@@ -4,7 +4,7 @@ import pytest
 from fastapi import Depends, FastAPI, HTTPException
 from starlette.testclient import WebSocketDenialResponse
 
-from app.web.visit import identified
+from app.players.visitor import identify
 from tests.support.players import Seated, pair
 from tests.support.site import site
 
@@ -17,7 +17,7 @@ def test_a_dependency_covers_moves_and_keeps_its_status(sqlite_url, ready_engine
     with site(sqlite_url, ready_engine) as client:
         ana, _ = pair(client)
         version = ana.state()["version"]
-        client.app.api.dependency_overrides[identified] = forbid
+        client.app.api.dependency_overrides[identify] = forbid
         by_api = ana.send("resign_match", version)
         by_page = client.post(f"/m/{ana.id}/act", data={"version": version, "type": "resign_match"})
         client.app.api.dependency_overrides.clear()

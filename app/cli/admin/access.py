@@ -16,10 +16,10 @@ from app.cli.terminal import fail, quoted
 from app.core.db.errors import explained
 from app.core.db.opening import open_database
 from app.core.refusals import NotFound, Unidentified
+from app.core.services import Services
 from app.engine import Engine
 from app.main import running
 from app.players.tables import PlayerRow
-from app.web.visit import UseCases
 
 T = TypeVar("T")
 _NOTICES_LEAVE_SECONDS = 0.1
@@ -47,12 +47,12 @@ def required_player(session: Session, typed: str) -> PlayerRow:
     return thing
 
 
-def change(work: Callable[[UseCases], Awaitable[T]]) -> T:
+def change(work: Callable[[Services], Awaitable[T]]) -> T:
     async def run() -> T:
         settings, engine = read_settings(), Engine()
         engine.stop()  # whatever needs the solver is left to the servers
-        async with running(open_database(settings.database_url), engine, settings, serving=False) as uses:
-            result = await work(UseCases(uses))
+        async with running(open_database(settings.database_url), engine, settings, serving=False) as services:
+            result = await work(services)
             await asyncio.sleep(_NOTICES_LEAVE_SECONDS)
             return result
 

@@ -44,7 +44,7 @@ def block(what: What, yes: Yes = False) -> None:
         fail(_ONLY_WITH_ITS_GROUP.format(thing.group_id))
     if not thing.blocked:
         ask(yes, about, *effects)
-    change(lambda uses: do(uses.blocking, thing.id))  # even if it is blocked, in case that was interrupted
+    change(lambda services: do(services[Blocking], thing.id))  # even if it is blocked, in case that was interrupted
     say(*([about, "Already blocked."] if thing.blocked else [f"Blocked. `watch-game unblock {thing.id}` lifts it."]))
 
 
@@ -79,5 +79,5 @@ def unblock(what: What, yes: Yes = False) -> None:
         say(about, "Not blocked.")
         return
     ask(yes, about, effect)
-    change(lambda uses: do(uses.blocking, thing.id))
+    change(lambda services: do(services[Blocking], thing.id))
     say("Unblocked.")

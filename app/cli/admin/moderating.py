@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from app.admin.forgetting import Forgetting
+from app.admin.moderation import Moderation
 from app.cli.terminal import What, Yes, ask, fail, quoted, say
 
 PlayerId = Annotated[str, typer.Argument(help="The player's id, which `watch-game find` shows.")]
@@ -36,12 +38,12 @@ def remove(what: What, yes: Yes = False) -> None:
             ),
             _FOR_GOOD,
         )
-        change(lambda uses: uses.forgetting.remove(Player(thing.id)))
+        change(lambda services: services[Forgetting].remove(Player(thing.id)))
     elif isinstance(thing, MatchRow):
         notes = ["It is under way, and will stop and count for nobody."] * (thing.status == "playing")
         notes += ["In its group, its result stands."] * bool(thing.group_id and thing.status == "finished")
         ask(yes, about, "It will be deleted, and taken out of its players' statistics.", *notes, _FOR_GOOD)
-        change(lambda uses: uses.moderation.remove_match(thing))
+        change(lambda services: services[Moderation].remove_match(thing))
     elif isinstance(thing, GroupRow):
         ask(
             yes,
@@ -50,7 +52,7 @@ def remove(what: What, yes: Yes = False) -> None:
             "Its members keep their matches and keys. Those whom it made and who never came are erased.",
             _FOR_GOOD,
         )
-        change(lambda uses: uses.moderation.remove_group(thing.id))
+        change(lambda services: services[Moderation].remove_group(thing.id))
     else:
         fail(f"A tournament is removed only with its group, {thing.group_id}. It can be renamed.")
     say("Removed.")
@@ -73,5 +75,5 @@ def new_key(player: PlayerId, yes: Yes = False) -> None:
         *["They are blocked, so the key will not work until they are unblocked."] * found.blocked,
         "Whoever has the new key is this player, so be sure of who is asking.",
     )
-    key = change(lambda uses: uses.moderation.replace_key(Player(found.id)))
+    key = change(lambda services: services[Moderation].replace_key(Player(found.id)))
     say(f"The new key is {key}", "It is shown only now. They type it at “Sign in with my key”.")

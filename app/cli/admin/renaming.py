@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.admin.renaming import Renaming
 from app.cli.terminal import Yes, ask, fail, quoted, say
 from app.rules import Seat
 
@@ -39,7 +40,7 @@ def rename(
         if side is Seat.PINK and thing.level:
             fail("Pink is the computer in that match, and has a name of its own.")
         ask(yes, about, f"{side.title()} will be called {quoted(new)}, in this match alone.")
-        change(lambda uses: uses.renaming.seat(thing.id, side, new))
+        change(lambda services: services[Renaming].seat(thing.id, side, new))
     elif seat:
         fail(f"--seat is for a match, and that is a {kind_of(thing)}.")
     elif isinstance(thing, PlayerRow):
@@ -53,11 +54,11 @@ def rename(
             "So will any guest, or anyone in a record that they imported, who has their old name.",
             *(f"Someone else in the group {quoted(group.name)} already has that name." for group in clashes),
         )
-        change(lambda uses: uses.renaming.player(thing.id, new))
+        change(lambda services: services[Renaming].player(thing.id, new))
     else:
         new, found = clean_title(name), Named(kind_of(thing), (thing.id,), thing.name)
         ask(yes, about, f"It will be called {quoted(new)}.")
-        change(lambda uses: uses.renaming.these([found], new))
+        change(lambda services: services[Renaming].these([found], new))
     say(f"Renamed to {quoted(new)}.")
 
 
@@ -71,7 +72,7 @@ def _replace(old: str, new: str, yes: bool) -> None:
         fail(f"Nothing is called {quoted(old)}. Give the whole name, as `watch-game find` shows it.")
     places = (f"  {place}: {count:,}" for place, count in counts.items())
     ask(yes, f"{quoted(old)} will become {quoted(new)}, whoever has that name:", *places)
-    change(lambda uses: uses.renaming.everywhere(old, new))
+    change(lambda services: services[Renaming].everywhere(old, new))
     say(f"Renamed to {quoted(new)}.")
 
 

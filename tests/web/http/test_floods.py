@@ -6,11 +6,11 @@ import sqlite3
 from contextlib import ExitStack, closing
 
 import pytest
-from limits import RateLimitItemPerMinute
 
 from app.core.settings import Settings
-from app.web import limits, visit
-from app.web.routing import Admission
+from app.players.visitor import Visitor
+from app.web import limits
+from app.web.routing import run_in_turn
 from app.web.site import Site
 from tests.hosting.streams import page_socket
 from tests.support.players import LAYOUT, Seated, ok, pair
@@ -25,7 +25,7 @@ def school(sqlite_url, ready_engine):
 
 
 def test_two_pupils_at_the_analysis_board_do_not_lock_their_class_out(school, monkeypatch):
-    monkeypatch.setattr(limits, "ANALYSIS", RateLimitItemPerMinute(3))
+    monkeypatch.setattr(limits.ANALYSIS, "per_player", 3)
     statuses = []
     for presses in (20, 20, 1):
         pupil = another_browser(school)
@@ -36,8 +36,8 @@ def test_two_pupils_at_the_analysis_board_do_not_lock_their_class_out(school, mo
 
 def test_a_refused_rematch_costs_only_its_sender(school, monkeypatch):
     ana, ben = pair(school)
-    for module in (limits, visit):
-        monkeypatch.setattr(module, "NEW_MATCHES", RateLimitItemPerMinute(3))
+    monkeypatch.setattr(limits.NEW_MATCHES, "per_player", 3)
+    monkeypatch.setattr(limits.NEW_MATCHES, "per_address", 12)
     assert {ana.send("offer_rematch").status_code for _ in range(20)} >= {429}
     assert Seated.create(school, ben.token).state()["status"] == "waiting"
 
@@ -51,7 +51,7 @@ def test_trying_puzzles_stores_few_players_and_none_without_cookies(school, sqli
         answer = another_browser(school).post(path, data={"square": square}, headers=headers | {"hx-request": "true"})
         assert answer.status_code == 200
 
-    monkeypatch.setattr(visit, "NEW_PLAYERS", RateLimitItemPerMinute(3))
+    monkeypatch.setattr(limits.NEW_PLAYERS, "per_address", 3)
     page = school.get("/puzzles").text
     path, square = re.findall(r'hx-post="(/puzzles/\w+)"', page)[0], re.findall(r'legal[^>]*value="(\w\d)"', page)[0]
     attempt({})
@@ -63,7 +63,7 @@ def test_trying_puzzles_stores_few_players_and_none_without_cookies(school, sqli
 
 @pytest.mark.parametrize(("method", "ending"), [("GET", "stopped"), ("POST", "finished")])
 def test_reading_stops_when_its_client_has_gone_and_writing_does_not(method, ending):
-    endings, shared = [], Site(Settings())
+    endings, shared = [], Site(Settings(), Visitor, {})
 
     async def slow(scope, receive, send):
         try:
@@ -77,7 +77,7 @@ def test_reading_stops_when_its_client_has_gone_and_writing_does_not(method, end
         return {"type": "http.disconnect"}
 
     scope = {"type": "http", "method": method, "path": "/matches.zip", "headers": [], "watch.site": shared}
-    asyncio.run(Admission(slow, shared)(scope, hung_up, None))
+    asyncio.run(run_in_turn(slow, scope, hung_up, None))
     assert endings == [ending]
 
 

@@ -11,7 +11,6 @@ from contextlib import ExitStack, closing, suppress
 import httpx
 import psutil
 import pytest
-from limits import RateLimitItemPerMinute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from app.web import limits
@@ -195,9 +194,9 @@ def test_headers_without_end_are_refused(server):
 )
 def test_past_a_rate_the_refusal_is_clear_and_moves_go_on(server, client, rate, send):
     ana, ben = pair(client)
-    answers = (send(client) for _ in range(3 * rate.amount))
+    answers = (send(client) for _ in range(3 * rate.per_player))
     allowed, answer = next(each for each in enumerate(answers) if each[1].status_code == 429)
-    assert allowed >= rate.amount - 1
+    assert allowed >= rate.per_player - 1
     assert refused(answer, 429) == "rate_limited"
     assert 1 <= int(answer.headers["retry-after"]) <= 60
     assert play_round(ana, ben)["rounds"][0]["winner"]
@@ -207,7 +206,7 @@ def test_past_a_rate_the_refusal_is_clear_and_moves_go_on(server, client, rate, 
 
 def test_analysis_is_limited_unless_limits_are_off(sqlite_url, ready_engine, monkeypatch):
     """With a lower limit: a busy machine may not get through the real one in a minute."""
-    monkeypatch.setattr(limits, "ANALYSIS", RateLimitItemPerMinute(2))
+    monkeypatch.setattr(limits.ANALYSIS, "per_player", 2)
     for enabled, third in ((True, 429), (False, 200)):
         with site(sqlite_url, ready_engine, rate_limits=enabled) as client:
             answers = [client.get("/api/v1/analysis", params={"layout": LAYOUT, "moves": "a1,c3"}) for _ in range(3)]

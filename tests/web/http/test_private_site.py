@@ -6,13 +6,13 @@ import pytest
 from pydantic import ValidationError
 from starlette.testclient import WebSocketDenialResponse
 
+from app.admin.blocking import Blocking
 from app.core.settings import Settings
-from app.main import ROUTERS
-from app.web.visit import UseCases
 from tests.hosting.operating import contents
 from tests.support.pages import Page, press, text_of
 from tests.support.people import id_of, key_of
 from tests.support.players import Seated, names_in, ok, refused
+from tests.support.routes import ROUTERS
 from tests.support.site import another_browser, site
 
 PASSPHRASE = "Purple tiles forever"
@@ -128,7 +128,7 @@ def test_a_device_that_has_set_its_blocked_player_aside_can_get_back_to_their_da
     ben, tablet = ana.invite(), another_browser(client)
     tablet.cookies.set("watch_player", ben.token, domain="testserver.local")
     ben_id = id_of(ben)
-    client.portal.call(UseCases(client.app.site.services).blocking.block_player, ben_id)
+    client.portal.call(client.app.site.services[Blocking].block_player, ben_id)
     assert tablet.post("/switch").url.path == "/enter"
     assert not inside(tablet)
     assert tablet.post("/switch", data={"player": ben_id}).url.path == "/blocked"

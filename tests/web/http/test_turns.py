@@ -17,7 +17,7 @@ def run(scenario):
 
 
 async def spend(server, address, player, seconds):
-    turn = server.of(address, player)
+    turn = server.ticket_for(address, player)
     await turn.take()
     turn.charge(seconds)
     turn.end()
@@ -36,7 +36,7 @@ def test_a_flood_waits_while_its_class_and_other_addresses_do_not():
         server.note_move()
         await spend(server, "school", "Ana", 2)
         askers = [("school", "Ana"), ("school", "Ben"), ("home", "")]
-        return [await starts_at_once(server.of(*each)) for each in askers]
+        return [await starts_at_once(server.ticket_for(*each)) for each in askers]
 
     assert run(scenario) == [False, True, True]
 
@@ -45,7 +45,7 @@ def test_new_identities_do_not_get_an_address_past_the_share():
     async def scenario(server):
         server.note_move()
         await spend(server, "flood", "first", 4)
-        return [await starts_at_once(server.of(*each)) for each in [("flood", "second"), ("home", "Ana")]]
+        return [await starts_at_once(server.ticket_for(*each)) for each in [("flood", "second"), ("home", "Ana")]]
 
     assert run(scenario) == [False, True]
 
@@ -53,7 +53,7 @@ def test_new_identities_do_not_get_an_address_past_the_share():
 def test_nothing_is_held_back_while_nobody_plays():
     async def scenario(server):
         await spend(server, "school", "Ana", 60)
-        return await starts_at_once(server.of("school", "Ana"))
+        return await starts_at_once(server.ticket_for("school", "Ana"))
 
     assert run(scenario)
 
@@ -69,7 +69,7 @@ def test_whoever_has_had_least_goes_first():
         for player, seconds in (("Ana", 3), ("Ben", 2), ("Cy", 1)):
             await spend(server, "school", player, seconds)
         for number in range(scheduler.RUNNING["address"]):  # these never end, and so lose their places
-            await server.of("school", str(number)).take()
+            await server.ticket_for("school", str(number)).take()
         await asyncio.gather(*map(ask, ["Ana", "Ana", "Ben", "Cy"]))
         return order
 
@@ -80,7 +80,7 @@ def test_a_wait_that_is_too_long_is_a_refusal(monkeypatch):
     async def scenario(server):
         server.note_move()
         await spend(server, "school", "Ana", 60)
-        await server.of("school", "Ana").take()
+        await server.ticket_for("school", "Ana").take()
 
     monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 0.05)
     with pytest.raises(TooMany):

@@ -2,7 +2,7 @@
 
 import re
 
-from app.web.visit import UseCases
+from app.players.tokens import Tokens
 from tests.support.groups import NAMES, Group
 from tests.support.pages import Page, press, text_of
 from tests.support.people import id_of, key_of
@@ -96,7 +96,7 @@ def test_a_leader_is_never_remembered_on_a_shared_tablet(client, browser):
     (ana, ben), tablet = group.keys.values(), browser(group.leader)
     assert "Get your key first" in text_of(sign_in(tablet, ana))
     key = key_of(group.leader)
-    UseCases(client.app.site.services).tokens._drop_all()
+    client.app.site.services[Tokens]._drop_all()
     sign_in(tablet, ana)
     assert group.lead("GET").status_code == 401
     assert sign_in(tablet, ben).url.path == f"/g/{group.id}"  # nobody is asked whether Ben is Ana

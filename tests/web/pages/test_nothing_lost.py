@@ -9,11 +9,11 @@ from urllib.parse import quote
 import pytest
 
 from app.core.db.errors import Unavailable
-from app.main import ROUTERS
 from app.review import zips
 from app.web import kept_forms
 from tests.support.pages import Page, match_id_of, press, text_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
+from tests.support.routes import ROUTERS
 
 RECORD = f"Layout: {LAYOUT}\nMoves: {' '.join(CAPTURE)}"
 MANGLINGS = {

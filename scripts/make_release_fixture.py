@@ -30,7 +30,7 @@ from app.groups.pupils import Pupils
 from app.inbox.push.sealing import new_server_key
 from app.inbox.push.sender import PushSender
 from app.inbox.push.subscriptions import Subscriptions
-from app.main import Services, running
+from app.main import running
 from app.matches.actions import Actions
 from app.matches.api.states import state_of
 from app.matches.challenges.challenges import Challenges

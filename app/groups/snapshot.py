@@ -67,7 +67,7 @@ class GroupSnapshot:
     members: Mapping[str, Member]
     """In the order that they joined, with those who wait for approval."""
     boards: tuple[Board, ...]
-    tournament_queries: tuple[TournamentRow, ...]
+    tournaments: tuple[TournamentRow, ...]
     """The unfinished first, and then the latest."""
     homework: Mapping[str, Homework]
 

@@ -40,7 +40,7 @@ class Append:
     match_id: str
     actions: list[Values]
     summary: Values
-    appends: list[Values] = field(default_factory=list)
+    scores: list[Values] = field(default_factory=list)
     scores_kept: int | None = None
     """After a takeback that reopens a round: how many scores still stand."""
     open: bool | None = None

@@ -6,7 +6,7 @@ Run `python -m benchmarks.idle_pages`.
 import asyncio
 from collections.abc import Sequence
 
-from app.web.http.streams import HEARTBEAT_SECONDS
+from app.web.streams import HEARTBEAT_SECONDS
 from benchmarks.load import report
 from benchmarks.load.archive import Stored, archives
 from benchmarks.load.processes import Server, floor, scratch, watch

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from app.storage.tables import MatchRow
+from app.matches.tables import MatchRow
 
 context.configure(
     connection=context.config.attributes["connection"], target_metadata=MatchRow.metadata, render_as_batch=True

@@ -15,28 +15,28 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import AsyncMock, patch
 
+from app.core.db.backup.snapshots import back_up
+from app.core.db.migrate import migrate
+from app.core.db.sqlite.database import SQLite
+from app.core.refusals import Conflict
+from app.core.settings import Settings
 from app.engine import Engine
 from app.engine.rivals import Rival
-from app.groups.tournaments.model.results import Format, Result
-from app.groups.tournaments.plans import Plan
-from app.inbox.push.courier import Courier
 from app.inbox.push.sealing import new_server_key
+from app.inbox.push.sender import PushSender
+from app.main import UseCases, running
+from app.matches.api.states import state_of
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
 from app.players.device import Device
-from app.players.kept_forms import KeptForm
 from app.players.keys import Proof
 from app.players.links import link_secret
 from app.rules import Position, Seat, Setup, phrase
-from app.running import UseCases, running
-from app.settings import Settings
-from app.storage.backup.snapshots import back_up
-from app.storage.migrate import migrate
-from app.storage.sqlite.database import SQLite
-from app.study.coaching.lessons import LESSONS
-from app.text.refusals import Conflict
-from app.web.api.states import state_of
+from app.tournaments.pairing.results import Format, Result
+from app.tournaments.plans import Plan
+from app.training.lessons import LESSONS
+from app.web.kept_forms import KeptForm
 
 RELEASES = Path(__file__).parent.parent / "tests" / "storage" / "releases"
 LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
@@ -160,7 +160,7 @@ class Script:
         exercise = await self.uses.training.find(ANA.player, next(iter(LESSONS["trap"].steps)))
         await self.uses.training.count(ANA, exercise, True, rated=True)
         await self.uses.runs.start(ANA)
-        with patch("app.study.totals.LOOSE_MATCHES", 1):  # so that a short history is stored as a sum
+        with patch("app.review.totals.LOOSE_MATCHES", 1):  # so that a short history is stored as a sum
             await self.uses.statistics.of(ANA.player)
             await asyncio.sleep(1)
 
@@ -194,7 +194,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         database = SQLite(Path(folder) / "watch.db")
         migrate(database)
-        with patch.object(Courier, "send_due", AsyncMock()):
+        with patch.object(PushSender, "send_due", AsyncMock()):
             expected = asyncio.run(fill(database))
         back_up(database, file)
         database.close()

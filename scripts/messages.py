@@ -11,7 +11,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
-from app.resources import LOCALES, TEMPLATES
+from app.core.resources import LOCALES, TEMPLATES
 
 _SOURCES = {LOCALES.parent: ("**.py", "python"), TEMPLATES: ("**", "jinja2.ext:babel_extract")}
 _KEYWORDS = {"_": None, "phrase": None, "ngettext": (1, 2), "counted": (1, 2)}

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from alembic import command
 
-from app.storage.migrate import alembic_config
-from app.storage.sqlite.database import SQLite
+from app.core.db.schema import alembic_config
+from app.core.db.sqlite.database import SQLite
 
 
 def main(revision: str, message: str) -> None:

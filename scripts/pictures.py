@@ -15,7 +15,7 @@ from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 from resvg_py import svg_to_bytes
 
-from app.resources import STATIC
+from app.core.resources import STATIC
 from tests.support.browser import DESKTOP, PHONE, Person, launch
 from tests.support.players import pair, play_round
 from tests.support.server import Server

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
-from app.resources import TEMPLATES
-from app.web import views
+from app import DROP
+from app.core.resources import TEMPLATES
 
 APP = Path(__file__).parents[1] / "app"
 
@@ -27,9 +27,9 @@ def test_only_the_terms_look_at_the_kind_of_opponent():
 
 
 def test_no_view_can_be_built_by_position():
-    modules = [import_module(each.name) for each in walk_packages(views.__path__, f"{views.__name__}.")]
+    modules = [import_module(each.name) for each in walk_packages(DROP.__path__, f"{DROP.__name__}.")]
     classes = {each for module in modules for _, each in inspect.getmembers(module, inspect.isclass)}
-    own = [each for each in classes if each.__module__.startswith(views.__name__)]
+    own = [each for each in classes if each.__module__.startswith(DROP.__name__)]
     assert [each for each in own if issubclass(each, tuple)] == []
     fields = [field for each in own if dataclasses.is_dataclass(each) for field in dataclasses.fields(each)]
     assert fields

@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from app.groups.tournaments.model import matching
+from app.tournaments.pairing import matching
 
 HOME = Path(__file__).parents[1]
 NEEDED = tomllib.loads((HOME / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
+from app.cli.admin.blocking import block, unblock
+from app.cli.admin.lookup import find, usage
+from app.cli.admin.moderating import new_key, remove
+from app.cli.admin.renaming import rename
 from app.cli.database import backup, check, copy, restore
 from app.cli.groups import public_group
-from app.cli.operating.blocking import block, unblock
-from app.cli.operating.looking import find, usage
-from app.cli.operating.moderating import new_key, remove
-from app.cli.operating.renaming import rename
 from app.cli.review import review
 from app.cli.serve import serve
 from app.cli.solve import solve
+from app.core.db.errors import DatabaseProblem
 from app.rules import Refusal
-from app.storage.errors import DatabaseProblem
 
 cli = typer.Typer(
     help="Watch, Claude Soucie's board game.",

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from app.storage.database import Database
+    from app.core.db.database import Database
 
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The file to write.")], force: Force = False) -> None:
     """Save the whole database in one file. Servers may keep running."""
-    from app.storage.backup import snapshots
+    from app.core.db.backup import snapshots
 
     with opened() as database:
         snapshots.back_up(database, file, force)
@@ -27,7 +27,7 @@ def restore(
     force: Force = False,
 ) -> None:
     """Make the database what a backup holds. Stop every server first."""
-    from app.storage.backup import snapshots
+    from app.core.db.backup import snapshots
 
     with opened() as database:
         kept = snapshots.restore(database, file, force)
@@ -39,7 +39,7 @@ def copy(
     force: Force = False,
 ) -> None:
     """Copy the database into another, such as from SQLite to PostgreSQL. Stop every server first."""
-    from app.storage.backup import snapshots
+    from app.core.db.backup import snapshots
 
     with opened() as source, opened(url) as target:
         kept = snapshots.copy(source, target, force)
@@ -52,12 +52,12 @@ def check(
     ] = None,
 ) -> None:
     """Replay every match, and recompute scores, summaries, statistics and ratings. Servers may keep running."""
+    from app.admin.audit import faults_of
+    from app.admin.queries import audit as audit_queries
+    from app.admin.sums import wrong_totals
+    from app.core.db.errors import explained
+    from app.core.db.opening import open_backup
     from app.groups.ratings.audit import group_faults
-    from app.matches.audit import faults_of
-    from app.operating.sums import wrong_totals
-    from app.storage.opening import open_backup
-    from app.storage.problems import explained
-    from app.storage.queries import audit as audit_queries
 
     matches = faults = 0
     source = closing(open_backup(file)) if file else opened()
@@ -88,7 +88,7 @@ def check(
 
 def opened(url: str | None = None) -> "closing[Database]":
     from app.cli.environment import read_settings
-    from app.storage.opening import open_database
+    from app.core.db.opening import open_database
 
     return closing(open_database(read_settings().database_url if url is None else url))
 

@@ -4,7 +4,7 @@ import sys
 
 from pydantic import ValidationError
 
-from app.settings import Settings
+from app.core.settings import Settings
 
 
 def read_settings() -> Settings:

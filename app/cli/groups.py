@@ -16,10 +16,11 @@ def public_group(
     """Open one group to all visitors, under generated names. With no group, say which is public."""
     from sqlmodel import Session
 
+    from app.admin.queries import audit
     from app.cli.database import opened
+    from app.core.db.errors import explained
     from app.groups.going_public import make_private, make_public
-    from app.storage.problems import explained
-    from app.storage.queries import audit, groups
+    from app.groups.queries import groups
 
     group_id = (group or "").rstrip("/").rpartition("/")[2]
     with opened() as database, explained(f"Cannot use {database.name}"):

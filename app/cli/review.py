@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.rules import Malformed, Match, Round, Seat, phrase, square_name
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 if TYPE_CHECKING:
     from app.engine import MoveReview

@@ -12,7 +12,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from app.effort import ASKER, SLIGHT, Asker, metered
+from app.core.accounting import REQUESTER, SLIGHT, Requester, metered
 from app.engine import loading
 from app.rules import Refusal, phrase
 
@@ -44,7 +44,7 @@ class Lane(IntEnum):
 
 class _Job(NamedTuple):
     work: Callable[[], Any]
-    asker: Asker
+    asker: Requester
     for_play: bool
 
 
@@ -86,7 +86,7 @@ class Worker:
     def submit(self, lane: Lane, job: Callable[[], Result], *, for_play: bool = False) -> Future[Result]:
         """A job `for_play` holds up a match, so a full lane takes it all the same."""
         future: Future[Result] = Future()
-        asker = ASKER.get()
+        asker = REQUESTER.get()
         with self._changed:
             if self.stopped or (not for_play and self._is_full(lane, asker)):
                 raise Busy
@@ -95,7 +95,7 @@ class Worker:
         future.add_done_callback(lambda _: self._withdraw(lane, future))
         return future
 
-    def _is_full(self, lane: Lane, asker: Asker) -> bool:
+    def _is_full(self, lane: Lane, asker: Requester) -> bool:
         jobs, limit = self._lanes[lane].values(), self._limits[lane]
         if len(jobs) < limit:
             return False

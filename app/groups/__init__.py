@@ -1,1 +1,1 @@
-"""Classes, clubs and families: members, the lobby, ratings and tournaments."""
+"""Classes, clubs and families: members, class lists, the lobby, ratings and homework."""

@@ -4,12 +4,12 @@ from enum import StrEnum
 
 from sqlmodel import Session
 
+from app.core.refusals import Closed, Conflict, Forbidden, NotFound
+from app.core.system import is_id
+from app.groups.queries import groups, members
+from app.groups.tables import GroupRow, MemberRow
 from app.players.player import Player, is_player_id
 from app.rules import phrase
-from app.storage.queries import groups, members
-from app.storage.tables import GroupRow, MemberRow
-from app.system import is_id
-from app.text.refusals import Closed, Conflict, Forbidden, NotFound
 
 MOST_MEMBERS = 500
 """Leaders are not counted. A public group has no limit."""

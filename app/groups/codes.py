@@ -3,8 +3,8 @@
 import unicodedata
 from urllib.parse import unquote
 
+from app.core.system import CHANCE
 from app.players.key_text import WORDS
-from app.system import CHANCE
 
 CODE_LETTERS = "CDFHJKMNPRTWXY3479"
 """No two look alike, and with no vowels they spell nothing."""

@@ -4,23 +4,24 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import Conflict, NotFound, WrongGuess
+from app.core.system import digest, new_id
 from app.groups import access, membership
 from app.groups.access import INSIDE, MOST_WAITING, Role
+from app.groups.cleanup import Cleanup
 from app.groups.codes import new_code, read_code
-from app.groups.rooms import Rooms
-from app.groups.tidying import Tidying
-from app.groups.tournaments import progress
-from app.live.hub import Hub
-from app.live.topics import player_topic
-from app.players.device import Device, digest, enrol
+from app.groups.presence import GroupPresence
+from app.groups.queries import groups, members
+from app.groups.tables import GroupRow, MemberRow
+from app.players.device import Device, enrol
 from app.players.player import Player, locked
+from app.players.queries import players
 from app.rules import phrase
-from app.storage.queries import groups, members, players
-from app.storage.store import Store
-from app.storage.tables import GroupRow, MemberRow
-from app.system import new_id
-from app.text.name_rules import clean_name, clean_title
-from app.text.refusals import Conflict, NotFound, WrongGuess
+from app.rules.names import clean_name, clean_title
+from app.tournaments import progress
 
 MOST_GROUPS = 50
 """For one player to be in."""
@@ -44,7 +45,7 @@ class Listed:
 
 
 class Groups:
-    def __init__(self, store: Store, hub: Hub, rooms: Rooms, tidying: Tidying) -> None:
+    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup) -> None:
         self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
 
     async def of(self, player: Player | None) -> list[Listed]:

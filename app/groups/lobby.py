@@ -5,21 +5,21 @@ from datetime import date
 
 from sqlmodel import Session
 
+from app.core.db.errors import Unavailable
+from app.core.db.store import Store
+from app.core.refusals import Conflict
+from app.core.system import CHANCE, wall_ms
 from app.groups import access, membership
-from app.groups.rooms import Rooms
-from app.matches.challenges import Challenges
+from app.groups.presence import GroupPresence
+from app.groups.queries import groups, members
+from app.groups.tables import GroupRow
+from app.matches.challenges.challenges import Challenges
 from app.matches.model.terms import Opponent, Terms
 from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter
 from app.players.device import Device
 from app.players.player import Player
 from app.rules import Seat, Setup, phrase
-from app.storage.errors import Unavailable
-from app.storage.queries import groups, members
-from app.storage.store import Store
-from app.storage.tables import GroupRow
-from app.system import CHANCE, wall_ms
-from app.text.refusals import Conflict
 
 ROUNDS, SETUP = 2, Setup.MIRROR
 """The starter wins 98% of shuffled boards, so each starts once on the same one."""
@@ -35,7 +35,7 @@ class _Taken(Exception):
 
 class Lobby:
     def __init__(
-        self, store: Store, rooms: Rooms, seating: Seating, writer: MatchWriter, challenges: Challenges
+        self, store: Store, rooms: GroupPresence, seating: Seating, writer: MatchWriter, challenges: Challenges
     ) -> None:
         self._store, self._rooms, self._challenges = store, rooms, challenges
         self._seating, self._writer = seating, writer

@@ -4,27 +4,28 @@ from collections.abc import Collection
 
 from sqlmodel import Session
 
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import Conflict
+from app.core.system import is_id
 from app.groups import access, membership
 from app.groups.access import INSIDE, MOST_LEADERS, Role
-from app.groups.rooms import Rooms
-from app.groups.tidying import Tidying
-from app.groups.tournaments.progress import By
-from app.live.hub import Hub
-from app.live.topics import player_topic
+from app.groups.cleanup import Cleanup
+from app.groups.presence import GroupPresence
+from app.groups.queries import groups, members
+from app.groups.tables import MemberRow
 from app.players.player import Player
+from app.players.queries import players
 from app.rules import Malformed, phrase
-from app.storage.queries import groups, members, players
-from app.storage.store import Store
-from app.storage.tables import MemberRow
-from app.system import is_id
-from app.text.name_rules import clean_name
-from app.text.refusals import Conflict
+from app.rules.names import clean_name
+from app.tournaments.progress import By
 
 _LISTED = (*INSIDE, Role.WAITING)
 
 
 class Members:
-    def __init__(self, store: Store, hub: Hub, rooms: Rooms, tidying: Tidying) -> None:
+    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup) -> None:
         self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
 
     async def approve(self, group_id: str, leader: Player, player_ids: Collection[str]) -> None:

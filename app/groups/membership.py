@@ -2,17 +2,20 @@
 
 from sqlmodel import Session
 
+from app.core.refusals import Forbidden, Unidentified
+from app.core.system import wall_us
 from app.groups import access
 from app.groups.access import INSIDE, Role
 from app.groups.codes import generated_name
+from app.groups.queries import groups, members
 from app.groups.ratings import ledger
-from app.groups.tournaments import progress
+from app.groups.ratings import queries as rating_queries
+from app.groups.tables import GroupRow, MemberRow
 from app.players.device import Device, enrol
+from app.players.queries import players
 from app.rules import phrase
-from app.storage.queries import groups, members, players, results, tournaments
-from app.storage.tables import GroupRow, MemberRow
-from app.system import wall_us
-from app.text.refusals import Forbidden, Unidentified
+from app.tournaments import progress
+from app.tournaments import queries as tournament_queries
 
 
 def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str | None = None) -> None:
@@ -43,7 +46,7 @@ def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
 
 def end(session: Session, member: MemberRow, by: progress.By) -> None:
     """They leave its tournaments, and its leaders lose any power over their key."""
-    for tournament in tournaments.unfinished(session, member.group_id):
+    for tournament in tournament_queries.unfinished(session, member.group_id):
         progress.withdraw(session, tournament, member.player_id, by)
     member.role, member.made, member.seeks_until_ms = Role.FORMER.value, False, 0
 
@@ -59,7 +62,7 @@ def withdraw_everywhere(session: Session, player_id: str) -> list[str]:
     group_ids = [group.id for group, _ in groups.of_player(session, player_id)]
     for group_id in group_ids:
         groups.find(session, group_id, lock=True)
-        for tournament in tournaments.unfinished(session, group_id):
+        for tournament in tournament_queries.unfinished(session, group_id):
             progress.withdraw(session, tournament, player_id, progress.By.SELF)
     return group_ids
 
@@ -94,11 +97,11 @@ def merge(session: Session, guest_id: str, keeper_id: str) -> None:
     theirs, kept = groups.of_player(session, guest_id), groups.of_player(session, keeper_id)
     groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
     session.expire_all()  # they may have changed while we waited
-    tournaments.give_to(session, guest_id, keeper_id)
+    tournament_queries.give_to(session, guest_id, keeper_id)
     for _, member in kept:
         member.made = False
     for group, member in theirs:
-        results.give_to(session, group.id, guest_id, keeper_id)
+        rating_queries.give_to(session, group.id, guest_id, keeper_id)
         if twin := members.find(session, group.id, keeper_id):
             twin.role = max(twin.role, member.role, key=lambda role: _RANK.index(Role(role)))
             ledger.recompute(session, group.id)

@@ -7,21 +7,22 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session
 
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import Conflict, Forbidden
+from app.core.system import digest, wall_us
 from app.groups import access
 from app.groups.access import Role
-from app.groups.rooms import Rooms
-from app.live.hub import Hub
-from app.live.topics import player_topic
-from app.players.device import digest
+from app.groups.presence import GroupPresence
+from app.groups.queries import members
+from app.groups.tables import MemberRow
 from app.players.key_text import key_hash, new_key
 from app.players.keys import stamp_of
 from app.players.player import Player
+from app.players.queries import devices, players
+from app.players.tables import PlayerRow
 from app.rules import phrase
-from app.storage.queries import devices, members, players
-from app.storage.store import Store
-from app.storage.tables import MemberRow, PlayerRow
-from app.system import wall_us
-from app.text.refusals import Conflict, Forbidden
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ def shown_already() -> Conflict:
 
 
 class Pupils:
-    def __init__(self, store: Store, hub: Hub, rooms: Rooms) -> None:
+    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence) -> None:
         self._store, self._hub, self._rooms = store, hub, rooms
 
     async def require_may_add(self, group_id: str, leader: Player, count: int = 0) -> None:

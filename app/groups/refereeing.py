@@ -4,22 +4,24 @@ from functools import partial
 
 from sqlmodel import Session
 
+from app.core.refusals import Conflict
 from app.groups.access import INSIDE, Role
+from app.groups.presence import GroupPresence
+from app.groups.queries import groups, members
 from app.groups.ratings import ledger
-from app.groups.rooms import Rooms
-from app.groups.tournaments import progress
-from app.groups.tournaments.model.results import Result
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Status
+from app.matches.queries import matches
 from app.matches.seating import name_seat
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat, phrase
-from app.storage.queries import groups, matches, members, tournaments
-from app.text.refusals import Conflict
+from app.tournaments import progress
+from app.tournaments import queries as tournament_queries
+from app.tournaments.pairing.results import Result
 
 
 class Referee:
-    def __init__(self, rooms: Rooms) -> None:
+    def __init__(self, rooms: GroupPresence) -> None:
         self._rooms = rooms
 
     def follow(self, writer: MatchWriter) -> None:
@@ -67,7 +69,7 @@ def _count(session: Session, group_id: str, match_id: str, state: MatchState) ->
     if group is None or match is None or match.orange_id is None or match.pink_id is None:
         return
     result = Result(state.winner or Result.DRAW) if state.status is Status.FINISHED else Result.VOID
-    if pairing := tournaments.pairing_of(session, match_id):
+    if pairing := tournament_queries.pairing_of(session, match_id):
         result = Result(pairing.result or result)
         pairing.orange_points, pairing.pink_points = map(state.total, Seat)
         progress.decide(session, pairing, result)

@@ -2,20 +2,20 @@
 
 from contextlib import AbstractContextManager, suppress
 
+from app.core.db.errors import Unavailable
+from app.core.db.store import Store
+from app.core.live.channel import Watcher
+from app.core.live.hub import Hub, News
+from app.core.live.topics import TopicKind, inbox_topic
+from app.core.system import is_id
+from app.inbox import queries
 from app.inbox.items import Item, items_of
 from app.inbox.kinds import NEWS, Kind
-from app.live.hub import Hub, News
-from app.live.topics import TopicKind, inbox_topic
-from app.live.watchers import Watcher
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remarks
 from app.players.device import Device
 from app.players.player import Player
 from app.players.tokens import watcher_at
-from app.storage.errors import Unavailable
-from app.storage.queries import inbox
-from app.storage.store import Store
-from app.system import is_id
 
 REREAD_SECONDS = 10
 """How often an inbox that is being followed is read again, in case another server's notice was lost."""
@@ -51,7 +51,7 @@ class Inbox:
         seat = match.seat_of(player.id) if player else None
         if player is None or seat is None or not match.terms.played_apart:
             return
-        news = [row for row in await self._store.read(inbox.in_match, player.id, match.id) if row.kind in NEWS]
+        news = [row for row in await self._store.read(queries.in_match, player.id, match.id) if row.kind in NEWS]
         if not news:
             return
         with suppress(Unavailable):  # the match can still be looked at
@@ -63,5 +63,5 @@ class Inbox:
     async def dismiss(self, match_id: str, player: Player) -> None:
         """Only news goes: a turn or a question stays until it is answered."""
         if is_id(match_id):
-            await self._store.write(inbox.remove, match_id, NEWS, [player.id])
+            await self._store.write(queries.remove, match_id, NEWS, [player.id])
             self._hub.tell_everywhere(inbox_topic(player.id), "changed")

@@ -6,16 +6,18 @@ from datetime import datetime
 
 from sqlmodel import Session
 
+from app.core.system import moment
+from app.inbox import queries
 from app.inbox.kinds import Kind
-from app.matches.challenges import are_known
+from app.matches import game_time
+from app.matches.challenges.challenges import are_known
 from app.matches.model.seats import shown_name
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.rows import terms_of
+from app.matches.tables import MatchRow
+from app.players.queries import players
 from app.rules import Phrase, Seat
-from app.storage.queries import heartbeat, inbox, players
-from app.storage.tables import MatchRow
-from app.system import moment
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
@@ -45,15 +47,15 @@ class Item:
 def items_of(session: Session, player_id: str) -> list[Item]:
     """The most pressing first: by kind, then by deadline, and then the oldest."""
     found: list[tuple[Kind, MatchRow, Seat, str | None]] = [
-        (Kind.TURN, match, Seat(match.to_act or ""), None) for match in inbox.turns(session, player_id)
+        (Kind.TURN, match, Seat(match.to_act or ""), None) for match in queries.turns(session, player_id)
     ]
-    for row, match, seat in inbox.stored(session, player_id):
+    for row, match, seat in queries.stored(session, player_id):
         found.append((Kind(row.kind), match, Seat(seat or Seat.PINK), row.detail))
     if not found:
         return []
     found.sort(key=lambda each: (_ORDER[each[0]], each[1].deadline_ms or math.inf, each[1].created_us))
     bots = players.bots_among(session, {_opponent(match, seat)[0] for _, match, seat, _ in found})
-    _, downtime_ms = heartbeat.latest(session)
+    _, downtime_ms = game_time.latest_beat(session)
     items = []
     for kind, match, seat, detail in found:
         terms, (their_id, their_name) = terms_of(match), _opponent(match, seat)

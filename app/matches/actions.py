@@ -2,19 +2,20 @@
 
 import asyncio
 
+from app.core.refusals import Conflict
+from app.core.system import CHANCE
 from app.engine import Engine
 from app.matches.model.decisions import Action, ActionType, Need, acting_seat, decide, decline_invite, settle_time
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
 from app.matches.model.turns import require_round, require_to_lay
+from app.matches.queries import matches
 from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending
+from app.players import links
 from app.players.player import Player
 from app.rules import Layout, Square, phrase, square_name
-from app.storage.queries import links, matches
-from app.system import CHANCE
-from app.text.refusals import Conflict
 
 
 class Actions:
@@ -37,7 +38,7 @@ class Actions:
                 await self._seating.add_rematch(change, seat, player.id)
             elif need is Need.SHUTTING_OUT:
                 change.also(matches.keep_only_holder, match_id, seat.value, player.id)
-                change.also(links.remove_for_seat, match_id, seat.value)
+                change.also(links.remove_seat_links, match_id, seat.value)
             elif need is Need.HINT and (position := change.state.round.position):
                 analysis = await self._engine.analyse(position, urgent=True)
                 change.add(Kind.HINT, seat, square_name(analysis.best[0]))

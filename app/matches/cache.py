@@ -8,19 +8,19 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from app.background import Background
-from app.live.hub import Hub, News
-from app.live.topics import TopicKind, match_topic
+from app.core.db.readers import Lane
+from app.core.db.store import Store
+from app.core.jobs import Background
+from app.core.live.hub import Hub, News
+from app.core.live.topics import TopicKind, match_topic
+from app.core.refusals import Closed, NotFound
+from app.core.system import is_id
+from app.matches.fail_fast_lock import FailFastLock
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState
+from app.matches.queries import matches
 from app.matches.rows import rebuild
-from app.matches.turnstile import Turnstile
 from app.rules import Seat, phrase
-from app.storage.queries import matches
-from app.storage.readers import Lane
-from app.storage.store import Store
-from app.system import is_id
-from app.text.refusals import Closed, NotFound
 
 CACHED_MATCHES = 2000
 CHECK_SECONDS = 5
@@ -45,7 +45,7 @@ class Slot:
     def __init__(self, match_id: str) -> None:
         self.id = match_id
         self.match: SeatedMatch | None = None
-        self.lock = Turnstile()
+        self.lock = FailFastLock()
         self.changes = 0
         """How often `match` has been replaced or doubted."""
 

@@ -3,14 +3,14 @@
 import asyncio
 from contextlib import suppress
 
+from app.core.refusals import Conflict
+from app.core.system import wall_ms
 from app.engine import Busy, Engine
 from app.matches.cache import MatchCache
 from app.matches.game_time import GameTime
 from app.matches.model.decisions import Action, ActionType, decide, settle_time
 from app.matches.writer import MatchWriter, Pending
 from app.rules import square_name
-from app.system import wall_ms
-from app.text.refusals import Conflict
 
 PACE_MS = 600
 """How long a turn takes at least, so that a person can follow it."""

@@ -5,8 +5,8 @@ from statistics import median_low
 
 from cachetools import TTLCache
 
-from app.live.hub import Hub, News
-from app.live.topics import TopicKind, match_topic
+from app.core.live.hub import Hub, News
+from app.core.live.topics import TopicKind, match_topic
 from app.matches.model.clocks import MOST_ALLOWANCE_MS
 from app.matches.model.seats import SeatedMatch
 

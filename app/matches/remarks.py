@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from app.live.hub import Hub, News
-from app.live.topics import TopicKind, match_topic
+from app.core.live.hub import Hub, News
+from app.core.live.topics import TopicKind, match_topic
 from app.matches.cache import MatchCache
 from app.matches.model.seat_sharing import require_shareable
 from app.matches.model.seats import SeatedMatch

@@ -3,15 +3,15 @@
 from typing import Any
 
 from app.engine.rivals import Rival
+from app.matches.appends import Append, Values
 from app.matches.model.change import Change
 from app.matches.model.log import Entry, Kind
 from app.matches.model.seats import NO_BOTS, SeatedMatch, Series
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Origin, Terms, TimeControl
 from app.matches.model.transitions import apply
+from app.matches.queries.matches import StoredMatch
 from app.rules import Seat, Setup
-from app.storage.appends import Append, Values
-from app.storage.queries.matches import StoredMatch
 
 
 def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch:

@@ -1,5 +1,6 @@
 """Letting an opponent who has lost their browser back into their seat."""
 
+from app.core.refusals import Conflict
 from app.matches.model.log import Kind
 from app.matches.model.seat_sharing import require_shareable
 from app.matches.model.seats import SeatedMatch
@@ -10,7 +11,6 @@ from app.players.device import Device, enrol
 from app.players.links import SeatLink
 from app.players.player import Player
 from app.rules import phrase
-from app.text.refusals import Conflict
 
 SEAT_LINK_HOURS = 24
 

@@ -11,19 +11,20 @@ from functools import partial
 
 from sqlmodel import Session
 
+from app.core.refusals import Conflict, Unidentified
+from app.core.system import CHANCE, moment, new_id, wall_us
 from app.matches.model.log import Kind
 from app.matches.model.rematches import no_rematch
 from app.matches.model.seats import SeatedMatch, Series, not_invited
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms, Wishes
+from app.matches.queries import matches
 from app.matches.writer import MatchWriter, Pending
 from app.players.device import Device, enrol
 from app.players.player import Player
+from app.players.queries import players
 from app.rules import Refusal, Seat, phrase
-from app.storage.queries import matches, players
-from app.system import CHANCE, moment, new_id, wall_us
-from app.text.name_rules import clean_name
-from app.text.refusals import Conflict, Unidentified
+from app.rules.names import clean_name
 
 
 @dataclass(frozen=True, slots=True)

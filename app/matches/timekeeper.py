@@ -6,16 +6,16 @@ All that is due is in the database, so any server can pick it up, and the log's 
 import asyncio
 from functools import partial
 
-from app.background import Background
+from app.core.db.readers import Lane
+from app.core.db.store import Store
+from app.core.jobs import Background
+from app.core.system import wall_ms
 from app.matches.computer import Computer
 from app.matches.game_time import LONGEST_GAP_MS, GameTime
 from app.matches.model.decisions import settle_time
 from app.matches.model.seats import SeatedMatch
+from app.matches.queries import matches
 from app.matches.writer import MatchWriter, Pending
-from app.storage.queries import matches
-from app.storage.readers import Lane
-from app.storage.store import Store
-from app.system import wall_ms
 
 TICK_MS = LONGEST_GAP_MS // 2
 _ORPHAN_MS = 2000  # by now, the server that saw the computer's turn begin would have moved

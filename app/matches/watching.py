@@ -6,18 +6,17 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from app.live.channel import SPECTATOR
-from app.live.hub import Hub
-from app.live.topics import match_topic
-from app.live.watchers import Watcher
+from app.core.live.channel import SPECTATOR, Watcher
+from app.core.live.hub import Hub
+from app.core.live.topics import match_topic
+from app.core.refusals import NotFound
+from app.core.system import moment
 from app.matches.cache import MatchCache, Slot
 from app.matches.game_time import GameTime
 from app.matches.model.seats import SeatedMatch
 from app.players.device import Device
 from app.players.tokens import watcher_at
 from app.rules import Seat
-from app.system import moment
-from app.text.refusals import NotFound
 
 
 class Presence(NamedTuple):

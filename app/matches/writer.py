@@ -5,7 +5,11 @@ from typing import Concatenate, ParamSpec, TypeAlias
 
 from sqlmodel import Session
 
+from app.core.db.errors import Collision, MatchGone, Unavailable
+from app.core.db.store import Store
+from app.core.system import CHANCE, wall_ms
 from app.engine import Engine
+from app.matches.appends import Append
 from app.matches.cache import MatchCache
 from app.matches.game_time import GameTime
 from app.matches.lags import Lags
@@ -14,10 +18,6 @@ from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.rows import append_of, new_row
 from app.rules import Phase, Refusal, Setup
-from app.storage.appends import Append
-from app.storage.errors import Collision, MatchGone, Unavailable
-from app.storage.store import Store
-from app.system import CHANCE, wall_ms
 
 P = ParamSpec("P")
 _ATTEMPTS = 10

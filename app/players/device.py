@@ -1,25 +1,15 @@
 """A browser or program that acts for a player, and the secret token that proves it."""
 
-import hashlib
-import secrets
 from dataclasses import dataclass, field
 from typing import Self
 
 from sqlmodel import Session
 
+from app.core.refusals import ByTheOperator, Forbidden, SignedOut
+from app.core.system import digest, new_secret
 from app.players.player import Player
-from app.storage.queries import devices, players
-from app.text.phrases import phrase
-from app.text.refusals import ByTheOperator, Forbidden, Unidentified
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(32)
-
-
-def digest(secret: str) -> str:
-    """All that is stored of a secret."""
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+from app.players.queries import devices, players
+from app.rules.phrases import phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +32,6 @@ class Device:
         """Someone who is stored only once they do something. One token makes one player, however often it is sent."""
         token = token or new_secret()
         return cls(Player(digest("player:" + token)[:20]), token, enrolled=False)
-
-
-class SignedOut(Unidentified):
-    """A newcomer's token follows from a cookie or a form, and those must not bring a device back."""
 
 
 class Blocked(Forbidden, ByTheOperator):

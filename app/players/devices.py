@@ -1,24 +1,26 @@
-"""A player's devices: when each was last used, and signing them out."""
+"""A player's devices: what each is called, when it was last used, and signing it out."""
 
 import asyncio
+import re
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from sqlmodel import Session
 
-from app.live.hub import Hub
-from app.live.topics import player_topic
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import NotFound
+from app.core.system import digest, moment, wall_ms
+from app.inbox.push import queries as push_queries
 from app.players import keys
-from app.players.device import Device, digest
-from app.players.device_labels import label_of
+from app.players.device import Device
 from app.players.keys import Proof
+from app.players.queries import devices
 from app.rules import phrase
-from app.storage.queries import devices, subscriptions
-from app.storage.store import Store
-from app.system import moment, wall_ms
-from app.text.refusals import NotFound
 
 NOTE_SECONDS = 2
 """How often the uses that were noted are stored, all in one commit."""
@@ -96,7 +98,7 @@ class Devices:
         """A browser has changed player. Those who were on it get no more pushes there, and leave nothing open."""
 
         def write(session: Session) -> None:
-            subscriptions.remove(session, [each.hash for each in leaving])
+            push_queries.unsubscribe(session, [each.hash for each in leaving])
             devices.change(session, [each.hash for each in leaving], may_merge=None)
             devices.end_links(session, [each.player.id for each in leaving])
             devices.change(session, [each.hash for each in shared], shared=True)
@@ -109,3 +111,23 @@ def _rows(uses: dict[str, tuple[str, bool, int]]) -> list[dict[str, object]]:
         {"token_hash": digest(token), "new_label": label_of(user_agent), "now_shared": shared, "at_ms": at_ms}
         for token, (user_agent, shared, at_ms) in uses.items()
     ]
+
+
+_PROGRAM = re.compile(r"[A-Za-z][\w.-]{0,29}", re.ASCII)
+_NOISE = re.compile(r" ?\b(Mobile|iOS|UI/WKWebView|WebView)\b")
+_UNNAMED_MODELS = (None, "K", "Other", "Smartphone", "Tablet", "Mac")
+
+
+@lru_cache(maxsize=512)
+def label_of(user_agent: str) -> str | None:
+    """Such as "Safari · iPhone": names that need no translation. The first call for a browser is slow."""
+    if not user_agent.startswith("Mozilla/"):
+        program = _PROGRAM.match(user_agent)
+        return program[0] if program else None
+    import ua_parser  # its patterns take a while to load
+
+    found = ua_parser.parse(user_agent)
+    system = found.os.family.replace("Mac OS X", "Mac").replace("Chrome OS", "Chromebook") if found.os else None
+    model = found.device.family if found.device and found.device.model not in _UNNAMED_MODELS else None
+    browser = _NOISE.sub("", found.user_agent.family).strip() if found.user_agent else None
+    return " · ".join(filter(None, (browser, model or system)))[:60] or None

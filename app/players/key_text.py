@@ -5,7 +5,7 @@ import unicodedata
 from itertools import product
 from urllib.parse import unquote
 
-from app.system import CHANCE
+from app.core.system import CHANCE
 
 WORDS_IN_A_KEY = 5
 LETTERS_IN_A_KEY = 4 * WORDS_IN_A_KEY

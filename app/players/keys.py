@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from sqlmodel import Session
 
-from app.players.device import Blocked, Device, add_device, digest
+from app.core.db.store import Store
+from app.core.refusals import BadKey, Conflict, Forbidden, Unidentified
+from app.core.system import digest, wall_ms
+from app.players.device import Blocked, Device, add_device
 from app.players.key_text import LETTERS_IN_A_KEY, key_hash, letters_of, new_key
 from app.players.player import Player
+from app.players.queries import devices, players
+from app.players.tables import PlayerRow, TokenRow
 from app.rules import phrase
-from app.storage.queries import devices, players
-from app.storage.store import Store
-from app.storage.tables import PlayerRow, TokenRow
-from app.system import wall_ms
-from app.text.refusals import BadKey, Conflict, Forbidden, Unidentified
 
 MERGE_MINUTES = 10
 """How long after signing in a device may merge the player who was there before."""

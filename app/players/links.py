@@ -7,19 +7,42 @@ import unicodedata
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from sqlmodel import Session
+from sqlalchemy import delete, or_
+from sqlmodel import Session, col, select
 
+from app.core.db.store import Store
+from app.core.refusals import NotFound
+from app.core.system import digest, wall_ms
 from app.players import keys
-from app.players.device import Device, add_device, digest
+from app.players.device import Device, add_device
 from app.players.keys import Proof
 from app.players.player import Player
+from app.players.queries import devices
+from app.players.tables import LinkRow
 from app.rules import Seat, phrase
-from app.storage.queries import devices, links
-from app.storage.store import Store
-from app.storage.tables import LinkRow
-from app.system import wall_ms
-from app.text.name_rules import without_invisibles
-from app.text.refusals import NotFound
+from app.rules.names import without_invisibles
+
+
+def _add_link(session: Session, link: LinkRow, now_ms: int) -> None:
+    """The new link replaces its maker's earlier one for the same thing, and any of theirs that have expired."""
+    same = col(LinkRow.match_id) == link.match_id
+    expired = col(LinkRow.expires_ms) <= now_ms
+    session.exec(delete(LinkRow).where(col(LinkRow.made_by) == link.made_by, or_(same, expired)))
+    session.add(link)
+
+
+def _find_link(session: Session, link_hash: str, now_ms: int) -> LinkRow | None:
+    return session.exec(select(LinkRow).where(LinkRow.hash == link_hash, LinkRow.expires_ms > now_ms)).first()
+
+
+def _delete_link(session: Session, link_hash: str) -> bool:
+    """False if someone else has just used it."""
+    return session.exec(delete(LinkRow).where(col(LinkRow.hash) == link_hash)).rowcount == 1
+
+
+def remove_seat_links(session: Session, match_id: str, seat: str) -> None:
+    session.exec(delete(LinkRow).where(col(LinkRow.match_id) == match_id, col(LinkRow.seat) == seat))
+
 
 DEVICE_LINK_MINUTES = 15
 _SECRET_LENGTH = 26
@@ -62,7 +85,7 @@ class PrivateLinks:
     async def look_up(self, pasted: str) -> DeviceLink | SeatLink:
         """What a link, or its secret alone, is for. Looking does not use it up."""
         for secret in _secrets_in(pasted):
-            if row := await self._store.read(links.find, digest(secret), wall_ms()):
+            if row := await self._store.read(_find_link, digest(secret), wall_ms()):
                 if row.match_id and row.seat:
                     return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
                 return DeviceLink(Player(row.made_by), secret, row.shared)
@@ -99,11 +122,11 @@ def keep(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
         row.match_id, row.seat = link.match_id, link.seat.value
     else:
         row.shared = link.shared
-    links.add(session, row, now)
+    _add_link(session, row, now)
 
 
 def spend(session: Session, link: DeviceLink | SeatLink) -> None:
-    if not links.spend(session, digest(link.secret)):
+    if not _delete_link(session, digest(link.secret)):
         raise _spent()
 
 

@@ -1,11 +1,42 @@
 """The name that a player goes by."""
 
-from app.live.hub import Hub
-from app.live.topics import player_topic
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
 from app.players.player import Player
-from app.storage.queries import players
-from app.storage.store import Store
-from app.text.name_rules import clean_name, if_visible
+from app.players.profiles import Someone
+from app.players.queries import players
+from app.rules import Phrase, Seat, phrase
+from app.rules.names import clean_name, if_visible, look_of
+from app.web.board.cells import Names, Say
+
+
+@lru_cache(maxsize=1024)
+def pair_of_names(orange: str, pink: str, say: Say) -> Names:
+    """They are compared once translated, since a player called Rosa may meet the pink pawn."""
+    if look_of(orange) == look_of(pink):
+        orange, pink = say(phrase("%(name)s (orange)", name=orange)), say(phrase("%(name)s (pink)", name=pink))
+    return {Seat.ORANGE: orange, Seat.PINK: pink}
+
+
+def names_of_people(people: Iterable[Someone], say: Say) -> dict[str, str]:
+    return told_apart({each.id: each.name or phrase("Player") for each in people}, say)
+
+
+def told_apart(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:
+    """Namesakes are numbered by their keys, so a label stays the same whatever the order of the list."""
+    shown = {key: say(name) for key, name in names.items()}
+    total, so_far = Counter(map(look_of, shown.values())), Counter[str]()
+    for key, name in sorted(shown.items()):
+        look = look_of(name)
+        so_far[look] += 1
+        if total[look] > 1:
+            shown[key] = f"{name} ({so_far[look]})"
+    return shown
 
 
 class Names:

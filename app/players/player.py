@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
-from app.storage.queries import players
-from app.storage.tables import PlayerRow
-from app.text.refusals import Unidentified
+from app.core.refusals import Unidentified
+from app.players.queries import players
+from app.players.tables import PlayerRow
 
 _ID = re.compile(r"[0-9a-f]{20}")
 

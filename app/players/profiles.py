@@ -2,21 +2,44 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from sqlmodel import Session
 
-from app.live.hub import Hub
-from app.live.topics import player_topic
+from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import Forbidden, NotFound, Unidentified
+from app.core.system import is_id, new_id
 from app.players.device import Device, enrol
-from app.players.faces import Face, face_of
 from app.players.keys import needs_key, stamp_of
 from app.players.player import Player, locked
+from app.players.queries import devices, players
 from app.rules import phrase
-from app.storage.queries import devices, players
-from app.storage.store import Store
-from app.system import is_id, new_id
-from app.text.name_rules import if_visible
-from app.text.refusals import Forbidden, NotFound, Unidentified
+from app.rules.names import if_visible
+
+
+class Face(StrEnum):
+    PANDA = "panda"
+    PIG = "pig"
+    MOUSE = "mouse"
+    DOG = "dog"
+    MONKEY = "monkey"
+    PENGUIN = "penguin"
+    LION = "lion"
+    KOALA = "koala"
+    COW = "cow"
+    SHEEP = "sheep"
+    TIGER = "tiger"
+    ROBOT = "robot"
+
+
+ANIMALS = tuple(face for face in Face if face is not Face.ROBOT)
+
+
+def face_of(player_id: str, chosen: str | None = None) -> Face:
+    """Until a player chooses, their id does."""
+    return Face(chosen) if chosen else ANIMALS[sum(player_id.encode()) % len(ANIMALS)]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -117,3 +140,19 @@ class Profiles:
         if row is None:
             raise no_such_link()
         return Someone(id=row.id, name=row.name, bot=row.bot, chosen_face=row.face)
+
+
+FACE_NAMES = {
+    Face.PANDA: phrase("Panda"),
+    Face.PIG: phrase("Pig"),
+    Face.MOUSE: phrase("Mouse"),
+    Face.DOG: phrase("Dog"),
+    Face.MONKEY: phrase("Monkey"),
+    Face.PENGUIN: phrase("Penguin"),
+    Face.LION: phrase("Lion"),
+    Face.KOALA: phrase("Koala"),
+    Face.COW: phrase("Cow"),
+    Face.SHEEP: phrase("Sheep"),
+    Face.TIGER: phrase("Tiger"),
+    Face.ROBOT: phrase("Robot"),
+}

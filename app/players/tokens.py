@@ -6,16 +6,17 @@ from functools import partial
 
 from cachetools import TLRUCache
 
-from app.background import Background
-from app.live.hub import Hub, News
-from app.live.topics import TopicKind
-from app.live.watchers import Watcher
-from app.players.device import Device, digest
+from app.core.db.readers import Lane
+from app.core.db.store import Store
+from app.core.jobs import Background
+from app.core.live.channel import Watcher
+from app.core.live.hub import Hub, News
+from app.core.live.topics import TopicKind
+from app.core.system import digest
+from app.players.device import Device
 from app.players.player import Player
-from app.storage.queries import players
-from app.storage.queries.players import Owner
-from app.storage.readers import Lane
-from app.storage.store import Store
+from app.players.queries import players
+from app.players.queries.players import Owner
 
 CACHED_TOKENS = 4000
 TRUSTED_SECONDS = 4

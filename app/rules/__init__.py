@@ -1,12 +1,11 @@
 """The rules of Watch: pure, immutable, and built on the standard library alone."""
 
 from app.rules.match import MAX_ROUNDS, Match, Setup
+from app.rules.phrases import Illegal, Malformed, Phrase, Refusal, counted, phrase
 from app.rules.position import Ending, Position
 from app.rules.round import Outcome, Phase, Round, Seat
 from app.rules.squares import SQUARES, Square, parse_square, parse_squares, square_name
 from app.rules.tiles import Colour, Layout
-from app.text.phrases import Phrase, counted, phrase
-from app.text.refusals import Illegal, Malformed, Refusal
 
 __all__ = [
     "MAX_ROUNDS",

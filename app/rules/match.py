@@ -5,12 +5,11 @@ from enum import StrEnum
 from random import Random
 from typing import Self
 
+from app.rules.phrases import Illegal, phrase
 from app.rules.position import Ending
 from app.rules.round import Round, Seat
 from app.rules.squares import Square
 from app.rules.tiles import Layout
-from app.text.phrases import phrase
-from app.text.refusals import Illegal
 
 MAX_ROUNDS = 20
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from app.rules.phrases import Illegal, Phrase, phrase
 from app.rules.squares import RAYS, SQUARES, Square, in_line, parse_squares, square_name, touching
 from app.rules.tiles import Layout
-from app.text.phrases import Phrase, phrase
-from app.text.refusals import Illegal
 
 ALL_TILES = (1 << len(SQUARES)) - 1
 PLACEMENTS = 2

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from app.rules import Seat, phrase
+from app.rules.phrases import Illegal, phrase
 from app.rules.position import Ending, Position
 from app.rules.squares import SQUARES, Square
 from app.rules.tiles import Layout
-from app.text.phrases import phrase
-from app.text.refusals import Illegal
+
+PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}
 
 
 class Seat(StrEnum):

@@ -3,8 +3,7 @@
 import re
 from typing import TypeAlias
 
-from app.text.phrases import excerpt, phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, excerpt, phrase
 
 Square: TypeAlias = int
 

@@ -6,9 +6,8 @@ from enum import StrEnum
 from random import Random
 from typing import Self
 
+from app.rules.phrases import Illegal, Malformed, Phrase, excerpt, phrase
 from app.rules.squares import SIDE, SQUARES, Square
-from app.text.phrases import Phrase, excerpt, phrase
-from app.text.refusals import Illegal, Malformed
 
 
 class Colour(StrEnum):

@@ -1,1 +1,1 @@
-"""Pages, partials, the JSON API and live streams: parse, call the service, render."""
+"""What every route shares: dependencies, limits, errors and rendering. It knows no feature."""

@@ -4,16 +4,16 @@ from collections.abc import Hashable
 
 from cachetools import FIFOCache
 
-from app.running import UseCases
-from app.settings import Settings
-from app.text.languages import LANGUAGES
-from app.web.api.shapes import State
-from app.web.http.guesses import Guesses
-from app.web.http.limits import Limits
-from app.web.http.turns import Turns
-from app.web.render.assets import Assets
-from app.web.render.previews import Previews
-from app.web.render.templates import Renderer
+from app.core.languages import LANGUAGES
+from app.core.settings import Settings
+from app.main import UseCases
+from app.matches.api.shapes import State
+from app.review.pages.pictures import Previews
+from app.web.assets import Assets
+from app.web.guesses import Guesses
+from app.web.limits import Limits
+from app.web.rendering import Renderer
+from app.web.scheduler import Scheduler
 
 _JUST_SENT = 256
 """What was made for one viewer a moment ago is kept for the others who are about to be sent the same."""
@@ -29,7 +29,7 @@ class Site:
         self.assets = Assets()
         self.previews = Previews()
         self.limits = Limits(settings.rate_limits)
-        self.turns = Turns(settings.rate_limits)
+        self.turns = Scheduler(settings.rate_limits)
         self.guesses = Guesses(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version) for code in LANGUAGES}
         self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(_JUST_SENT)

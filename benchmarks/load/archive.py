@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from app.players.device import digest
+from app.core.system import digest
 from benchmarks.load.driver import flat_out
 from benchmarks.load.processes import watch
 from benchmarks.load.seats import ApiSeat, at_watch

@@ -4,7 +4,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from app.rules import square_name
-from app.web.views.tutorial import TUTORIAL
+from app.training.tutorial import TUTORIAL
 from tests.support.browser import PHONE, PLAIN_HOST
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import Server

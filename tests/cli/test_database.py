@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from app.storage.queries import audit as audit_queries
-from app.storage.sqlite.database import SQLite
+from app.admin.queries import audit
+from app.core.db.sqlite.database import SQLite
 from tests.hosting.operating import complaint_of, contents, files_in, sql, succeeds, watch_game
 from tests.storage.samples import SAMPLE, copy_of_sample, filled
 
@@ -111,7 +111,7 @@ def test_a_restore_that_fails_midway_leaves_postgresql_as_it_was(postgres, monke
 
     url = filled(postgres.new_database())
     before = contents(url)
-    monkeypatch.setattr("app.storage.postgres.database.transfer", fail)
+    monkeypatch.setattr("app.core.db.postgres.database.transfer", fail)
     assert "Input/output error" in complaint_of(url, "restore", SAMPLE, "--force")
     assert contents(url) == before
 
@@ -146,7 +146,7 @@ def test_a_copy_to_postgresql_and_back_has_every_row(sqlite_url, postgres, tmp_p
     ],
 )
 def test_check_names_each_mismatch(database_url, monkeypatch, tampering, finding):
-    monkeypatch.setattr(audit_queries, "BATCH", 2)
+    monkeypatch.setattr(audit, "BATCH", 2)
     sql(filled(database_url), tampering)
     output, complaint = watch_game(database_url, "check")
     assert finding in output

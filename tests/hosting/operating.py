@@ -10,7 +10,7 @@ from unittest import mock
 from sqlalchemy import MetaData, select
 
 from app.cli import main
-from app.storage.opening import open_database
+from app.core.db.opening import open_database
 from tests.support.server import environment, until
 
 

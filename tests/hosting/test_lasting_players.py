@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from app.inbox.push.courier import CLAIM_MS
+from app.inbox.push.sender import CLAIM_MS
 from app.players.tokens import STREAM_CHECK_SECONDS
 from tests.hosting.load import next_action
 from tests.hosting.operating import sql, succeeds, together

@@ -11,7 +11,7 @@ import psutil
 import psycopg
 import pytest
 
-from app.storage.opening import open_database
+from app.core.db.opening import open_database
 from tests.hosting.operating import sql, succeeds, together
 from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import Seated, ok, pair, play_round, refused

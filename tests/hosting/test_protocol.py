@@ -18,7 +18,7 @@ from websockets.exceptions import InvalidStatus
 from app.cli.hosting.door import PER_ADDRESS
 from app.cli.hosting.network import allow_many_connections
 from app.cli.hosting.protocol import MOST_PIPELINED
-from app.web.http.limits import HEAD_BYTES
+from app.web.limits import HEAD_BYTES
 from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import ok, pair
 from tests.support.programs import missing

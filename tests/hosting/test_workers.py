@@ -10,7 +10,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from app.storage.sqlite.lock import WriteLock
+from app.core.db.sqlite.lock import WriteLock
 from tests.hosting.load import Load, assert_nothing_lost
 from tests.hosting.operating import succeeds
 from tests.hosting.streams import events, page_socket, panel_at

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from app.inbox.caller import MOST_NEWS
+from app.inbox.notifier import MOST_NEWS
 from tests.support.people import accept, call, challenge, friends, inbox_of, pass_hours
 from tests.support.players import CAPTURE, Seated, ok, pair, play_round, refused
 from tests.support.server import until

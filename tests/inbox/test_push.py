@@ -7,7 +7,7 @@ import time
 import pytest
 from py_vapid import Vapid02
 
-from app.inbox.push import courier
+from app.inbox.push import sender
 from app.inbox.push.services import PushServices
 from tests.hosting.operating import sql
 from tests.support.people import accept, call, challenge, friends, key_of, pass_hours, signed_in
@@ -26,8 +26,8 @@ def service():
 @pytest.fixture(scope="module")
 def running_site(new_database, ready_engine, service):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("app.running.ROUND_SECONDS", 0.05)
-        patch.setattr(courier, "RETRY_SECONDS", (0, 0, 0))
+        patch.setattr("app.main.ROUND_SECONDS", 0.05)
+        patch.setattr(sender, "RETRY_SECONDS", (0, 0, 0))
         with site(new_database(), ready_engine, rate_limits=False, push_origins=service.origin) as client:
             yield client
 

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import AsyncExitStack, closing
 
-from app.live.hub import Hub
-from app.live.topics import TopicKind, match_topic, player_topic
-from app.live.watchers import Watcher
-from app.storage.opening import open_database
+from app.core.db.opening import open_database
+from app.core.live.channel import Watcher
+from app.core.live.hub import Hub
+from app.core.live.topics import TopicKind, match_topic, player_topic
 from tests.support.site import migrated
 
 ANA = player_topic("ana")

@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
-from app.operating.backups import Backups
-from app.settings import Settings
-from app.storage.opening import open_database
-from app.system import wall_ms
+from app.admin.backups import Backups
+from app.core.db.opening import open_database
+from app.core.settings import Settings
+from app.core.system import wall_ms
 from tests.support.players import Seated
 from tests.support.server import until
 from tests.support.site import migrated, site
@@ -32,7 +32,7 @@ def test_only_its_own_older_backups_are_deleted(sqlite_url, tmp_path, monkeypatc
     with closing(open_database(migrated(sqlite_url))) as database:
         backups, made = Backups(database, Settings(backup_hours=2, backup_keep=2, backup_folder=folder)), []
         for hour in range(7):
-            monkeypatch.setattr("app.operating.backups.wall_ms", lambda hour=hour: wall_ms() + hour * 3_600_000)
+            monkeypatch.setattr("app.admin.backups.wall_ms", lambda hour=hour: wall_ms() + hour * 3_600_000)
             made.append(backups.make_if_due())
     assert [bool(each) for each in made] == [True, False] * 3 + [True]
     assert set(folder.glob("watch.db*")) == {lookalike, made[4], made[6]}

@@ -1,7 +1,7 @@
 """A long history is forgotten in steps."""
 
-from app import forgetting
-from app.storage.errors import Unavailable
+from app.admin import forgetting
+from app.core.db.errors import Unavailable
 from tests.hosting.operating import contents, sql
 from tests.support.people import call, challenge, friends, id_of, key_of
 from tests.support.players import Seated, names_in

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.players.device_labels import label_of
+from app.players.devices import label_of
 from app.players.key_text import WORDS, WORDS_IN_A_KEY
-from app.web.http import guesses
+from app.web import guesses
 from tests.hosting.operating import contents
 from tests.support.people import call, id_of, key_of, signed_in
 from tests.support.players import Seated, ok, pair, refused

@@ -4,8 +4,8 @@ import re
 
 from sqlmodel import SQLModel
 
-from app.storage.queries import own_data
-from app.storage.tables import table_of
+from app.admin.queries import own_data
+from app.core.db.tables import table_of
 from tests.support.groups import Group
 from tests.support.pages import text_of
 from tests.support.people import call, challenge, friends, id_of, key_of
@@ -33,8 +33,8 @@ def test_the_download_is_whole_and_holds_no_secret(client, monkeypatch):
     client.cookies["watch_player"] = ana.token
     client.post("/link/device")
     ana.get("/me/devices")
-    monkeypatch.setattr("app.players.own_data.ROWS_AT_ONCE", 1)
-    monkeypatch.setattr("app.players.own_data.MATCHES_AT_ONCE", 1)
+    monkeypatch.setattr("app.admin.own_data.ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("app.admin.own_data.MATCHES_AT_ONCE", 1)
     answer = client.get("/my-data.json")
     data = ok(answer)
     assert "attachment" in answer.headers["content-disposition"]

@@ -47,7 +47,7 @@ def test_the_old_name_is_never_in_the_rematch(two_servers, change, apart):
 def test_a_forgotten_token_is_refused_within_five_seconds_though_the_notice_is_lost(two_servers, monkeypatch):
     one, other = two_servers
     ana = Seated.create(one)
-    monkeypatch.setattr("app.storage.notices.Notices.publish", lambda *_: None)
+    monkeypatch.setattr("app.core.db.database.Notices.publish", lambda *_: None)
     assert other.get("/api/v1/me", headers=ana.headers).status_code == 200
     one.delete("/api/v1/me", headers=ana.headers)
     assert other.post("/api/v1/matches", headers=ana.headers).status_code == 401
@@ -59,7 +59,7 @@ def test_a_forgotten_token_is_refused_within_five_seconds_though_the_notice_is_l
 def test_an_open_page_learns_a_new_name_though_the_notice_is_lost(two_servers, monkeypatch):
     one, other = two_servers
     ana, ben = pair(one)
-    monkeypatch.setattr("app.storage.notices.Notices.publish", lambda *_: None)
+    monkeypatch.setattr("app.core.db.database.Notices.publish", lambda *_: None)
     with other.websocket_connect(f"/m/{ana.id}/live") as page:
         assert "Ben" in page.receive_text()
         one.patch("/api/v1/me", json={"name": "Benito"}, headers=ben.headers)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from app.records import MAX_RECORD_BYTES, Record, read_record, write_record
 from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Refusal, Seat, Setup
-from app.text.name_rules import MAX_NAME, clean_name
+from app.rules.names import MAX_NAME, clean_name
 from tests.records.samples import CLEAN, MOVES, SPANISH, changed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.storage.backup.snapshots import restore
-from app.storage.migrate import migrate
-from app.storage.opening import open_database
+from app.core.db.backup.snapshots import restore
+from app.core.db.migrate import migrate
+from app.core.db.opening import open_database
 
 SAMPLE = Path(__file__).parent / "releases" / "1.0.0.sqlite3"
 

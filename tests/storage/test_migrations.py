@@ -9,11 +9,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlmodel import SQLModel
 
-from app.resources import MIGRATIONS
-from app.storage import schema
-from app.storage.errors import DatabaseProblem
-from app.storage.migrate import migrate
-from app.storage.opening import open_database
+from app.core.db import schema
+from app.core.db.errors import DatabaseProblem
+from app.core.db.migrate import migrate
+from app.core.db.opening import open_database
+from app.core.resources import MIGRATIONS
 from tests.hosting.operating import complaint_of, contents, sql, succeeds
 from tests.storage.samples import filled
 

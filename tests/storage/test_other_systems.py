@@ -6,8 +6,8 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from app.storage.opening import open_database
-from app.storage.sqlite.files import uri_of
+from app.core.db.opening import open_database
+from app.core.db.sqlite.files import uri_of
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from app.core.db.migrate import migrate
+from app.core.db.opening import open_database
 from app.matches.model.log import Kind
-from app.storage.migrate import migrate
-from app.storage.opening import open_database
 from tests.hosting.load import next_action
 from tests.hosting.operating import succeeds
 from tests.support.players import Seated, ok

@@ -8,12 +8,12 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from app.storage import store as store_module
-from app.storage.errors import Unavailable
-from app.storage.opening import open_database
-from app.storage.postgres.connections import connect
-from app.storage.readers import THREADS, Lane
-from app.storage.store import Store
+from app.core.db import store as store_module
+from app.core.db.errors import Unavailable
+from app.core.db.opening import open_database
+from app.core.db.postgres.connections import connect
+from app.core.db.readers import THREADS, Lane
+from app.core.db.store import Store
 from tests.hosting.operating import sql
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round
 from tests.support.server import until

@@ -5,11 +5,11 @@ from contextlib import closing
 
 from sqlalchemy.exc import IntegrityError
 
-from app.storage.appends import Append
-from app.storage.errors import Collision, MatchGone, Unavailable
-from app.storage.opening import open_database
-from app.storage.queries.matches import add_holder
-from app.storage.store import Store
+from app.core.db.errors import Collision, MatchGone, Unavailable
+from app.core.db.opening import open_database
+from app.core.db.store import Store
+from app.matches.appends import Append
+from app.matches.queries.matches import add_holder
 from tests.hosting.operating import sql
 from tests.storage.samples import filled
 

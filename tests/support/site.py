@@ -3,14 +3,13 @@
 import warnings
 from contextlib import contextmanager
 
+from app.core.db.migrate import migrate
+from app.core.db.opening import open_database
+from app.core.settings import Settings
+from app.main import Application, running
+
 with warnings.catch_warnings(action="ignore"):  # Starlette prefers httpx2; this project uses httpx
     from starlette.testclient import TestClient
-
-from app.running import running
-from app.settings import Settings
-from app.storage.migrate import migrate
-from app.storage.opening import open_database
-from app.web.application import Application
 
 
 def migrated(database_url):

@@ -3,8 +3,8 @@ import re
 import pytest
 from jinja2 import Environment, nodes
 
-from app.resources import LOCALES, TEMPLATES
-from app.text.languages import DEFAULT_LANGUAGE, LANGUAGES, negotiate
+from app.core.languages import DEFAULT_LANGUAGE, LANGUAGES, negotiate
+from app.core.resources import LOCALES, TEMPLATES
 from scripts.messages import extracted, read
 
 

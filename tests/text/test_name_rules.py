@@ -1,7 +1,7 @@
 import pytest
 
 from app.rules import Malformed
-from app.text.name_rules import clean_name
+from app.rules.names import clean_name
 
 
 @pytest.mark.parametrize("name", ['<b>Ñu</b> "🙂"', "نور", "👨‍👩‍👧", "x" * 30])

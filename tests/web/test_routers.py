@@ -4,7 +4,7 @@ import pytest
 from fastapi import Depends, FastAPI, HTTPException
 from starlette.testclient import WebSocketDenialResponse
 
-from app.web.http.visit import identified
+from app.web.visit import identified
 from tests.support.players import Seated, pair
 from tests.support.site import site
 
@@ -29,7 +29,7 @@ def test_a_dependency_covers_moves_and_keeps_its_status(sqlite_url, ready_engine
 def test_a_guard_on_the_routers_covers_the_socket(sqlite_url, ready_engine, monkeypatch):
     with site(sqlite_url, ready_engine) as client:
         ana, _ = pair(client)
-    monkeypatch.setattr("app.web.application.FastAPI", guarded_fastapi)
+    monkeypatch.setattr("app.main.FastAPI", guarded_fastapi)
     with site(sqlite_url, ready_engine) as client:
         assert Seated(client, ana.token, ana.id).send("resign_match", 1).status_code == 403
         with pytest.raises(WebSocketDenialResponse), client.websocket_connect(f"/m/{ana.id}/live"):

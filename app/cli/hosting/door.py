@@ -10,7 +10,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from app.cli.hosting.proxies import Proxies
-from app.web.http.limits import network_of
+from app.web.limits import network_of
 
 PER_ADDRESS = 1500
 """A class of thirty, at six connections a browser, beside all the streams that one address may have open."""

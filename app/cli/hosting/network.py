@@ -8,7 +8,7 @@ from ipaddress import ip_address, ip_network
 
 import ifaddr
 
-from app.web.http.streams import SEND_SECONDS
+from app.web.streams import SEND_SECONDS
 
 _VIRTUAL = re.compile(
     r"^(docker|podman|cni|lx[cd]|br-|bridge\d|veth|virbr|vbox|vmnet|vmenet|vnic|u?tun|tap|wg|zt|ppp|ipsec|p2p|awdl|llw|ap\d)"

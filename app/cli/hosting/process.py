@@ -21,10 +21,10 @@ from app.cli.hosting.network import allow_many_connections, event_loop, lan_addr
 from app.cli.hosting.protocol import KEEP_ALIVE_SECONDS, BoundedHttp, LeanWebSocket
 from app.cli.hosting.proxies import Proxies
 from app.cli.hosting.workers import supervise
-from app.storage.database import Database
-from app.storage.migrate import migrate
-from app.storage.opening import open_database
-from app.web.application import Application
+from app.core.db.database import Database
+from app.core.db.migrate import migrate
+from app.core.db.opening import open_database
+from app.main import Application
 
 _LOGGING: dict[str, Any] = {
     "version": 1,

@@ -16,7 +16,7 @@ from websockets.http11 import Request
 
 from app.cli.hosting.door import Door
 from app.cli.hosting.proxies import restore_host
-from app.web.http.limits import HEAD_BYTES
+from app.web.limits import HEAD_BYTES
 
 KEEP_ALIVE_SECONDS = 130
 """Longer than a proxy keeps an idle connection, so that no move is sent into a closing one."""

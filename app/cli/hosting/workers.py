@@ -20,7 +20,7 @@ from typing import TypeAlias
 import uvicorn
 from prometheus_client.multiprocess import mark_process_dead
 
-from app.web.http.monitoring import SHARED_METRICS
+from app.web.monitoring import SHARED_METRICS
 
 log = logging.getLogger("watch")
 

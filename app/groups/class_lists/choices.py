@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.text.phrases import Phrase, phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, Phrase, phrase
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 
 from app.records import decode
-from app.text.phrases import phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, phrase
 
 _OFFICE = b"\xd0\xcf\x11\xe0"  # .xls and .doc, and any Office file that has a password
 _BINARY = re.compile(rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|.{4}ftyp|\x1f\x8b|Rar!|7z\xbc", re.DOTALL)

@@ -1,7 +1,6 @@
 """How large a list may be. The bounds on rows, cells and XML keep the work small whatever the bytes hold."""
 
-from app.text.phrases import phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, phrase
 
 MAX_LIST_BYTES = 1 << 20
 MAX_UNPACKED_BYTES = 4 << 20

@@ -7,9 +7,8 @@ import regex
 
 from app.groups.class_lists.cells import LONGEST_NAME, bare, is_address, is_figures, is_suffix
 from app.groups.class_lists.words import PARTICLES
-from app.text.name_rules import MAX_NAME, clean_name, look_of
-from app.text.phrases import excerpt, phrase
-from app.text.refusals import Malformed
+from app.rules.names import MAX_NAME, clean_name, look_of
+from app.rules.phrases import Malformed, excerpt, phrase
 
 _MOST_PARTS = 7  # more is a sentence, or several children
 _GRAPHEME = regex.compile(r"\X")

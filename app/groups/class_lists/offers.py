@@ -11,8 +11,7 @@ from app.groups.class_lists.limits import MOST_NAMES, too_many_cells, too_many_n
 from app.groups.class_lists.names import name_from, side_by_side
 from app.groups.class_lists.rows import Row
 from app.groups.class_lists.tables import Table
-from app.text.phrases import Phrase, excerpt, phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, Phrase, excerpt, phrase
 
 _LAST_COLUMN = 16_383
 

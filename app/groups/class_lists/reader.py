@@ -11,10 +11,9 @@ from app.groups.class_lists.offers import offer, on_line
 from app.groups.class_lists.rows import LONGEST_CELL, Sheet
 from app.groups.class_lists.tables import Table, table_of
 from app.groups.class_lists.workbooks import read_workbook
-from app.study.zips import is_zip
-from app.text.name_rules import clean_name
-from app.text.phrases import Phrase, excerpt, phrase
-from app.text.refusals import Malformed
+from app.review.zips import is_zip
+from app.rules.names import clean_name
+from app.rules.phrases import Malformed, Phrase, excerpt, phrase
 
 _MOST_CHOICES = MOST_SHEETS + 4
 _LONGEST_SKIPPED = 120

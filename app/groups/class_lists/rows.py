@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from app.groups.class_lists.limits import MOST_CELLS, MOST_ROWS, too_many_cells, too_many_names
-from app.text.name_rules import shows_nothing
+from app.rules.names import shows_nothing
 
 LONGEST_CELL = 400  # more than any name, so a cell that is cut here is never taken for one
 _PASTED_MARKS = re.compile("[\ufeff\u200b\u00ad\u200e\u200f\u202a-\u202e\u2066-\u2069]")

@@ -18,8 +18,7 @@ from openpyxl.worksheet._reader import ROW_TAG, WorkSheetParser
 from app.groups.class_lists.files import unsupported
 from app.groups.class_lists.limits import MAX_LIST_BYTES, MAX_UNPACKED_BYTES, MOST_SHEETS, too_many_cells
 from app.groups.class_lists.rows import LONGEST_CELL, Sheet, rows_of
-from app.text.phrases import phrase
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed, phrase
 
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a bounded piece at a time
 _MOST_ELEMENTS = 60_000

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from sqlmodel import Session
 
-from app.groups.ratings import ledger
-from app.groups.tournaments.model.results import Result
-from app.storage.database import Database
-from app.storage.queries import results
+from app.core.db.database import Database
+from app.groups.ratings import ledger, queries
+from app.tournaments.pairing.results import Result
 
 
 def group_faults(database: Database) -> Iterator[str]:
     """Each group is one snapshot, so servers may go on writing."""
     with Session(database.reader) as session:
-        group_ids = results.group_ids(session)
+        group_ids = queries.group_ids(session)
     for group_id in group_ids:
         with Session(database.reader) as session:
             for fault in (*_uncounted(session, group_id), *ledger.faults(session, group_id)):
@@ -21,9 +20,9 @@ def group_faults(database: Database) -> Iterator[str]:
 
 
 def _uncounted(session: Session, group_id: str) -> Iterator[str]:
-    counted = {row.match_id: row.result for row in results.since(session, group_id, 0)}
-    stopped = results.stopped(session, group_id)
-    for match_id, winner, pairing in results.of_ended_matches(session, group_id):
+    counted = {row.match_id: row.result for row in queries.since(session, group_id, 0)}
+    stopped = queries.stopped(session, group_id)
+    for match_id, winner, pairing in queries.of_ended_matches(session, group_id):
         on_the_board = Result.VOID if match_id in stopped else Result(winner or Result.DRAW)
         due = pairing.result if pairing and pairing.ruled else on_the_board
         if counted.get(match_id) != due or (pairing and pairing.result != due):

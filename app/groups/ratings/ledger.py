@@ -7,10 +7,12 @@ from dataclasses import astuple
 
 from sqlmodel import Session
 
+from app.groups.queries import members
+from app.groups.ratings import queries
 from app.groups.ratings.glicko import Rating, after_match
-from app.groups.tournaments.model.results import Result
-from app.storage.queries import members, results
-from app.storage.tables import GroupRow, MemberRow, ResultRow
+from app.groups.ratings.tables import ResultRow
+from app.groups.tables import GroupRow, MemberRow
+from app.tournaments.pairing.results import Result
 
 _ORANGES_SCORE = {Result.ORANGE: 1.0, Result.DRAW: 0.5, Result.PINK: 0.0}
 _TALLIED = {Result.ORANGE: ("won", "lost"), Result.DRAW: ("drawn", "drawn"), Result.PINK: ("lost", "won")}
@@ -42,14 +44,14 @@ def add(session: Session, group: GroupRow, match_id: str, orange_id: str, pink_i
 
 def correct(session: Session, match_id: str, result: Result) -> None:
     """Ratings become what they would have been, had the match ended so."""
-    row = results.find(session, match_id)
+    row = queries.find(session, match_id)
     if row is None or row.result == result:
         return
     _tally(session, row, -1)
     row.result = result.value
     _tally(session, row, 1)
     ratings: dict[str, Rating] = {}
-    for later in results.since(session, row.group_id, row.number):
+    for later in queries.since(session, row.group_id, row.number):
         for player_id, before in zip((later.orange_id, later.pink_id), json.loads(later.before), strict=True):
             ratings.setdefault(player_id, Rating(*before))
         later.before = _play(later, ratings)
@@ -58,7 +60,7 @@ def correct(session: Session, match_id: str, result: Result) -> None:
 
 def recompute(session: Session, group_id: str) -> None:
     """From the first result."""
-    rows, ratings = results.since(session, group_id, 0), defaultdict[str, Rating](Rating)
+    rows, ratings = queries.since(session, group_id, 0), defaultdict[str, Rating](Rating)
     for row in rows:
         row.before = _play(row, ratings)
     tallies = _tallies(rows)
@@ -69,7 +71,7 @@ def recompute(session: Session, group_id: str) -> None:
 
 def faults(session: Session, group_id: str) -> Iterator[str]:
     """Where the stored ratings and tallies do not follow from the results."""
-    rows, ratings = results.since(session, group_id, 0), defaultdict[str, Rating](Rating)
+    rows, ratings = queries.since(session, group_id, 0), defaultdict[str, Rating](Rating)
     for row in rows:
         _play(row, ratings)
     tallies = _tallies(rows)

@@ -3,13 +3,13 @@
 import json
 from dataclasses import replace
 
+from app.core.languages import isolate, translations
+from app.core.system import digest
 from app.inbox.items import Item
 from app.inbox.kinds import Kind
+from app.inbox.push.queries import Owed
 from app.inbox.words import sentence_of
-from app.players.device import digest
 from app.rules import Phrase
-from app.storage.queries.outbox import Owed
-from app.text.languages import isolate, translations
 
 
 def item_for(owed: Owed, items: list[Item]) -> Item | None:

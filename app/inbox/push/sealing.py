@@ -5,7 +5,7 @@ import time
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from app.storage.tables import SubscriptionRow
+from app.inbox.push.tables import SubscriptionRow
 
 _SIGNATURE_HOURS = 6
 _NO_CONTACT = "mailto:watch@example.org"

@@ -2,7 +2,7 @@
 
 import re
 
-from app.settings import web_address
+from app.core.settings import web_address
 
 _ENDPOINT = re.compile(r"(https?://[A-Za-z0-9.:\[\]-]{1,260})(?:[/?][!-\[\]-~]{0,2000})?")
 """Narrow enough that no two parsers can find different hosts in it."""

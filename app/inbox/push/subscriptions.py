@@ -4,14 +4,16 @@ import asyncio
 
 from sqlmodel import Session
 
+from app.core.db.server_keys import ServerKeyRow
+from app.core.db.store import Store
+from app.core.refusals import Unidentified
+from app.inbox.push import queries
 from app.inbox.push.sealing import new_server_key, usable_keys
 from app.inbox.push.services import PushServices
+from app.inbox.push.tables import SubscriptionRow
 from app.players.device import Device
+from app.players.queries import devices
 from app.rules import Malformed, phrase
-from app.storage.queries import devices, subscriptions
-from app.storage.store import Store
-from app.storage.tables import ServerKeyRow, SubscriptionRow
-from app.text.refusals import Unidentified
 
 
 class Subscriptions:
@@ -22,8 +24,8 @@ class Subscriptions:
     async def server_key(self) -> ServerKeyRow:
         """Made at the first start, and kept in the database for all servers."""
         if self._key is None:
-            self._key = await self._store.read(subscriptions.server_key) or await self._store.write(
-                subscriptions.keep_server_key, *await asyncio.to_thread(new_server_key)
+            self._key = await self._store.read(queries.server_key) or await self._store.write(
+                queries.keep_server_key, *await asyncio.to_thread(new_server_key)
             )
         return self._key
 
@@ -48,16 +50,16 @@ class Subscriptions:
                 language=language,
                 site_url=site_url,
             )
-            subscriptions.put(session, row)
+            queries.subscribe(session, row)
 
         await self._store.write(write)
 
     async def unsubscribe(self, device: Device) -> None:
-        await self._store.write(subscriptions.remove, [device.hash])
+        await self._store.write(queries.unsubscribe, [device.hash])
 
     async def has_one(self, device: Device | None) -> bool:
-        return device is not None and await self._store.read(subscriptions.exists, device.hash)
+        return device is not None and await self._store.read(queries.is_subscribed, device.hash)
 
     async def set_language(self, device: Device, language: str) -> None:
         if await self.has_one(device):
-            await self._store.write(subscriptions.set_language, device.hash, language)
+            await self._store.write(queries.set_language, device.hash, language)

@@ -1,13 +1,11 @@
 """Help with laying, which only someone who plays the computer gets."""
 
+from app.core.refusals import Conflict
 from app.matches.model.change import Change
 from app.matches.model.log import Kind
 from app.matches.model.state import Advice, MatchState
 from app.matches.model.turns import require_round, require_to_lay
 from app.rules import Seat, phrase, square_name
-from app.text.refusals import Conflict
-
-__all__ = ["Advice"]
 
 
 def require_allowed(state: MatchState, seat: Seat, on_screen: int | None) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+from app.core.refusals import Conflict, Forbidden
 from app.matches.model import rematches, seat_sharing, takebacks
 from app.matches.model.change import Change
 from app.matches.model.log import Forfeit, Kind
@@ -10,7 +11,6 @@ from app.matches.model.seats import SeatedMatch, not_invited
 from app.matches.model.state import Status
 from app.matches.model.turns import moved_on, require_playing, require_round, require_to_lay, require_turn
 from app.rules import Layout, Malformed, Seat, parse_square, phrase, square_name
-from app.text.refusals import Conflict, Forbidden
 
 
 class ActionType(StrEnum):

@@ -1,12 +1,12 @@
 """Agreeing to play again."""
 
+from app.core.refusals import Conflict
 from app.matches.model.change import Change
 from app.matches.model.log import Kind, OfferType
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Offer, Status
 from app.matches.model.turns import require_offer
 from app.rules import Seat, phrase
-from app.text.refusals import Conflict
 
 
 def no_rematch() -> Conflict:

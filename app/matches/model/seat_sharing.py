@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from app.core.refusals import Conflict, Forbidden
 from app.matches.model.change import Change
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.rules import Seat, phrase
-from app.text.refusals import Conflict, Forbidden
 
 
 def can_share(match: SeatedMatch) -> bool:

@@ -6,13 +6,13 @@ from datetime import date
 from random import Random
 from typing import NamedTuple
 
+from app.core.refusals import Forbidden
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms
 from app.rules import Layout, Phrase, Seat, phrase
-from app.text.name_rules import shows_nothing
-from app.text.refusals import Forbidden
+from app.rules.names import shows_nothing
+from app.rules.round import PAWN_NAMES
 
-PAWN_NAMES = {Seat.ORANGE: phrase("Orange"), Seat.PINK: phrase("Pink")}
 NO_BOTS = frozenset[str]()
 
 

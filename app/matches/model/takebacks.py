@@ -1,11 +1,11 @@
 """Taking a move back: how far it reaches, and who must agree."""
 
+from app.core.refusals import Conflict
 from app.matches.model.change import Change
 from app.matches.model.log import Kind, OfferType
 from app.matches.model.state import MatchState, Offer, Ply
 from app.matches.model.turns import require_offer, require_playing
 from app.rules import Seat, Setup, phrase
-from app.text.refusals import Conflict
 
 
 def takeback_point(state: MatchState, seat: Seat) -> Ply | None:

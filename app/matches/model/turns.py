@@ -1,9 +1,21 @@
 """Whether it is someone's turn, to move or to answer."""
 
+from app.core.refusals import Conflict
 from app.matches.model.log import OfferType
 from app.matches.model.state import MatchState, Offer, Status
-from app.rules import Illegal, Seat, Setup, phrase
-from app.text.refusals import Conflict
+from app.rules import Illegal, Layout, Seat, Setup, phrase
+
+
+def layout_in_play(state: MatchState) -> Layout | None:
+    """The layout that two people are playing or are about to. A mirror match lays its repeat at once."""
+    open_ = state.status in (Status.WAITING, Status.PLAYING)
+    return state.round.layout if open_ and not state.terms.allows_solver else None
+
+
+def reviewable(state: MatchState, index: int) -> bool:
+    round_ = state.rounds[index]
+    ended = round_.outcome is not None or state.status is Status.UNFINISHED
+    return ended and round_.layout is not None and round_.layout != layout_in_play(state)
 
 
 def moved_on() -> Conflict:

@@ -18,8 +18,8 @@ from app.records.typed.fields.words import speaks_of_play
 from app.records.typed.places import Place, second_match
 from app.records.typed.statements import Statement
 from app.rules import MAX_ROUNDS, Seat, phrase
-from app.text.name_rules import clean_name
-from app.text.phrases import excerpt
+from app.rules.names import clean_name
+from app.rules.phrases import excerpt
 
 _SEATS = {Field.ORANGE: Seat.ORANGE, Field.PINK: Seat.PINK}
 _FIELDS = (*NAMES, Field.DATE, Field.ROUNDS)

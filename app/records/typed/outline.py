@@ -8,7 +8,7 @@ from app.records.typed.fields.words import names_a_forfeit
 from app.records.typed.places import Place, second_match, unclear_round
 from app.records.typed.statements import Statement
 from app.rules import MAX_ROUNDS, Malformed, phrase
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 _STARTS = (Field.STARTER, Field.SETTER)
 _IN_ROUND = (Field.LAYOUT, Field.MOVES, Field.RESULT, *_STARTS)

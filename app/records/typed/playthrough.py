@@ -14,7 +14,7 @@ from app.records.typed.places import Place, unclear_round
 from app.records.typed.results import check_result, check_score, forfeit_in, understood
 from app.records.typed.statements import Statement
 from app.rules import MAX_ROUNDS, Ending, Illegal, Malformed, Match, Phase, Seat, counted, phrase, square_name
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 _NOBODY = ("no", "none", "nobody", "no one", "nadie", "ninguno")
 

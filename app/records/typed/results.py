@@ -4,7 +4,7 @@ from app.records.typed.fields.claims import Claim, read_claim
 from app.records.typed.fields.sides import Sides, only, seat_word
 from app.records.typed.fields.words import FORFEITS
 from app.rules import Ending, Illegal, Malformed, Match, Outcome, Phrase, Round, Seat, counted, phrase
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 _HOW = {
     Ending.CAPTURE: phrase("by capture"),

@@ -14,7 +14,7 @@ from app.records.typed.fields.sides import SEAT_WORDS
 from app.records.typed.fields.words import speaks_of_play
 from app.records.typed.statements import Statement
 from app.rules import Refusal, Seat
-from app.text.name_rules import clean_name
+from app.rules.names import clean_name
 
 _VERSUS = re.compile(r" (?:- )?(?:(?i:vs\.?|versus|contra|against|v/s)|v\.?) (?:- )?| (?i:vs)\.")
 _APART = re.compile(r"[,:;|()]| [-–—] ")

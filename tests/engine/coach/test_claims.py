@@ -16,7 +16,7 @@ from app.engine.coach.rounds import SolvedRound, solve_round
 from app.engine.coach.verdicts import Verdict, turning_point
 from app.rules import SQUARES, Ending, Layout, Position, parse_square
 from app.rules.squares import touching
-from app.study.coaching.lessons import LESSONS
+from app.training.lessons import LESSONS
 from benchmarks.coach import played
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.groups.class_lists import read_approved, read_class_list
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 FIRSTS = st.sampled_from(["Ana", "José Luis", "Nan", "True", "Christian", "Zoë", "Nino"])

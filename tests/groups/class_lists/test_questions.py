@@ -3,7 +3,7 @@
 import pytest
 
 from app.groups.class_lists import read_class_list
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed
 from tests.groups.class_lists.workbooks import xlsx
 
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from app.groups.class_lists import MAX_LIST_BYTES, MAX_UNPACKED_BYTES, MOST_NAMES, read_approved, read_class_list
-from app.text.refusals import Malformed
+from app.rules.phrases import Malformed
 from tests.groups.class_lists.workbooks import SHEET, parts_of, text_row, with_sheet, xlsx, zipped
 
 SOUND = xlsx([["Ana"]])

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from app.groups.tournaments import pairer, stages
+from app.tournaments import pairer, stages
 from tests.hosting.operating import contents, sql, succeeds, watch_game
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.people import call, inbox_of, pass_hours

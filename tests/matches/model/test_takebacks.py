@@ -1,10 +1,10 @@
 import pytest
 
+from app.core.refusals import Conflict
 from app.matches.model.log import Kind
 from app.matches.model.state import Ply
 from app.matches.model.takebacks import takeback_point
 from app.matches.model.terms import Opponent, TimeControl
-from app.text.refusals import Conflict
 from tests.support.model import ORANGE, PINK, Model
 from tests.support.players import CAPTURE
 

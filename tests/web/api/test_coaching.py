@@ -3,8 +3,8 @@
 import pytest
 
 from app.engine import solver
+from app.review import totals
 from app.rules import Position, parse_squares
-from app.study import totals
 from tests.support.coaching import BLUNDER, simulated, worked_out
 from tests.support.groups import Group
 from tests.support.people import call
@@ -156,7 +156,7 @@ def test_a_leader_sees_sight_from_rounds_whose_review_was_lost(client, monkeypat
     group = Group(client, ["Ana", "Ben"])
     ana, ben = group.pupils.values()
     with monkeypatch.context() as lost:
-        lost.setattr("app.study.coaching.reviewer.Reviewer.later", lambda *_: None)
+        lost.setattr("app.review.reviewer.Reviewer.later", lambda *_: None)
         simulated(client, 4, 12, ana.token, ben.token)
     assert until(lambda: group.state()["members"][1]["sight"]) == worked_out(ana)["sight"]
 

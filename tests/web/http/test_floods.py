@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing
 import pytest
 from limits import RateLimitItemPerMinute
 
-from app.settings import Settings
-from app.web.http import limits, visit
-from app.web.http.admission import Admission
+from app.core.settings import Settings
+from app.web import limits, visit
+from app.web.routing import Admission
 from app.web.site import Site
 from tests.hosting.streams import page_socket
 from tests.support.players import LAYOUT, Seated, ok, pair

@@ -14,8 +14,8 @@ import pytest
 from limits import RateLimitItemPerMinute
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from app.web.http import limits
-from app.web.http.bodies import LINGER_BYTES
+from app.web import limits
+from app.web.bodies import LINGER_BYTES
 from tests.hosting.streams import events, page_socket, panel_at
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round, refused

@@ -6,8 +6,8 @@ import pytest
 from pydantic import ValidationError
 from starlette.testclient import WebSocketDenialResponse
 
-from app.settings import Settings
-from app.web.routers import ROUTERS
+from app.core.settings import Settings
+from app.main import ROUTERS
 from tests.hosting.operating import contents
 from tests.support.pages import Page, press, text_of
 from tests.support.people import id_of, key_of

@@ -1,8 +1,8 @@
 import pytest
 from fastapi.routing import APIRoute
 
-from app.web.http.routing import Router
-from app.web.routers import ROUTERS
+from app.main import ROUTERS
+from app.web.routing import Router
 from tests.support.site import site
 
 

@@ -6,14 +6,14 @@ from contextvars import copy_context
 
 import pytest
 
-from app.effort import ASKER, Account, Asker, Metered, MeteredThreads
+from app.core.accounting import REQUESTER, Account, Metered, MeteredThreads, Requester
 from app.engine.worker import Busy, Lane, Worker
-from app.web.http import turns
-from app.web.http.limits import TooMany
+from app.web import scheduler
+from app.web.limits import TooMany
 
 
 def run(scenario):
-    return asyncio.run(asyncio.wait_for(scenario(turns.Turns(enabled=True)), 20))
+    return asyncio.run(asyncio.wait_for(scenario(scheduler.Scheduler(enabled=True)), 20))
 
 
 async def spend(server, address, player, seconds):
@@ -68,7 +68,7 @@ def test_whoever_has_had_least_goes_first():
 
         for player, seconds in (("Ana", 3), ("Ben", 2), ("Cy", 1)):
             await spend(server, "school", player, seconds)
-        for number in range(turns.RUNNING["address"]):  # these never end, and so lose their places
+        for number in range(scheduler.RUNNING["address"]):  # these never end, and so lose their places
             await server.of("school", str(number)).take()
         await asyncio.gather(*map(ask, ["Ana", "Ana", "Ben", "Cy"]))
         return order
@@ -82,21 +82,21 @@ def test_a_wait_that_is_too_long_is_a_refusal(monkeypatch):
         await spend(server, "school", "Ana", 60)
         await server.of("school", "Ana").take()
 
-    monkeypatch.setattr(turns, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(scheduler, "PATIENCE_SECONDS", 0.05)
     with pytest.raises(TooMany):
         run(scenario)
 
 
 @pytest.mark.parametrize("on_a_thread", [False, True])
 def test_work_is_charged_to_its_asker(on_a_thread):
-    asker, other = Asker(Account(), Account()), Asker(Account(), Account())
+    asker, other = Requester(Account(), Account()), Requester(Account(), Account())
 
     async def work():
         await asyncio.sleep(0)
         return sum(range(200_000))
 
     async def scenario(_):
-        ASKER.set(asker)
+        REQUESTER.set(asker)
         if not on_a_thread:
             return await Metered(work())
         with MeteredThreads() as threads:
@@ -109,13 +109,17 @@ def test_work_is_charged_to_its_asker(on_a_thread):
 
 def test_the_solver_takes_the_lightest_first_and_refuses_only_the_flood(ready_engine):
     school, home, order, done = Account(), Account(), [], threading.Event()
-    askers = {"Ana": Asker(school, Account()), "Ben": Asker(school, Account()), "Cy": Asker(home, Account())}
+    askers = {
+        "Ana": Requester(school, Account()),
+        "Ben": Requester(school, Account()),
+        "Cy": Requester(home, Account()),
+    }
     askers["Ana"].charge(5)
     worker = Worker(dict.fromkeys(Lane, 2))
 
     def submit(name, job=None, **options):
         context = copy_context()
-        context.run(ASKER.set, askers[name])
+        context.run(REQUESTER.set, askers[name])
         context.run(worker.submit, Lane.ORDINARY, job or (lambda: order.append(name)), **options)
 
     submit("Ana")

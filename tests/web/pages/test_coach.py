@@ -6,26 +6,17 @@ import re
 import pytest
 from PIL import Image
 
+from app.core.system import wall_ms
 from app.engine import solver
 from app.engine.coach.exercises import Goal, exercise_id, parse_exercise_id
 from app.engine.coach.themes import THEMES
 from app.engine.puzzle_ids import puzzle_id
 from app.engine.puzzles import prove
 from app.rules import Position, parse_squares, square_name
-from app.study.coaching.lessons import LESSONS
-from app.study.coaching.mistakes import REST_MS
-from app.study.coaching.runs import RUN_MS
-from app.system import wall_ms
-from tests.support.coaching import (
-    BLUNDER,
-    exercise_on,
-    link,
-    right_square,
-    simulated,
-    solve,
-    worked_out,
-    wrong_square,
-)
+from app.training.lessons import LESSONS
+from app.training.mistakes import REST_MS
+from app.training.runs import RUN_MS
+from tests.support.coaching import BLUNDER, exercise_on, link, right_square, simulated, solve, worked_out, wrong_square
 from tests.support.groups import Group
 from tests.support.pages import Page, press, text_of
 from tests.support.people import call
@@ -104,7 +95,7 @@ def test_a_shared_moment_has_a_picture_of_its_position(browser, blundered):
 def test_a_mistake_is_stepped_through_and_comes_back_until_it_is_solved(browser, blundered, monkeypatch):
     ben = blundered[1]
     me, now = browser(ben), [wall_ms()]
-    monkeypatch.setattr("app.study.coaching.training.wall_ms", lambda: now[0])
+    monkeypatch.setattr("app.training.training.wall_ms", lambda: now[0])
     page, count = me.get(link(me.get(f"/m/{ben.id}/replay"), "better-pink")), 0
     while "/mistakes/" in page.url.path:
         assert "In round 1, Ben chose" in text_of(page)
@@ -170,7 +161,7 @@ def test_a_swap_puzzle_is_judged_by_the_solver(browser):
 
 def test_a_run_keeps_its_best_and_ends_on_time_or_at_three_misses(browser, monkeypatch):
     me, now = browser(), [wall_ms()]
-    monkeypatch.setattr("app.study.coaching.runs.wall_ms", lambda: now[0])
+    monkeypatch.setattr("app.training.runs.wall_ms", lambda: now[0])
     page = press(me, me.get("/run"), "Start")
     for _ in range(4):
         earlier, page = page, press(me, page, right_square(page))
@@ -234,7 +225,7 @@ def test_help_while_laying_is_only_against_the_computer(client, browser):
 def test_no_page_helps_with_a_board_that_two_people_are_playing(client, browser, blundered, monkeypatch):
     done = blundered[1]
     worked_out(done)
-    monkeypatch.setattr("app.study.coaching.training.wall_ms", lambda: wall_ms() + 2 * REST_MS)
+    monkeypatch.setattr("app.training.training.wall_ms", lambda: wall_ms() + 2 * REST_MS)
     position, me = Position.parse(LAYOUT, " ".join(BLUNDER[:4])), browser(done)
     puzzle = puzzle_id(next(filter(prove, (Position.parse(LAYOUT).after(each) for each in openings(4)))))
     pages = [f"/train/any/{exercise_id(Goal.SAFE, position)}", f"/m/{done.id}/mistakes/pink/1", f"/puzzles/{puzzle}"]

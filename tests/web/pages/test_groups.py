@@ -129,7 +129,7 @@ def test_two_pupils_play_their_pairing_on_one_tablet(client, browser):
 def test_a_leader_sees_who_is_stuck_and_is_warned_of_a_repeat(client, browser, monkeypatch):
     group = Group(client, NAMES[:2])
     cup, teacher = group.tournament(stages=2), browser(group.leader)
-    monkeypatch.setattr("app.web.views.groups.SETTLING_MS", 0)
+    monkeypatch.setattr("app.groups.views.SETTLING_MS", 0)
     waiting = teacher.get(f"/t/{cup.id}")
     assert "Not here: Ana, Ben." in text_of(waiting)
     for _ in range(2):
@@ -140,7 +140,7 @@ def test_a_leader_sees_who_is_stuck_and_is_warned_of_a_repeat(client, browser, m
     browser(cup.seat(pairing, "orange")).get(f"/m/{pairing['match']}")
     assert f"{names['pink']} has not opened the board." in text_of(teacher.get(f"/g/{group.id}"))
     browser(cup.seat(pairing, "pink")).get(f"/m/{pairing['match']}")
-    monkeypatch.setattr("app.groups.room.STUCK_MS", -1)
+    monkeypatch.setattr("app.groups.snapshot.STUCK_MS", -1)
     assert f"{names['orange']} has not moved for" in text_of(teacher.get(f"/g/{group.id}"))
 
     unseen = teacher.get(f"/t/{cup.id}/stages/1/1")

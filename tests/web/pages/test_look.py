@@ -4,16 +4,16 @@ import re
 
 import pytest
 
+from app.core.resources import STATIC
 from app.engine.rivals import Rival
 from app.matches.model.log import Entry, Kind
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Terms
 from app.matches.model.transitions import apply
-from app.players.faces import Face
-from app.resources import STATIC
+from app.matches.views.finale import comfort_for
+from app.players.profiles import Face
 from app.rules import Seat, Setup
-from app.web.render.assets import accepts_gzip
-from app.web.views.match.finale import comfort_for
+from app.web.assets import accepts_gzip
 from tests.support.pages import match_id_of, press, text_of
 from tests.support.people import call
 from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round

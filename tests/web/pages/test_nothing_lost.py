@@ -8,10 +8,10 @@ from urllib.parse import quote
 
 import pytest
 
-from app.players import kept_forms
-from app.storage.errors import Unavailable
-from app.study import zips
-from app.web.routers import ROUTERS
+from app.core.db.errors import Unavailable
+from app.main import ROUTERS
+from app.review import zips
+from app.web import kept_forms
 from tests.support.pages import Page, match_id_of, press, text_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 
@@ -94,8 +94,8 @@ def test_a_form_that_cannot_be_kept_is_handed_back_to_send_again(browser, monkey
     me = browser()
     method, address, fields = Page(me.get("/import")).pressing("Import")
     with monkeypatch.context() as broken:
-        broken.setattr("app.storage.store.Store.write", away)
-        broken.setattr("app.storage.store.Store.append", away)
+        broken.setattr("app.core.db.store.Store.write", away)
+        broken.setattr("app.core.db.store.Store.append", away)
         page = me.request(method, address, data=fields | {"text": RECORD})
     assert page.status_code == 503
     assert "/replay" in str(press(me, page, "Try again").url)
@@ -146,7 +146,7 @@ def test_mending_a_link_never_leaves_the_site(browser, path):
 
 def test_a_private_link_from_1_0_0_still_works(client, browser, monkeypatch):
     old = "Ab-_" * 10 + "xy_"
-    monkeypatch.setattr("app.web.pages.player.links.link_secret", lambda *_: old)
+    monkeypatch.setattr("app.matches.pages.links.link_secret", lambda *_: old)
     browser(Seated.create(client, name="Ana")).post("/link/device")
     assert "Play as Ana" in text_of(browser().post("/link", data={"link": f"http://any/link#{old}."}))
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from app.records.folding import fold, listed, says_nothing
 from app.rules import Malformed, phrase
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 _MONTH_SPELLINGS = listed(
     """january jan enero ene, february feb febrero, march mar marzo, april apr abril abr, may mayo, june jun junio,

@@ -7,7 +7,7 @@ from app.records.folding import Folded, any_of, fold, listed
 from app.records.typed.fields.sides import Sides, Who
 from app.records.typed.fields.words import speaks_of_play
 from app.rules import Malformed, Square, parse_square, phrase
-from app.text.phrases import excerpt
+from app.rules.phrases import excerpt
 
 _LETTER = r"[^\W\d_]"
 _LINKS = any_of(listed("and, then, to, y, luego, despues, a, x, move, jugada, turn, turno"))

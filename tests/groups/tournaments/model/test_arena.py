@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from hypothesis import given
 
-from app.groups.tournaments.model.arena import arena_pairs
+from app.tournaments.pairing.arena import arena_pairs
 from tests.support.tournaments import any_past, complete_pairings, field, meetings, seeded, seeds, wins
 
 

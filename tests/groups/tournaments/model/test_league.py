@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.groups.tournaments.model.league import LARGEST_COUNTED_FIELD, league_stage, league_stages_left
+from app.tournaments.pairing.league import LARGEST_COUNTED_FIELD, league_stage, league_stages_left
 from tests.support.tournaments import field, meetings, played, seeded, seeds, wins, worst_imbalance
 
 

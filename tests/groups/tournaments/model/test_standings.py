@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.groups.tournaments.model.results import Format, Pairing, Result
-from app.groups.tournaments.model.standings import standings
+from app.tournaments.pairing.results import Format, Pairing, Result
+from app.tournaments.pairing.standings import standings
 from tests.support.tournaments import any_past, field, seeded, seeds, wins
 
 

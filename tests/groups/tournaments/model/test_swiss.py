@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.groups.tournaments.model.results import Pairing, Result
-from app.groups.tournaments.model.stages import Stage
-from app.groups.tournaments.model.swiss import swiss_stage
+from app.tournaments.pairing.results import Pairing, Result
+from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.swiss import swiss_stage
 from tests.support.tournaments import (
     any_past,
     complete_pairings,

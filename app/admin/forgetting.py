@@ -1,0 +1,127 @@
+"""Being forgotten, which touches everything that is held on a player.
+
+The first transaction shuts them out. The rest are short, so that no move waits behind a long history, and can be
+repeated, so that any server finishes what a crash has left.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from sqlmodel import Session
+
+from app.admin.queries import erasing
+from app.core.db.store import Store
+from app.core.jobs import Background, gently
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
+from app.core.refusals import NotFound
+from app.core.system import wall_ms
+from app.engine import Busy
+from app.groups import membership
+from app.groups.cleanup import Cleanup
+from app.groups.queries import groups
+from app.matches.actions import Actions
+from app.matches.challenges import queries as challenge_queries
+from app.matches.queries import history
+from app.players import keys
+from app.players.keys import Proof
+from app.players.player import Player
+from app.players.queries import players
+
+ORPHAN_MS = 10_000
+"""By now, whoever was erasing a player would have taken another step."""
+LOOK_SECONDS = 5
+MATCHES_AT_ONCE = 40
+_ROWS_AT_ONCE = 500
+_PATIENCE_SECONDS = 5
+"""How long a request waits for the end, before it is answered with the work going on."""
+
+
+class Forgetting:
+    def __init__(self, store: Store, hub: Hub, actions: Actions, tidying: Cleanup, background: Background) -> None:
+        self._store, self._hub, self._actions, self._tidying = store, hub, actions, tidying
+        self._background = background
+
+    def start(self) -> None:
+        self._background.every(LOOK_SECONDS, self._take_up_orphans)
+
+    async def forget(self, proof: Proof) -> None:
+        """At the player's own wish."""
+        player, stopped = proof.device.player, asyncio.Event()
+
+        async def erase() -> None:
+            try:
+                await self._erase(player)
+            finally:
+                stopped.set()
+
+        await self._shut_out(player, lambda session: bool(keys.require(session, proof)))
+        self._background.start(("erase", player.id), erase)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopped.wait(), _PATIENCE_SECONDS)
+
+    async def remove(self, player: Player, only_if: Callable[[Session], bool] = lambda _: True) -> None:
+        """The same without their say, to the end. `only_if` is asked with the player locked."""
+        if await self._shut_out(player, only_if):
+            await self._erase(player)
+
+    async def leave_nobody_waiting(self, player: Player) -> None:
+        """Resign their matches with friends, and end their invites and challenges."""
+        while waiting := await self._store.read(_awaited, player.id):
+            for match_id in waiting:
+                with suppress(NotFound):
+                    await self._actions.walk_away(match_id, player)
+
+    async def _shut_out(self, player: Player, allowed: Callable[[Session], bool]) -> bool:
+        def write(session: Session) -> bool:
+            groups.lock_all(session.connection(), [group.id for group, _ in groups.of_player(session, player.id)])
+            players.lock(session, player.id)
+            if not allowed(session):
+                return False
+            membership.withdraw_everywhere(session, player.id)  # or an arena would pair them again
+            erasing.shut_out(session, player.id, wall_ms() + ORPHAN_MS)
+            return True
+
+        if done := await self._store.write(write):
+            self._hub.tell_everywhere(player_topic(player.id), "forgotten")
+        return done
+
+    async def _erase(self, player: Player) -> None:
+        await self.leave_nobody_waiting(player)
+        for group_id in await self._store.write(_leave_groups, player.id):
+            with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look
+                await self._tidying.tidy(group_id)
+        while await gently(self._store.write(_erase_some, player.id)):
+            pass
+        self._hub.tell_everywhere(player_topic(player.id), "forgotten")
+
+    async def _take_up_orphans(self) -> None:
+        for player_id in await self._store.read(erasing.due, wall_ms()):
+            self._background.start(("erase", player_id), partial(self._erase, Player(player_id)))
+
+
+def _awaited(session: Session, player_id: str) -> list[str]:
+    return history.open_with_friends(session, player_id, _ROWS_AT_ONCE) + challenge_queries.waiting_for(
+        session, player_id
+    )
+
+
+def _leave_groups(session: Session, player_id: str) -> list[str]:
+    group_ids = [group.id for group, _ in groups.of_player(session, player_id)]
+    membership.forget(session, player_id)
+    return group_ids
+
+
+def _erase_some(session: Session, player_id: str) -> bool:
+    """False once it is all done."""
+    erasing.hold(session, player_id, wall_ms() + ORPHAN_MS)
+    if (
+        erasing.leave_matches(session, player_id, MATCHES_AT_ONCE)
+        or erasing.leave_challenges(session, player_id, MATCHES_AT_ONCE)
+        or players.clear_some(session, player_id, _ROWS_AT_ONCE)
+    ):
+        return True
+    players.blank_out(session, player_id)
+    return False

@@ -1,0 +1,61 @@
+"""How a command reads the database, and how it changes it so that running servers hear."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from sqlmodel import Session
+
+from app.admin.lookup import Thing, identified
+from app.admin.queries import audit
+from app.cli.admin.descriptions import kind_of
+from app.cli.database import opened
+from app.cli.environment import read_settings
+from app.cli.terminal import fail, quoted
+from app.core.db.errors import explained
+from app.core.db.opening import open_database
+from app.core.refusals import NotFound, Unidentified
+from app.engine import Engine
+from app.main import UseCases, running
+from app.players.tables import PlayerRow
+
+T = TypeVar("T")
+_NOTICES_LEAVE_SECONDS = 0.1
+
+
+@contextmanager
+def reading() -> Iterator[Session]:
+    """Leave it before asking anything: it holds a snapshot."""
+    with opened() as database, explained(f"Cannot read {database.name}"):
+        audit.require_current(database)
+        with Session(database.reader) as session:
+            yield session
+
+
+def required(session: Session, typed: str) -> Thing:
+    return identified(session, typed) or fail(
+        f"No player, match, group or tournament has the id {quoted(typed)}. `watch-game find` looks one up by name."
+    )
+
+
+def required_player(session: Session, typed: str) -> PlayerRow:
+    thing = required(session, typed)
+    if not isinstance(thing, PlayerRow):
+        fail(f"That is a {kind_of(thing)}, and this is for a player. `watch-game find {thing.id}` lists its players.")
+    return thing
+
+
+def change(work: Callable[[UseCases], Awaitable[T]]) -> T:
+    async def run() -> T:
+        settings, engine = read_settings(), Engine()
+        engine.stop()  # whatever needs the solver is left to the servers
+        async with running(open_database(settings.database_url), engine, settings, serving=False) as uses:
+            result = await work(uses)
+            await asyncio.sleep(_NOTICES_LEAVE_SECONDS)
+            return result
+
+    try:
+        return asyncio.run(run())
+    except (NotFound, Unidentified):
+        fail("It has been removed in the meantime.")

@@ -1,0 +1,122 @@
+"""What every database offers, whichever kind it is."""
+
+import asyncio
+import json
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sqlalchemy import Connection, Engine
+
+from app.core.db.readers import THREADS
+
+Notice: TypeAlias = list[Any]
+
+PACKET_BYTES = 7000  # PostgreSQL's limit is 7,999
+
+
+class Notices(ABC):
+    """Batches what one turn of the event loop publishes. Subclasses carry the packets."""
+
+    def __init__(self, deliver: Callable[[str, Notice], None], reconnected: Callable[[], None]) -> None:
+        self.server_id = secrets.token_hex(4)
+        self._deliver = deliver
+        self._reconnected = reconnected
+        self._outbox: list[str] = []
+
+    @abstractmethod
+    async def start(self) -> None: ...
+
+    @abstractmethod
+    async def stop(self) -> None: ...
+
+    @abstractmethod
+    def _send(self, packet: str) -> None: ...
+
+    @property
+    def alone(self) -> bool:
+        """Whether it is known that no other server is listening."""
+        return False
+
+    def publish(self, *notice: object) -> None:
+        if self.alone:
+            return
+        if not self._outbox:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._outbox.append(json.dumps(notice, separators=(",", ":")))
+
+    def _flush(self) -> None:
+        lines, self._outbox = self._outbox, []
+        packet = self.server_id
+        for line in lines:
+            if len(packet) + len(line) > PACKET_BYTES:
+                self._send(packet)
+                packet = self.server_id
+            packet += "\n" + line
+        self._send(packet)
+
+    def _received(self, packet: str) -> None:
+        sender, *lines = packet.split("\n")
+        if sender != self.server_id:
+            for line in lines:
+                self._deliver(sender, json.loads(line))
+
+
+READERS = sum(THREADS.values())
+LOCK_WAIT_SECONDS = 2
+PLAY_WAIT_SECONDS = 4
+"""How long a server waits for what a move or a clock needs, its place in the queue included."""
+LONGEST_WAIT_SECONDS = 30
+"""The same for anything else."""
+
+
+class Database(ABC):
+    reader: Engine
+    """Each transaction sees one snapshot."""
+    writer: Engine
+    """Use it only inside `write_lock()`."""
+    name: str
+    """Where it is, fit for a message: it holds no password."""
+
+    def begin_serving(self) -> None:
+        """From now on keep to a server's limits on waiting. An operator's command may take longer."""
+        return
+
+    def unblock(self, error: Exception) -> bool:
+        """If a write failed on a frozen server's locks, take them from it. True if it is worth trying again."""
+        return False
+
+    @abstractmethod
+    def write_lock(self, wait_seconds: float = LOCK_WAIT_SECONDS + 1) -> AbstractContextManager[object]:
+        """Held around every write transaction. Its holder may itself be waiting for another program."""
+
+    @abstractmethod
+    def revision(self) -> str | None:
+        """`schema.revision_of` this database, found without changing or creating anything."""
+
+    @abstractmethod
+    def changing_schema(self) -> AbstractContextManager[Connection]:
+        """A transaction that other servers' migrations wait for, however long it takes."""
+
+    @abstractmethod
+    def notices(self, deliver: Callable[[str, Notice], None], reconnected: Callable[[], None]) -> Notices:
+        """The line to the other servers on this database."""
+
+    @abstractmethod
+    def in_use(self) -> bool:
+        """Whether any server is running on it."""
+
+    @abstractmethod
+    def save_to(self, file: Path) -> None:
+        """Write one snapshot of everything to a new SQLite file. Servers carry on meanwhile."""
+
+    @abstractmethod
+    def replace_with(self, file: Path, overwrite: bool) -> Path | None:
+        """Become what that SQLite file holds, wholly or not at all. Returns where the old contents are kept."""
+
+    def close(self) -> None:
+        self.reader.dispose()
+        self.writer.dispose()

@@ -1,0 +1,35 @@
+"""Bring a database up to this release's schema."""
+
+import re
+from pathlib import Path
+
+from app.core.db import schema
+from app.core.db.backup.snapshots import save
+from app.core.db.backup.whole_files import timestamped
+from app.core.db.database import Database
+from app.core.db.errors import explained
+from app.core.db.sqlite.database import SQLite
+from app.core.settings import data_folder
+
+
+def migrate(database: Database, backup_folder: Path | None = None) -> Path | None:
+    """If an older release's database had to be changed, returns the backup that was made first."""
+    latest, backup = schema.revisions()[0], None
+    with explained(f"Cannot open the database {database.name}"):
+        database.revision()  # refuses what is not ours before anything is touched
+        with database.changing_schema() as connection:
+            revision = schema.revision_of(connection, database.name)
+            if revision != latest:
+                backup = _back_up(database, backup_folder, latest) if revision else None
+                schema.upgrade(connection, latest)
+    return backup
+
+
+def _back_up(database: Database, folder: Path | None, coming: str) -> Path:
+    folder = folder or (database.path.parent if isinstance(database, SQLite) else data_folder())
+    name = re.sub(r"[^\w.-]", "_", Path(database.name).name)
+    file = timestamped(folder / f"{name}.before-{coming}")
+    with explained(f"The database is not upgraded, because its backup {file} cannot be written"):
+        folder.mkdir(parents=True, exist_ok=True)
+        save(database, file, overwrite=False)
+    return file

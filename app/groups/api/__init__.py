@@ -1,0 +1,1 @@
+"""The API for groups, their members and their lobby."""

@@ -1,0 +1,42 @@
+"""After a member has gone or a group is archived: ending the matches that can no longer go on."""
+
+from contextlib import suppress
+from functools import partial
+
+from app.core.refusals import NotFound
+from app.groups.presence import GroupPresence
+from app.matches.model.log import Forfeit, Kind
+from app.matches.writer import MatchWriter, Pending
+from app.rules import Seat
+from app.tournaments.director import Director
+
+
+class Cleanup:
+    def __init__(self, writer: MatchWriter, rooms: GroupPresence, director: Director) -> None:
+        self._writer, self._rooms, self._director = writer, rooms, director
+
+    async def tidy(self, group_id: str, gone: str | None = None) -> None:
+        """Whoever has gone loses their matches in it. In an archived group they are all stopped."""
+        self._rooms.tell(group_id)
+        with suppress(NotFound):
+            room = await self._rooms.read_for_all(group_id)
+            for tournament in room.tournaments:
+                if tournament.due_ms is not None:
+                    await self._director.tend(tournament.id)
+            for board in room.boards if room.group.archived else room.boards_of(gone):
+                if board.tournament is None:
+                    await self._writer.change(board.id, partial(_end, gone=gone))
+
+    async def stop(self, match_id: str) -> None:
+        """End one match, so that it counts for nobody."""
+        await self._writer.change(match_id, partial(_end, gone=None))
+
+
+async def _end(change: Pending, gone: str | None) -> None:
+    loser = change.match.seat_of(gone)
+    if change.state.playing and loser:
+        change.add(Kind.FORFEIT, loser, Forfeit.LEADER.value)
+    elif change.state.playing:
+        change.add(Kind.STOP)
+    elif change.state.open:
+        change.add(Kind.CANCEL, Seat.ORANGE)

@@ -1,0 +1,95 @@
+"""Who is in a group."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import case, exists, func, or_, update
+from sqlalchemy import select as core_select
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, select
+
+from app.groups.tables import GroupRow, MemberRow
+from app.matches.challenges.tables import BlockRow
+from app.matches.tables import SeatRow
+from app.players.tables import PlayerRow, TokenRow
+
+_group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(MemberRow.role)
+_INSIDE = ("leader", "member")
+NAME = func.coalesce(MemberRow.name, PlayerRow.name)
+
+
+def find(session: Session, group_id: str, player_id: str) -> MemberRow | None:
+    return session.get(MemberRow, (group_id, player_id))
+
+
+def every(session: Session, group_id: str) -> list[MemberRow]:
+    """Former members too."""
+    return list(session.exec(select(MemberRow).where(_group == group_id).order_by(col(MemberRow.joined_us))))
+
+
+def listed(session: Session, group_id: str, most: int) -> list[Any]:
+    """Rows of the member's columns, `shown_name`, `bot`, `face` and `sight`: leaders first, then the latest here."""
+    of_the_player = (col(PlayerRow.bot), col(PlayerRow.face), col(PlayerRow.sight))
+    query = core_select(MemberRow, NAME.label("shown_name"), *of_the_player).join(PlayerRow)
+    first = (case((_role == "leader", 0), else_=1), col(MemberRow.here_ms).desc())
+    return list(
+        session.connection().execute(query.where(_group == group_id, _role != "former").order_by(*first).limit(most))
+    )
+
+
+def name_of(session: Session, group_id: str, player_id: str) -> str | None:
+    name: str | None = session.exec(
+        select(NAME).select_from(MemberRow).join(PlayerRow).where(_group == group_id, _player == player_id)
+    ).first()
+    return name
+
+
+def count(session: Session, group_id: str, *roles: str) -> int:
+    return session.exec(select(func.count()).where(_group == group_id, _role.in_(roles))).one()
+
+
+def share_a_group(session: Session, one: str, other: str) -> bool:
+    """One in which they go by names that are not generated."""
+    theirs = aliased(MemberRow)
+    both = (col(theirs.group_id) == _group, col(theirs.player_id) == other, col(theirs.role).in_(_INSIDE))
+    mine = select(MemberRow.group_id).join(GroupRow).where(_player == one, _role.in_(_INSIDE), ~col(GroupRow.anonymous))
+    return session.exec(mine.where(exists().where(*both)).limit(1)).first() is not None
+
+
+def never_came(session: Session, group_id: str) -> list[str]:
+    """The players whom the group made, and who have never been seen in it or signed in anywhere."""
+    made = select(MemberRow.player_id).where(_group == group_id, MemberRow.made, MemberRow.here_ms == 0)
+    signed_in = exists().where(col(TokenRow.player_id) == _player)
+    return list(session.exec(made.where(~signed_in).order_by(col(MemberRow.joined_us))))
+
+
+def leads_any(session: Session, player_ids: Collection[str]) -> bool:
+    return (
+        session.exec(select(MemberRow.group_id).where(_player.in_(player_ids), _role == "leader").limit(1)).first()
+        is not None
+    )
+
+
+def has_played(session: Session, player_id: str) -> bool:
+    return session.exec(select(SeatRow.match_id).where(SeatRow.player_id == player_id).limit(1)).first() is not None
+
+
+def note_here(session: Session, group_id: str, player_ids: Collection[str], now_ms: int, until_ms: int) -> None:
+    """Someone who is waiting to play anyone goes on waiting for as long as they are here."""
+    seeks = col(MemberRow.seeks_until_ms)
+    still = case((seeks.between(now_ms, until_ms), until_ms), else_=seeks)
+    session.exec(
+        update(MemberRow)
+        .where(_group == group_id, _player.in_(player_ids))
+        .values(here_ms=now_ms, seeks_until_ms=still)
+    )
+
+
+def seeker(session: Session, group_id: str, player_id: str, now_ms: int) -> str | None:
+    """Someone else who will play anyone, unless either has stopped the other's challenges."""
+    blocker, blocked = col(BlockRow.player_id), col(BlockRow.other_id)
+    stopped = exists().where(
+        or_((blocker == player_id) & (blocked == _player), (blocker == _player) & (blocked == player_id))
+    )
+    seeking = (_group == group_id, _player != player_id, _role.in_(_INSIDE), col(MemberRow.seeks_until_ms) > now_ms)
+    return session.exec(select(MemberRow.player_id).where(*seeking, ~stopped).limit(1)).first()

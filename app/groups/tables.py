@@ -1,0 +1,53 @@
+"""Groups and their members. Whatever changes a group first locks its row."""
+
+from sqlalchemy import BigInteger, Double
+from sqlmodel import Field, SQLModel
+
+from app.core.db.tables import off
+
+
+class GroupRow(SQLModel, table=True):
+    __tablename__ = "group"
+
+    id: str = Field(primary_key=True)
+    name: str
+    code: str = Field(index=True, unique=True)
+    code_open: bool = True
+    approval: bool = False
+    hide_ratings: bool = False
+    takebacks: bool = True
+    beginner_help: bool = False
+    archived: bool = False
+    blocked: bool = off()
+    """By the operator. It is archived too, and nobody can open it."""
+    public: bool = Field(default=False, index=True)
+    anonymous: bool = False
+    """Whether its members have generated names. Once it has been public, they always do."""
+    results: int = 0
+    """How many `ResultRow`s it has."""
+
+
+class MemberRow(SQLModel, table=True):
+    __tablename__ = "member"
+
+    group_id: str = Field(primary_key=True, foreign_key="group.id", ondelete="CASCADE")
+    player_id: str = Field(primary_key=True, foreign_key="player.id", index=True)
+    role: str
+    """`leader`, `member`, `waiting` for approval, or `former`."""
+    name: str | None = None
+    """What the group calls them, if not by their own name."""
+    made: bool = False
+    """Whether the group made the player, and its leaders can still replace their key."""
+    joined_us: int = Field(sa_type=BigInteger)
+    here_ms: int = Field(default=0, sa_type=BigInteger)
+    """When they last had one of the group's pages or matches open."""
+    seeks_until_ms: int = Field(default=0, sa_type=BigInteger)
+    """Until when they will play anyone."""
+
+    # These follow from the results.
+    rating: float = Field(default=1500, sa_type=Double)
+    deviation: float = Field(default=350, sa_type=Double)
+    volatility: float = Field(default=0.06, sa_type=Double)
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0

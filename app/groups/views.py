@@ -1,0 +1,86 @@
+"""A group as one viewer sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from app.groups.access import Role
+from app.groups.snapshot import Board, GroupSnapshot, Member
+from app.players.names import told_apart
+from app.players.player import Player
+from app.rules import Phrase, counted, phrase
+from app.web.board.cells import Say
+from app.web.rendering import once_for
+
+SETTLING_MS = 12_000
+"""How long a class takes to reach its boards, and be noted there."""
+
+
+def plain_name(name: str | None) -> str | Phrase:
+    return name or phrase("Player")
+
+
+def names_in_room(room: GroupSnapshot, say: Say) -> Mapping[str, str]:
+    """Someone who is only waiting does not change what a member is called."""
+
+    def make() -> dict[str, str]:
+        everyone = told_apart({each.id: plain_name(each.name) for each in room.members.values()}, say)
+        return everyone | told_apart({each.id: plain_name(each.name) for each in room.inside}, say)
+
+    return once_for(room, say, make)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RoomView:
+    room: GroupSnapshot
+    names: Mapping[str, str]
+    me: Member | None
+    leads: bool
+    mine: list[Board]
+    go_to: str | None
+    """A live match that the viewer has been paired for, and has yet to open."""
+    free: list[Member]
+    """The others who are here and not at a live match."""
+    playing: Mapping[str, Board]
+
+    @property
+    def ranked(self) -> list[Member]:
+        played = (each for each in self.room.inside if each.won + each.drawn + each.lost)
+        return sorted(played, key=lambda each: -each.rating.value)
+
+    def name(self, player_id: str) -> str | Phrase:
+        return self.names.get(player_id) or plain_name(None)
+
+    def trouble(self, board: Board) -> Phrase | None:
+        """Why a leader might walk over to it."""
+        if board.idle_ms < SETTLING_MS:
+            return None
+        if len(board.absent) == len(board.players):
+            return phrase("Neither has opened the board.")
+        if board.absent:
+            return phrase("%(name)s has not opened the board.", name=self.name(board.absent[0]))
+        if board.stuck:
+            return counted(
+                "%(name)s has not moved for %(num)s minute.",
+                "%(name)s has not moved for %(num)s minutes.",
+                board.idle_ms // 60_000,
+                name=self.name(board.stuck),
+            )
+        return None
+
+
+def room_view(room: GroupSnapshot, viewer: Player | None, say: Say) -> RoomView:
+    role, viewer_id = room.role_of(viewer), viewer.id if viewer else ""
+    playing = {
+        each: board for board in room.boards if board.begun and not board.over_days for each in board.players.values()
+    }
+    mine = playing.get(viewer_id)
+    return RoomView(
+        room=room,
+        names=names_in_room(room, say),
+        me=room.members.get(viewer_id),
+        leads=role is Role.LEADER,
+        mine=room.boards_of(viewer_id),
+        go_to=mine.id if mine and viewer_id in mine.absent else None,
+        free=[each for each in room.inside if each.here and each.id not in playing and each.id != viewer_id],
+        playing=playing,
+    )

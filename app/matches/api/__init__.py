@@ -1,0 +1,1 @@
+"""The API for making, playing and following matches."""

@@ -1,0 +1,133 @@
+"""A match as the API shows it."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+
+from app.core.system import moment
+from app.matches.api import shapes
+from app.matches.model.seats import SeatedMatch
+from app.matches.remarks import Remark
+from app.matches.watching import Presence
+from app.rules import Round, Seat, Square, square_name
+from app.web.json_api import timestamp
+from app.web.visit import Visit
+
+
+def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime | None = None) -> shapes.State:
+    state = match.state
+    terms, clocks, series = state.terms, state.clocks, match.series
+    return {
+        "id": match.id,
+        "url": f"{base_url}/m/{match.id}",
+        "version": state.version,
+        "created_at": timestamp(moment(match.created_us)),
+        "settings": _settings(match),
+        "clocks": {
+            "orange_ms": clocks.left(Seat.ORANGE, now_ms),
+            "pink_ms": clocks.left(Seat.PINK, now_ms),
+            "running": clocks.running,
+        }
+        if clocks
+        else None,
+        "offer": {"type": state.offer.type, "by": state.offer.by} if state.offer else None,
+        "status": state.status,
+        "phase": state.phase,
+        "to_act": state.to_act,
+        "legal": _sorted_names(state.legal),
+        "players": {
+            "orange": _sitter(match, Seat.ORANGE),
+            "pink": _sitter(match, Seat.PINK) if state.joined else None,
+        },
+        "totals": {"orange": state.total(Seat.ORANGE), "pink": state.total(Seat.PINK)},
+        "winner": state.winner,
+        "rounds": [_round(each) for each in state.rounds],
+        "origin": terms.origin,
+        "resigned": state.resigned,
+        "beginner_help": terms.beginner_help,
+        "risky": _sorted_names(state.warnings),
+        "hint": None if state.hint is None else square_name(state.hint),
+        "claimable": state.idle,
+        "rematch": state.rematch,
+        "series": {"orange": series.orange, "pink": series.pink, "draws": series.draws},
+        "seat_links": sorted(state.seat_links),
+        "seats_shared": sorted(state.seats_shared),
+        "deadline": timestamp(deadline) if deadline else None,
+        "forfeit": state.forfeit,
+    }
+
+
+def _settings(match: SeatedMatch) -> shapes.MatchSettings:
+    terms = match.terms
+    settings: shapes.MatchSettings = {
+        "rounds": terms.rounds,
+        "setup": terms.setup,
+        "opponent": terms.opponent,
+        "level": terms.level,
+        "clock": {"seconds": terms.clock.seconds, "increment": terms.clock.increment} if terms.clock else None,
+    }
+    if terms.rival:
+        settings["rival"] = terms.rival
+    if terms.days_per_move:
+        settings["days_per_move"] = terms.days_per_move
+    if match.invited:
+        settings["invite"] = match.invited
+    if terms.group:
+        settings["group"], settings["takebacks"] = terms.group, terms.takebacks
+    if terms.tournament:
+        settings["tournament"] = terms.tournament
+    return settings
+
+
+def _sitter(match: SeatedMatch, seat: Seat) -> shapes.Sitter:
+    sitter: shapes.Sitter = {"name": str(match.name(seat)), "id": match.owner_here(seat)}
+    if match.is_bot(seat):
+        sitter["bot"] = True
+    return sitter
+
+
+def _round(round_: Round) -> shapes.Round:
+    position, outcome = round_.position, round_.outcome
+    return {
+        "layout": position.layout.text if position else None,
+        "starter": round_.starter,
+        "moves": list(map(square_name, round_.moves)),
+        "winner": outcome.winner if outcome else None,
+        "ending": outcome.ending if outcome else None,
+        "points": outcome.points if outcome else None,
+    }
+
+
+def _sorted_names(squares: tuple[Square, ...]) -> list[str]:
+    return sorted(map(square_name, squares))
+
+
+def presence_of(here: Presence, remarks: Sequence[Remark]) -> shapes.Presence:
+    said = next((each for each in reversed(remarks) if each.is_reaction), None)
+    return {
+        "orange": here.orange,
+        "pink": here.pink,
+        "watching": here.watching,
+        "reaction": {"id": said.id, "by": said.seat, "reaction": said.name} if said else None,
+    }
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+"""A state is full of enums, which pydantic's encoder takes apart in Python and this one takes as strings."""
+
+
+def shown_state(visit: Visit, match: SeatedMatch) -> shapes.State:
+    watching = visit.uses.watching
+    return state_of(match, visit.base_url, watching.now_ms(match), watching.deadline(match))
+
+
+def encode_state(visit: Visit, match: SeatedMatch) -> tuple[shapes.State, str]:
+    stamp, kept = visit.uses.watching.stamp(match), visit.site.encoded_states
+    key = (stamp, visit.base_url, visit.uses.watching.now_ms(match))
+    if key in kept:
+        return kept[key]
+    state = shown_state(visit, match)
+    encoded = state, _to_json(state)
+    if stamp:
+        kept[key] = encoded
+    return encoded

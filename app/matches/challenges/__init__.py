@@ -1,0 +1,1 @@
+"""Challenging someone by name, and the people whom a player has played."""

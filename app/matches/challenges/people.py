@@ -1,0 +1,74 @@
+"""The people whom a player has played, kept up to date in the commits of their matches."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from app.core.db.store import Store
+from app.matches.challenges import queries
+from app.matches.model.state import MatchState, Status
+from app.matches.queries import matches
+from app.matches.writer import Pending
+from app.players.player import Player
+from app.players.profiles import Someone
+from app.rules import Seat
+
+MOST_PEOPLE = 200
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Known(Someone):
+    """With the player's score against them, in matches."""
+
+    won: int
+    lost: int
+    drawn: int
+
+
+class People:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def played(self, player: Player, most: int = MOST_PEOPLE, *, blocked_too: bool = False) -> list[Known]:
+        """The latest first."""
+        return [
+            Known(
+                id=other.id,
+                name=other.name,
+                bot=other.bot,
+                chosen_face=other.face,
+                won=score.won,
+                lost=score.lost,
+                drawn=score.drawn,
+            )
+            for score, other in await self._store.read(queries.latest_acquaintances, player.id, most, blocked_too)
+        ]
+
+    async def blocked(self, player: Player) -> list[Someone]:
+        rows = await self._store.read(queries.blocked_by, player.id)
+        return [Someone(id=row.id, name=alias or row.name, bot=row.bot) for row, alias in rows]
+
+
+def keep_acquaintances(change: Pending) -> None:
+    before, after = change.match.state, change.state
+    begins = after.joined and (change.new or not before.joined)
+    if (begins or before.open != after.open) and all(change.match.owners.values()):
+        change.also(_write, change, begins)
+
+
+def _write(session: Session, change: Pending, begins: bool) -> None:
+    """The owners are read again, since one may just have been merged into another player."""
+    match = change.match
+    orange, pink = matches.owners_if_known(session, match.id) or (None, None)
+    if orange is None or pink is None:
+        return
+    if begins:
+        queries.meet(session, orange, pink, match.id, match.created_us)
+    gained = [now - then for now, then in zip(_result(change.state), _result(match.state), strict=True)]
+    if any(gained):
+        queries.add_result(session, orange, pink, *gained)
+
+
+def _result(state: MatchState) -> tuple[bool, bool, bool]:
+    over = state.status is Status.FINISHED
+    return state.winner is Seat.ORANGE, state.winner is Seat.PINK, over and state.winner is None

@@ -1,0 +1,1 @@
+"""Reads and writes of matches. Each takes a session and commits nothing."""

@@ -1,0 +1,98 @@
+"""Reading and writing one match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, bindparam, delete, update
+from sqlalchemy import select as core_select
+from sqlmodel import Session, col, select
+
+from app.core.db.tables import table_of
+from app.matches.tables import ActionRow, MatchRow, SeatRow
+from app.players.tables import PlayerRow
+
+_MATCH, _SEAT, _ACTION, _PLAYER = table_of(MatchRow), table_of(SeatRow), table_of(ActionRow), table_of(PlayerRow)
+_MATCH_BY_ID = core_select(_MATCH).where(_MATCH.c.id == bindparam("id"))
+_HOLDERS = (
+    core_select(_SEAT.c.player_id, _SEAT.c.seat, _PLAYER.c.bot, _PLAYER.c.face)
+    .join(_PLAYER, _PLAYER.c.id == _SEAT.c.player_id)
+    .where(_SEAT.c.match_id == bindparam("id"))
+)
+_ACTIONS_AFTER = (
+    core_select(_ACTION.c.type, _ACTION.c.seat, _ACTION.c.data, _ACTION.c.at_ms, _ACTION.c.clock_ms)
+    .where(_ACTION.c.match_id == bindparam("id"), _ACTION.c.seq > bindparam("seq"))
+    .order_by(_ACTION.c.seq)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    row: Row[*tuple[Any, ...]]
+    """The columns of `MatchRow`."""
+    holders: Sequence[Row[*tuple[Any, ...]]]
+    actions: Sequence[Row[*tuple[Any, ...]]]
+
+
+def load(session: Session, match_id: str, after_seq: int = 0) -> StoredMatch | None:
+    """A match, with the part of its log that follows `after_seq`."""
+    connection = session.connection()
+    row = connection.execute(_MATCH_BY_ID, {"id": match_id}).first()
+    if row is None:
+        return None
+    holders = connection.execute(_HOLDERS, {"id": match_id}).all()
+    actions = (
+        connection.execute(_ACTIONS_AFTER, {"id": match_id, "seq": after_seq}).all() if row.seq > after_seq else ()
+    )
+    return StoredMatch(row, holders, actions)
+
+
+def load_many(session: Session, match_ids: Sequence[str]) -> list[StoredMatch]:
+    return [stored for match_id in match_ids if (stored := load(session, match_id))]
+
+
+def seq_and_names(session: Session, match_ids: Sequence[str]) -> dict[str, tuple[int, str | None, str | None]]:
+    columns = select(MatchRow.id, MatchRow.seq, MatchRow.orange_name, MatchRow.pink_name)
+    rows = session.exec(columns.where(col(MatchRow.id).in_(match_ids), ~col(MatchRow.blocked)))
+    return {match_id: (seq, orange, pink) for match_id, seq, orange, pink in rows}
+
+
+def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) -> tuple[list[str], dict[str, int]]:
+    """The matches where the computer is overdue, and the nearest deadlines, in game time."""
+    since, due = col(MatchRow.computer_since_ms), col(MatchRow.due_ms)
+    overdue = session.exec(select(MatchRow.id).where(since < computer_before_ms).order_by(since).limit(most))
+    deadlines = session.exec(select(MatchRow.id, due).where(due.is_not(None)).order_by(due).limit(most))
+    return list(overdue), {match_id: due_ms for match_id, due_ms in deadlines if due_ms is not None}
+
+
+def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
+    session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us, open=True))
+    session.flush()
+
+
+def keep_only_holder(session: Session, match_id: str, seat: str, player_id: str) -> None:
+    others = (col(SeatRow.match_id) == match_id, col(SeatRow.seat) == seat, col(SeatRow.player_id) != player_id)
+    session.exec(delete(SeatRow).where(*others))
+
+
+def seat_pink(session: Session, match_id: str, player_id: str) -> None:
+    session.exec(update(MatchRow).where(col(MatchRow.id) == match_id).values(pink_id=player_id))
+
+
+def find(session: Session, match_id: str) -> MatchRow | None:
+    return session.get(MatchRow, match_id)
+
+
+def owners_if_known(session: Session, match_id: str) -> tuple[str | None, str | None] | None:
+    """`None` if they play under generated names."""
+    owners = select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id, ~col(MatchRow.anonymous))
+    return session.exec(owners).first()
+
+
+def name_at(session: Session, match_id: str, seat: str) -> str | None:
+    column = MatchRow.orange_name if seat == "orange" else MatchRow.pink_name
+    return session.exec(select(column).where(MatchRow.id == match_id)).first()
+
+
+def name_seat(session: Session, match_id: str, seat: str, name: str | None) -> None:
+    session.connection().execute(update(_MATCH).where(_MATCH.c.id == match_id).values({f"{seat}_name": name}))

@@ -1,0 +1,156 @@
+"""A match as one viewer sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from app.matches.model.seat_sharing import can_share
+from app.matches.model.state import Status
+from app.matches.remarks import LOST_SEAT, Remark
+from app.matches.views.cards import Card, cards_of
+from app.matches.views.finale import Finale, finale_of
+from app.matches.views.prompts import Prompt, prompt_for
+from app.matches.views.questions import Answers, answers_of, notices_of
+from app.matches.views.score_sheet import ScoreSheet, score_sheet_of
+from app.matches.views.toolbar import Controls, More, controls_of, more_of
+from app.matches.views.viewpoint import Viewpoint
+from app.matches.watching import Presence
+from app.rules import Phase, Phrase, Seat, Square, phrase
+from app.rules.position import PLACEMENTS
+from app.web.board import words
+from app.web.board.cells import Board, Say, Sign, board_of, layout_board
+
+_OPENING = 4
+"""For this many moves a spectator is still told how the round before ended."""
+
+
+@dataclass(slots=True, kw_only=True)
+class MatchView:
+    at: Viewpoint
+    board: Board
+    picked: Square | None
+    cards: tuple[Card, Card]
+    prompt: Prompt
+    finale: Finale | None
+    notice: Phrase | None
+    answers: Answers | None
+    idle_left_ms: int | None
+    deadline: datetime | None
+    """In the viewer's time zone."""
+    controls: Controls | None
+    more: More
+    sheet: ScoreSheet
+    title: str
+    announcement: str
+    sound: str
+    acted: str
+    """Changes whenever something that the viewer sent has been carried out."""
+    newcomer: bool
+    """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
+    round_before: tuple[Phrase, ...]
+    watching: int
+    may_share_device: bool
+    """As a group's match begins: whether the opponent has no device on it, and so may be sitting at this one."""
+    may_ask_for_seat: bool
+    lost_seat: bool
+    """Whether a visitor has just said that the opponent's seat is theirs."""
+
+
+def view_of(
+    at: Viewpoint,
+    say: Say,
+    *,
+    presence: Presence,
+    remarks: Sequence[Remark],
+    now_ms: int,
+    picked: Square | None = None,
+    deadline: datetime | None = None,
+) -> MatchView:
+    state, names = at.state, at.names
+    lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
+    prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+    finale = finale_of(at)
+    opening = at.held is None and at.index > 0 and not at.shown.outcome and len(at.shown.moves) < _OPENING
+    return MatchView(
+        at=at,
+        board=_board(at, picked),
+        picked=picked,
+        cards=cards_of(at, say, presence, remarks, now_ms),
+        prompt=prompt,
+        finale=finale,
+        notice=next(notices_of(at, answers), None),
+        answers=answers,
+        idle_left_ms=state.idle_left_ms(now_ms),
+        deadline=deadline,
+        controls=controls_of(at),
+        more=more_of(at),
+        sheet=score_sheet_of(at),
+        title=_title(
+            say, names[Seat.ORANGE], names[Seat.PINK] if state.joined or at.match.invited else None, at.calling
+        ),
+        announcement=_announcement(at, prompt, finale, say),
+        sound=_sound(at),
+        acted=_acted(at, remarks),
+        newcomer=at.held is not Seat.ORANGE and at.index == 0 and state.playing and not any(at.match.earlier),
+        round_before=words.ending_of(state.rounds[at.index - 1], names) if opening else (),
+        watching=presence.watching,
+        may_share_device=state.terms.group is not None and not answers and _alone_at_the_start(at, presence),
+        may_ask_for_seat=at.held is None and can_share(at.match),
+        lost_seat=lost_seat,
+    )
+
+
+def _alone_at_the_start(at: Viewpoint, presence: Presence) -> bool:
+    begins = at.state.playing and at.index == 0 and len(at.shown.moves) < PLACEMENTS
+    return begins and at.you is not None and not presence.here(at.you.other) and not at.state.terms.days_per_move
+
+
+def _board(at: Viewpoint, picked: Square | None) -> Board:
+    if at.laying:
+        advice = at.state.advice
+        return layout_board(at.match.draft, picked, advice.swap if advice and advice.value > 0 else ())
+    state = at.state
+    hint = [] if state.hint is None else [state.hint]
+    signs = {Sign.LEGAL: state.legal, Sign.RISKY: state.warnings, Sign.BEST: hint} if at.acting else None
+    return board_of(at.on_board, at.names, signs)
+
+
+@lru_cache(maxsize=1024)
+def _title(say: Say, orange: str, pink: str | None, calling: bool) -> str:
+    if pink is None:
+        return say(phrase("Invite a friend"))
+    if calling:
+        return say(phrase("Your turn: %(orange)s and %(pink)s", orange=orange, pink=pink))
+    return say(phrase("%(orange)s and %(pink)s", orange=orange, pink=pink))
+
+
+def _announcement(at: Viewpoint, prompt: Prompt, finale: Finale | None, say: Say) -> str:
+    news, heading = _news(at), say(prompt.heading)
+    told = [say(news)] if news else []
+    told.append(heading if heading.endswith("!") else heading + ".")
+    comfort = [finale.comfort] if finale and finale.comfort else []
+    return " ".join([*told, *map(say, [*(prompt.lines if at.shown.outcome else ()), *comfort])])
+
+
+def _news(at: Viewpoint) -> Phrase | None:
+    shown = at.shown
+    if at.state.took_back:
+        return phrase("%(name)s took a move back.", name=at.names[at.state.took_back])
+    if shown.phase is Phase.PLACE and not shown.moves:
+        return phrase("The tiles are laid.")
+    played_out = shown.outcome is None or (shown.position is not None and shown.position.ending is not None)
+    return words.last_move(shown, at.names) if played_out else None
+
+
+def _sound(at: Viewpoint) -> str:
+    if at.state.status is Status.FINISHED and at.state.winner:
+        return "lose" if at.you is at.state.winner.other else "fanfare"
+    if at.shown.outcome:
+        return "lose" if at.you is at.shown.outcome.winner.other else "win"
+    return "move" if at.shown.moves else "lay"
+
+
+def _acted(at: Viewpoint, remarks: Sequence[Remark]) -> str:
+    seq = at.state.acted_by(at.you) if at.you else max(at.state.acted)
+    return f"{seq} {''.join(each.id for each in remarks if each.seat is at.you and each.is_reaction)}"

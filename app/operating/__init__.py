@@ -1,1 +1,0 @@
-"""What an operator does to a site, by a command or by a setting."""

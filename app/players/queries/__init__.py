@@ -1,0 +1,1 @@
+"""Reads and writes of players and their devices. Each takes a session and commits nothing."""

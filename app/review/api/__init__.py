@@ -1,0 +1,1 @@
+"""The API for history, records, reviews, analysis and statistics."""

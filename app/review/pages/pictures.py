@@ -1,0 +1,63 @@
+"""A position as a picture: to save, or for a chat app to show beside a link."""
+
+import asyncio
+
+from cachetools import LRUCache
+from resvg_py import svg_to_bytes
+from starlette.responses import Response
+
+from app.matches.views.viewpoint import viewpoint_of
+from app.review.pages.review import index_of
+from app.rules import Position, Round, Seat
+from app.web import answers, limits
+from app.web.board.cells import board_of, round_at
+from app.web.board.showcase import pawn_names
+from app.web.routing import Router
+from app.web.visit import Visit, Visitor
+
+_KEPT = 64
+
+
+class Previews:
+    def __init__(self) -> None:
+        self._drawn: LRUCache[str, bytes] = LRUCache(_KEPT)
+        self._one_at_a_time = asyncio.Lock()
+
+    async def png_of(self, svg: str) -> bytes:
+        async with self._one_at_a_time:
+            if svg not in self._drawn:
+                self._drawn[svg] = await asyncio.to_thread(svg_to_bytes, svg_string=svg, skip_system_fonts=True)
+            return self._drawn[svg]
+
+
+router = Router(include_in_schema=False)
+
+
+@router.get("/picture.svg")
+async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = Seat.ORANGE) -> Response:
+    return _download(visit, round_at(Position.parse(layout, moves), starter))
+
+
+@router.get("/m/{match_id}/picture")
+async def picture_of_match(visit: Visitor, match_id: str) -> Response:
+    match = await visit.uses.watching.read(match_id)
+    return _download(visit, viewpoint_of(match, visit.player_id, visit.renderer.say).on_board)
+
+
+@router.get("/m/{match_id}/replay/{number}/{ply}/preview.png")
+async def preview(visit: Visitor, match_id: str, number: int, ply: int) -> Response:
+    """It holds nothing from the solver, so it is the same for everyone. Chat apps do not draw SVG."""
+    visit.limit(limits.PREVIEWS)
+    match = await visit.uses.watching.read(match_id)
+    round_ = match.state.rounds[index_of(match, number, ply)].rewound(ply)
+    png = await visit.site.previews.png_of(_svg(visit, round_, wide=True))
+    return Response(png, media_type="image/png", headers={"cache-control": "public, max-age=3600"})
+
+
+def _svg(visit: Visit, round_: Round, *, wide: bool = False) -> str:
+    board = board_of(round_, pawn_names(visit.renderer.say))
+    return visit.renderer.render("web/board/picture.svg", board=board, wide=wide)
+
+
+def _download(visit: Visit, round_: Round) -> Response:
+    return answers.download(_svg(visit, round_), "image/svg+xml", "watch-position.svg")

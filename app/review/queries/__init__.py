@@ -1,0 +1,1 @@
+"""Reads and writes of reviews and statistics. Each takes a session and commits nothing."""

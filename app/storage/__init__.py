@@ -1,1 +1,0 @@
-"""Tables and queries. This package knows SQLite from PostgreSQL so that nothing else has to."""

@@ -1,1 +1,0 @@
-"""Reads and writes, one module for each thing that is stored. Each takes a session and commits nothing."""

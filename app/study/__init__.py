@@ -1,1 +1,0 @@
-"""Looking back and getting better: history, statistics, review, practice, puzzles, import and export."""

@@ -1,1 +1,0 @@
-"""Getting better: sight, the moments of a match, mistakes, exercises, lessons, runs and the ladder."""

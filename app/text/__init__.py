@@ -1,1 +1,0 @@
-"""Words for people: phrases that are translated when shown, refusals, and what a name may be."""

@@ -1,0 +1,222 @@
+"""What leaders and members do about a tournament."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session
+
+from app.core.db.store import Store
+from app.core.refusals import Conflict
+from app.core.system import is_id, new_id
+from app.groups import access, membership
+from app.groups.access import Role
+from app.groups.presence import GroupPresence
+from app.matches.game_time import GameTime
+from app.players.device import Device
+from app.players.player import Player, is_player_id
+from app.rules import Malformed, phrase
+from app.tournaments import progress, queries
+from app.tournaments.director import Director
+from app.tournaments.pairer import SMALL_FIELD
+from app.tournaments.pairing.results import Format, Result
+from app.tournaments.pairing.stages import Stage
+from app.tournaments.plans import Plan
+from app.tournaments.progress import By, Closing, Status
+from app.tournaments.rulings import Rulings
+from app.tournaments.snapshot import TournamentSnapshot, found, locked, read_sheet
+from app.tournaments.stages import needs_a_warning, next_stage, store_stage
+from app.tournaments.tables import EntrantRow, TournamentRow
+
+MOST_UNFINISHED = 10
+
+
+class Tournaments:
+    def __init__(
+        self, store: Store, rooms: GroupPresence, director: Director, rulings: Rulings, time: GameTime
+    ) -> None:
+        self._store, self._rooms, self._director, self._rulings, self._time = store, rooms, director, rulings, time
+
+    async def read(self, tournament_id: str, viewer: Player | None) -> tuple[TournamentSnapshot, Role | None]:
+        def read(session: Session) -> tuple[TournamentSnapshot, Role | None]:
+            _, role = access.visible(session, found(session, tournament_id).group_id, viewer)
+            return read_sheet(session, tournament_id), role
+
+        return await self._store.read(read)
+
+    async def whole(self, tournament_id: str, viewer: Player | None) -> tuple[TournamentSnapshot, Role | None]:
+        """The same, once every open pairing has its match."""
+        sheet, role = await self.read(tournament_id, viewer)
+        if all(each.match for each in sheet.open):
+            return sheet, role
+        await self._director.tend(tournament_id)
+        return await self.read(tournament_id, viewer)
+
+    async def sheet(self, tournament_id: str) -> TournamentSnapshot:
+        """For a caller that has seen to it that its viewers may see the group."""
+        return await self._store.read(read_sheet, tournament_id)
+
+    async def group_of(self, tournament_id: str) -> str:
+        return (await self._store.read(found, tournament_id)).group_id
+
+    def left_ms(self, sheet: TournamentSnapshot) -> int | None:
+        """Of an arena's minutes, while it still pairs."""
+        pairing = sheet.status is Status.RUNNING and not sheet.row.closing
+        return max(0, sheet.row.ends_ms - self._time.peek()) if sheet.row.ends_ms and pairing else None
+
+    async def repeats_ahead(self, sheet: TournamentSnapshot) -> Stage | None:
+        """The next stage, if it cannot avoid a repeat or a second bye. In a large field it always can."""
+        if sheet.format is not Format.SWISS or not sheet.between_stages or len(sheet.present) > SMALL_FIELD:
+            return None
+        stage = await next_stage(sheet)
+        return stage if stage and needs_a_warning(sheet, stage) else None
+
+    async def create(self, group_id: str, leader: Player, plan: Plan, player_ids: Sequence[str], once: str = "") -> str:
+        """`once` is an id chosen beforehand, so that a form which is sent twice makes one tournament."""
+        tournament_id = once if is_id(once) else new_id()
+
+        def write(session: Session) -> None:
+            group = access.led(session, group_id, leader)
+            if queries.find(session, tournament_id):
+                return
+            if len(queries.unfinished(session, group_id)) >= MOST_UNFINISHED:
+                reason = phrase(
+                    "A group can have %(most)s unfinished tournaments. End one first.", most=MOST_UNFINISHED
+                )
+                raise Conflict("too_many_tournaments", reason)
+            row = plan.row(tournament_id, group)
+            session.add(row)
+            session.flush()
+            _enter(session, row, player_ids)
+
+        await self._store.write(write)
+        self._rooms.tell(group_id)
+        return tournament_id
+
+    async def start_stage(
+        self,
+        tournament_id: str,
+        leader: Player,
+        number: int | None = None,
+        *,
+        warned: bool = True,
+        without: Sequence[str] = (),
+    ) -> None:
+        """With a `number`, only that stage is started, so that a second press does nothing."""
+        asked = number
+        while True:
+            sheet = await self._led(tournament_id, leader)
+            if number is not None and number <= sheet.row.stage:
+                return
+            _require_between_stages(sheet, asked)
+            if absent := [each for each in sheet.present if each in without]:
+                if await next_stage(sheet, without=absent) is None:
+                    raise _too_few()
+                await self.withdraw(tournament_id, leader, absent, By.ABSENCE)
+                continue
+            asked, stage = sheet.row.stage + 1, await next_stage(sheet)
+            if stage is None:
+                raise _too_few()
+            if needs_a_warning(sheet, stage) and not warned:
+                raise Conflict(
+                    "repeats_ahead", phrase("This stage cannot avoid a repeat. Read the warning, and start it again.")
+                )
+            if await self._store.write(store_stage, sheet, stage, await self._time.now() if sheet.row.minutes else 0):
+                break
+        await self._tend(sheet.row)
+
+    async def enter(self, tournament_id: str, asker: Device, player_ids: Sequence[str]) -> None:
+        """Late or back again, they are paired from the next stage. Members can enter themselves, and leaders anyone."""
+
+        def write(session: Session) -> TournamentRow:
+            row = locked(session, tournament_id)
+            membership.take_part(session, row.group_id, asker)
+            entrant = queries.entrant(session, row.id, asker.player.id)
+            if list(player_ids) != [asker.player.id] or (entrant and entrant.withdrawn == By.LEADER):
+                access.led(session, row.group_id, asker.player)
+            progress.reopen_league(session, row, player_ids)
+            _require_unfinished(row.status, row.closing)
+            _enter(session, row, player_ids)
+            progress.changed(session, row)
+            return row
+
+        await self._tend(await self._store.write(write))
+
+    async def withdraw(self, tournament_id: str, asker: Player, player_ids: Sequence[str], by: By = By.LEADER) -> None:
+        """They lose a match that is under way, and are not paired again."""
+
+        def write(session: Session) -> TournamentRow:
+            row, own = locked(session, tournament_id), list(player_ids) == [asker.id]
+            (access.visible if own else access.led)(session, row.group_id, asker)
+            for player_id in player_ids:
+                if not (is_player_id(player_id) and queries.entrant(session, row.id, player_id)):
+                    raise Malformed("not_entered", phrase("That player is not in this tournament."))
+                if row.status != Status.FINISHED:
+                    progress.withdraw(session, row, player_id, By.SELF if own else by)
+            return row
+
+        await self._tend(await self._store.write(write))
+
+    async def set_result(
+        self, tournament_id: str, leader: Player, stage: int, board: int, result: Result, seen: str | None = None
+    ) -> None:
+        """It ends a match that is under way, and corrects one that has ended. `seen` is the result that it had."""
+        sheet = await self._led(tournament_id, leader)
+        paired = sheet.pairing(stage, board)
+        if seen is not None and (paired.result or "") not in (seen, result):
+            raise Conflict("stale", phrase("That match has just got a result. Look again before you change it."))
+        await self._rulings.rule(tournament_id, paired, result, correcting=True)
+        await self._tend(sheet.row)
+
+    async def end(self, tournament_id: str, leader: Player, *, by_points: bool) -> None:
+        def write(session: Session) -> TournamentRow:
+            row = locked(session, tournament_id)
+            access.led(session, row.group_id, leader)
+            progress.close(session, row, Closing.POINTS if by_points else Closing.VOID)
+            return row
+
+        await self._tend(await self._store.write(write))
+
+    async def _led(self, tournament_id: str, leader: Player) -> TournamentSnapshot:
+        def read(session: Session) -> TournamentSnapshot:
+            access.led(session, found(session, tournament_id).group_id, leader, lock=False)
+            return read_sheet(session, tournament_id)
+
+        return await self._store.read(read)
+
+    async def _tend(self, row: TournamentRow) -> None:
+        self._rooms.tell(row.group_id)
+        await self._director.tend(row.id)
+
+
+def _enter(session: Session, row: TournamentRow, player_ids: Sequence[str]) -> None:
+    seed = queries.next_seed(session, row.id)
+    for number, player_id in enumerate(dict.fromkeys(player_ids)):
+        try:
+            access.member_of(session, row.group_id, player_id)
+        except Conflict as refusal:
+            raise Malformed(refusal.code, refusal.reason) from None
+        if entrant := queries.entrant(session, row.id, player_id):
+            entrant.withdrawn = None
+        else:
+            session.add(EntrantRow(tournament_id=row.id, player_id=player_id, seed=seed + number))
+    if (
+        queries.next_seed(session, row.id) > seed
+        and len(queries.entrants(session, row)) > access.MOST_MEMBERS + access.MOST_LEADERS
+    ):
+        raise Conflict("group_full", phrase("This tournament is full."))
+
+
+def _too_few() -> Conflict:
+    return Conflict("too_few_players", phrase("A stage needs at least two players who can be paired."))
+
+
+def _require_unfinished(status: str, closing: str | None) -> None:
+    if status == Status.FINISHED or closing:
+        raise Conflict("tournament_over", phrase("This tournament has no more stages."))
+
+
+def _require_between_stages(sheet: TournamentSnapshot, asked: int | None) -> None:
+    _require_unfinished(sheet.status, sheet.row.closing)
+    if not sheet.between_stages or asked not in (None, sheet.row.stage + 1):
+        raise Conflict(
+            "stage_open", phrase("The stage is still being played. Wait for its matches, or set their results.")
+        )

@@ -1,0 +1,1 @@
+"""Getting better: the tutorial, lessons, puzzles, a player's own mistakes, and the ladder of rivals."""

@@ -1,0 +1,33 @@
+"""Which of the computer's opponents a player has beaten, and whom to play next."""
+
+from dataclasses import dataclass
+
+from app.core.db.store import Store
+from app.engine.rivals import LADDER, Rival
+from app.matches.queries.history import key_of_rival
+from app.players.player import Player
+from app.review.totals import Tally, Totals, totals_of
+
+
+@dataclass(frozen=True, slots=True)
+class Climb:
+    tallies: dict[Rival, Tally]
+
+    @property
+    def beaten(self) -> list[Rival]:
+        return [rival for rival in LADDER if self.tallies[rival].won]
+
+    @property
+    def next(self) -> Rival:
+        """The one above the strongest that has been beaten."""
+        return (self.beaten[-1].above or LADDER[-1]) if self.beaten else LADDER[0]
+
+
+class Ladder:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def of(self, player: Player | None) -> Climb:
+        against = (await self._store.read(totals_of, player.id) if player else Totals()).against
+        met = {rival: against.get(key_of_rival(rival)) for rival in LADDER}
+        return Climb({rival: each.tally if each else Tally() for rival, each in met.items()})

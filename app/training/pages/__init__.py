@@ -1,0 +1,1 @@
+"""The pages of the tutorial, lessons, puzzles, the run and the ladder."""

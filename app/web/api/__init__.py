@@ -1,1 +1,0 @@
-"""The public JSON API, described in docs/api.md."""

@@ -1,0 +1,1 @@
+"""Drawing a board, and saying in words what happened on it."""

@@ -1,0 +1,133 @@
+"""Every failure becomes JSON for a program, a note for htmx, a form shown again, or a friendly page."""
+
+from contextlib import suppress
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Match
+
+from app.core.db.errors import Unavailable
+from app.core.refusals import BadKey, ByTheOperator, Conflict, Forbidden, NotFound, SignedOut, Unidentified
+from app.engine import Busy
+from app.rules import Malformed, Refusal, phrase
+from app.web import answers, cookies, forms
+from app.web.bodies import CutShort
+from app.web.limits import TooLarge, TooMany
+from app.web.mangled_links import tidy_path
+from app.web.validation import malformed
+from app.web.visit import SomeoneElse, Visit
+
+_STATUSES: dict[type[Refusal], int] = {
+    Unidentified: 401,
+    BadKey: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    SomeoneElse: 409,
+    TooLarge: 413,
+    TooMany: 429,
+    Busy: 429,
+    Unavailable: 503,
+}
+
+
+def status_of(refusal: Refusal) -> int:
+    return next((_STATUSES[kind] for kind in type(refusal).__mro__ if kind in _STATUSES), 422)
+
+
+def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None) -> Response:
+    """Answer at once, without reading the request's body or the database."""
+    visit, status = Visit(request), status or status_of(refusal)
+    response: Response
+    if visit.for_api or request.scope["type"] == "websocket":
+        response = JSONResponse({"error": refusal.code, "message": visit.renderer.say(refusal.reason)}, status)
+    elif visit.from_htmx:
+        response = answers.fragment(visit, "", status, _for_a_person(refusal).reason)
+    else:
+        response = answers.problem(visit, _for_a_person(refusal).reason, status)
+    if status in (429, 503):
+        response.headers["retry-after"] = str(refusal.retry_seconds if isinstance(refusal, TooMany) else 1)
+    if status == 401:
+        response.headers["www-authenticate"] = "Bearer"
+    return response
+
+
+def _for_a_person(refusal: Refusal) -> Refusal:
+    unknown = Refusal(refusal.code, phrase("This browser has not played here yet."))
+    return unknown if isinstance(refusal, Unidentified) else refusal
+
+
+async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Response:
+    visit, method = Visit(request), request.scope.get("method")
+    if isinstance(refusal, ByTheOperator) and (contact := visit.site.settings.contact):
+        refusal.reason = phrase("%(reason)s To ask why: %(contact)s", reason=refusal.reason, contact=contact)
+    if visit.for_api or isinstance(refusal, CutShort):
+        return refuse(request, refusal)
+    if method == "POST" and (not visit.from_htmx or isinstance(refusal, SomeoneElse)):
+        with suppress(Unavailable):
+            await visit.identify()
+        if isinstance(refusal, Unavailable):  # keeping the form would be a second wait for the same database
+            return answers.problem(visit, refusal.reason, status_of(refusal), resend=await visit.sent())
+        if isinstance(refusal, SignedOut):
+            visit.cookies.delete(cookies.NEXT_PLAYER)
+        return await forms.send_back(visit, _for_a_person(refusal), status_of(refusal))
+    lost = method == "GET" and isinstance(refusal, NotFound) and not visit.path.startswith("/static/")
+    if lost and (tidy := tidy_path(visit.path)) != visit.path:
+        return answers.redirect(visit, tidy + visit.query)
+    return refuse(request, refusal)
+
+
+async def _handle(request: HTTPConnection, error: Exception) -> Response:
+    match error:
+        case Refusal():
+            return await _refuse_or_redirect(request, error)
+        case RequestValidationError():
+            in_path = any(each["loc"][0] == "path" for each in error.errors())
+            return await _refuse_or_redirect(request, no_such_page() if in_path else malformed(error.errors()))
+        case HTTPException(status_code=404):
+            if request.scope.get("method") == "GET":
+                return await _refuse_or_redirect(request, no_such_page())
+            return refuse(request, no_such_page())
+        case HTTPException(status_code=405):
+            wrong_method = Refusal("wrong_method", phrase("This address cannot be used in that way."))
+            response = refuse(request, wrong_method, 405)
+            response.headers["allow"] = ", ".join(_methods_at(request))
+            return response
+        case HTTPException(status_code=400) if isinstance(error.__cause__, Refusal):  # raised in reading the body
+            return refuse(request, error.__cause__)
+        case HTTPException(status_code=400) | ClientDisconnect():  # how FastAPI refuses a body that it cannot parse
+            return refuse(request, Malformed("invalid_input", phrase("What was sent cannot be read.")))
+        case HTTPException():
+            refused = Refusal("refused", phrase("The server refused that."))
+            return _with_headers(refuse(request, refused, error.status_code), error)
+        case _:
+            return refuse(request, Refusal("server_error", phrase("Something went wrong on our side.")), 500)
+
+
+def _methods_at(request: HTTPConnection) -> list[str]:
+    """Each method has a route of its own, and the router names only the first."""
+    methods = [
+        method
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        if any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
+    ]
+    if "GET" in methods and not request.scope["path"].endswith("/events"):  # as `Guards` has it
+        methods.insert(1, "HEAD")
+    return methods
+
+
+def _with_headers(response: Response, error: HTTPException) -> Response:
+    response.headers.update(error.headers or {})
+    return response
+
+
+def no_such_page() -> NotFound:
+    return NotFound("not_found", phrase("There is no page at this address. The link may have been cut short."))
+
+
+def install(app: FastAPI) -> None:
+    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, _handle)

@@ -1,1 +1,0 @@
-"""What every route shares: guards, limits, cookies, who is asking, answers, errors and monitoring."""

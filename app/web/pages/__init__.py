@@ -1,1 +1,0 @@
-"""The routes of the pages and their partials."""

@@ -1,1 +1,0 @@
-"""The coach's pages: exercises, lessons, mistakes, the run and the ladder."""

@@ -1,1 +1,0 @@
-"""The pages for looking back and getting better."""

@@ -1,1 +1,0 @@
-"""Making markup: templates, the board, languages and static files."""

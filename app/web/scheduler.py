@@ -1,0 +1,175 @@
+"""Sharing the processor. Work that someone asked for waits its turn, and those who have had least go first.
+
+Nothing has a price list: each request is charged the processor time that it took, so a new route needs no entry.
+"""
+
+import asyncio
+import time
+from collections import deque
+from contextlib import suppress
+
+from cachetools import LRUCache
+
+from app.core.accounting import LIGHT, SLIGHT, Account, Requester
+from app.web.limits import TooMany
+
+SHARE = 0.35
+"""The part of a core that all such work together may take while matches are being played. The rest is theirs."""
+PLAYING_SECONDS = 30
+"""How long after a move matches count as being played."""
+SAVED_SECONDS = 2.5
+"""How much of an unused share is kept, for a class that all press at once."""
+RESERVED_SECONDS = 1.5
+"""How much of that is kept from a player whose use is not light."""
+OWED_SECONDS = 1
+RUNNING = {"player": 2, "address": 8}
+WAITING = {"player": 200, "address": 600}
+PLACE_SECONDS = 1
+"""A request gives up its place among the running after this long, so that a slow link keeps nobody out."""
+PATIENCE_SECONDS = 15
+_LOOK_SECONDS = 0.01
+_ACCOUNTS = 20_000
+
+
+class _Party(Account):
+    """An address or a player."""
+
+    __slots__ = ("running", "waiting")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running = self.waiting = 0
+
+
+class Ticket(Requester):
+    """One request's standing. Until it has been taken, its work counts against the asker and not against the share."""
+
+    __slots__ = ("_turns", "place", "taken")
+    address: _Party
+    player: _Party
+
+    def __init__(self, turns: "Scheduler", address: _Party, player: _Party) -> None:
+        super().__init__(address, player)
+        self._turns, self.taken = turns, False
+        self.place: asyncio.TimerHandle | None = None
+
+    def charge(self, seconds: float) -> None:
+        super().charge(seconds)
+        if self.taken:
+            self._turns.spent += seconds
+
+    async def take(self) -> None:
+        await self._turns.wait_for(self, PATIENCE_SECONDS)
+
+    async def give_way(self) -> None:
+        await super().give_way()
+        await self._turns.wait_for(self, None)
+
+    def end(self) -> None:
+        if self.place:
+            self.place.cancel()
+            self.place = None
+            self.address.running -= 1
+            self.player.running -= 1
+            self._turns.look_soon()
+
+
+class Scheduler:
+    """Counted in each server process. When it is not `enabled`, work is charged and nothing waits."""
+
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._parties: LRUCache[tuple[str, str], _Party] = LRUCache(_ACCOUNTS)
+        self._queues: dict[_Party, dict[_Party, deque[tuple[Ticket, asyncio.Future[None]]]]] = {}
+        self._look: asyncio.Handle | None = None
+        self._saved, self._saved_at, self._moved_at = SAVED_SECONDS, time.monotonic(), -float(PLAYING_SECONDS)
+        self.spent = self._settled = 0.0
+
+    def of(self, address: str, player: str) -> Ticket:
+        """All who show no identity at an address count as one player."""
+        return Ticket(self, self._party("address", address), self._party("player", player or address))
+
+    def note_move(self) -> None:
+        self._moved_at = time.monotonic()
+
+    async def wait_for(self, turn: Ticket, patience: float | None) -> None:
+        if not self._enabled:
+            return
+        turn.end()
+        address, player = turn.address, turn.player
+        if not player.waiting and self._may_start(address, player, self._left()):
+            self._start(turn)
+            return
+        if patience and (player.waiting >= WAITING["player"] or address.waiting >= WAITING["address"]):
+            await asyncio.sleep(1)  # a refusal at once would only bring the next request
+            raise TooMany("rate_limited", PATIENCE_SECONDS)
+        entry = (turn, asyncio.get_running_loop().create_future())
+        queue = self._queues.setdefault(address, {}).setdefault(player, deque())
+        queue.append(entry)
+        address.waiting += 1
+        player.waiting += 1
+        self.look_soon()
+        try:
+            async with asyncio.timeout(patience):
+                await entry[1]
+        except TimeoutError:
+            raise TooMany("rate_limited", PATIENCE_SECONDS) from None
+        finally:
+            with suppress(ValueError):
+                queue.remove(entry)
+                self._left_queue(address, player)
+
+    def look_soon(self) -> None:
+        if self._queues:
+            if self._look:
+                self._look.cancel()
+            self._look = asyncio.get_running_loop().call_soon(self._serve_one)
+
+    def _serve_one(self) -> None:
+        """One to each pass of the event loop, so that a move gets in between any two."""
+        left, self._look = self._left(), None
+        for address in sorted(self._queues, key=lambda each: each.use):
+            if ready := [player for player in self._queues[address] if self._may_start(address, player, left)]:
+                player = min(ready, key=lambda each: each.use)
+                turn, called = self._queues[address][player].popleft()
+                self._left_queue(address, player)
+                if not called.done():
+                    self._start(turn)
+                    called.set_result(None)
+                self.look_soon()
+                return
+        if self._queues:
+            self._look = asyncio.get_running_loop().call_later(_LOOK_SECONDS, self._serve_one)
+
+    def _may_start(self, address: _Party, player: _Party, left: float) -> bool:
+        if player.running >= RUNNING["player"] or address.running >= RUNNING["address"]:
+            return False
+        return left > RESERVED_SECONDS or address.use < SLIGHT or (left > 0 and player.use < LIGHT)
+
+    def _start(self, turn: Ticket) -> None:
+        turn.taken, turn.place = True, asyncio.get_running_loop().call_later(PLACE_SECONDS, turn.end)
+        turn.address.running += 1
+        turn.player.running += 1
+
+    def _left_queue(self, address: _Party, player: _Party) -> None:
+        address.waiting -= 1
+        player.waiting -= 1
+        if not self._queues[address][player]:
+            del self._queues[address][player]
+        if not self._queues[address]:
+            del self._queues[address]
+
+    def _left(self) -> float:
+        """The seconds of the share that are not yet spent."""
+        now, spent = time.monotonic(), self.spent
+        left = self._saved + (now - self._saved_at) * SHARE - (spent - self._settled)
+        playing = now - self._moved_at < PLAYING_SECONDS
+        self._saved = max(-OWED_SECONDS, min(SAVED_SECONDS, left)) if playing else SAVED_SECONDS
+        self._saved_at, self._settled = now, spent
+        return self._saved
+
+    def _party(self, kind: str, name: str) -> _Party:
+        party = self._parties.get((kind, name))
+        if party is None:
+            party = self._parties[kind, name] = _Party()
+        return party

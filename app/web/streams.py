@@ -1,0 +1,152 @@
+"""Sending a feed's changes to a page's socket or a program's event stream."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import TypeAlias
+
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from app.core.live.channel import Watcher
+from app.core.refusals import NotFound, Unidentified
+from app.rules import Refusal
+from app.web.visit import Visit
+
+HEARTBEAT_SECONDS = 5
+SEND_SECONDS = 15
+"""A client that takes nothing for this long, with the buffers full, is dropped."""
+_EVENT_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+_RELOAD, _TRY_AGAIN = 4404, 1013
+
+
+class Feed(ABC):
+    """What one stream carries. There are thousands at once, so each kind has slots."""
+
+    __slots__ = ("_last", "visit", "watcher")
+
+    def __init__(self, visit: Visit, watcher: Watcher) -> None:
+        self.visit, self.watcher = visit, watcher
+        self._last: object = None
+
+    @abstractmethod
+    async def news(self) -> str | None:
+        """All that there is to see now, or `None` if that is nothing new."""
+
+    def heartbeat(self) -> str | None:
+        return None
+
+    async def heard(self, said: str) -> None:
+        """Is given whatever a page sends."""
+        return
+
+    def forget(self) -> None:
+        """The client lacks what it was last told."""
+        self._last = None
+
+    def if_new(self, text: str, gist: object = None) -> str | None:
+        """`gist` is what must have changed, where that is not the text itself."""
+        told, self._last = self._last, hash(text) if gist is None else gist
+        return None if told == self._last else text
+
+
+class Redrawn(Feed):
+    """A feed that reads what it shows afresh each time that it is woken."""
+
+    __slots__ = ("_draw",)
+
+    def __init__(self, visit: Visit, watcher: Watcher, draw: Callable[[], Awaitable[str]]) -> None:
+        super().__init__(visit, watcher)
+        self._draw = draw
+
+    async def news(self) -> str | None:
+        return self.if_new(await self._draw())
+
+
+Opening: TypeAlias = AbstractAsyncContextManager[Feed]
+
+
+class EventStream(Response):
+    """A refusal, such as an unknown match, is raised before anything has been sent."""
+
+    media_type = "text/event-stream"
+
+    def __init__(self, visit: Visit, opening: Opening, status_code: int = 200) -> None:
+        super().__init__(status_code=status_code)
+        self._visit, self._opening = visit, opening
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_event(data: str) -> None:
+            text = f"data: {data}\n\n" if data else ":\n\n"
+            await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
+
+        with self._visit.site.limits.stream(self._visit.address):
+            async with self._opening as feed:
+                await send({"type": "http.response.start", "status": 200, "headers": _EVENT_HEADERS})
+                await _stream(feed, receive, send_event, beat="")
+        if feed.watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
+            await send({"type": "http.response.body"})
+
+
+async def serve_socket(socket: WebSocket, opening: Callable[[Visit], Opening]) -> None:
+    """It is accepted before anything can be refused, because a page cannot read why a handshake failed."""
+    visit = Visit(socket)
+    await socket.accept()
+    with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
+        try:
+            with visit.site.limits.stream(visit.address):
+                await visit.identify()
+                async with opening(visit) as feed:
+                    await _stream(feed, socket.receive, socket.send_text, beat="{}")
+        except Refusal as refusal:
+            await socket.close(_RELOAD if isinstance(refusal, NotFound | Unidentified) else _TRY_AGAIN)
+        else:
+            if feed.watcher.closed:
+                await socket.close(_RELOAD if feed.watcher.signed_out else _TRY_AGAIN)
+
+
+async def _stream(feed: Feed, receive: Receive, send: Callable[[str], Awaitable[None]], beat: str) -> None:
+    """Send the state after each change, or a heartbeat, until either side leaves.
+
+    Nothing queues up for a slow client: it gets the latest state when it is ready for more.
+    """
+    # The sending has a task to itself, so that each change does not resume every layer around the route.
+    sending = asyncio.create_task(_send_changes(feed, send, beat))
+    listening = asyncio.create_task(_listen(feed, receive))
+    try:
+        await sending
+    finally:
+        listening.cancel()
+
+
+async def _send_changes(feed: Feed, send: Callable[[str], Awaitable[None]], beat: str) -> None:
+    loop, watcher = asyncio.get_running_loop(), feed.watcher
+    sent_at = loop.time()
+    with suppress(TimeoutError, OSError):
+        while not watcher.closed:
+            changed = await watcher.changed(sent_at + HEARTBEAT_SECONDS - loop.time())
+            if watcher.closed:
+                break
+            if changed:
+                try:
+                    text = await feed.news()
+                except Refusal:  # it cannot be read now, or is no longer theirs to read: connecting again tells which
+                    watcher.close()
+                    break
+                if text is None:
+                    continue
+            else:
+                text = feed.heartbeat() or beat
+            async with asyncio.timeout(SEND_SECONDS):
+                await send(text)
+            sent_at, text = loop.time(), None  # an idle page should not hold its last markup
+
+
+async def _listen(feed: Feed, receive: Receive) -> None:
+    while not (message := await receive())["type"].endswith(".disconnect"):
+        if message.get("text"):
+            with suppress(Refusal):
+                await feed.heard(message["text"])
+    feed.watcher.close()

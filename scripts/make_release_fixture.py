@@ -27,13 +27,14 @@ from app.inbox.push.sender import PushSender
 from app.main import UseCases, running
 from app.matches.api.states import state_of
 from app.matches.model.decisions import Action, ActionType
+from app.matches.model.results import Result
 from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
 from app.players.device import Device
 from app.players.keys import Proof
 from app.players.links import link_secret
 from app.rules import Position, Seat, Setup, phrase
-from app.tournaments.pairing.results import Format, Result
+from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.training.lessons import LESSONS
 from app.web.kept_forms import KeptForm
@@ -138,7 +139,7 @@ class Script:
         await self.uses.subscriptions.server_key()
 
     async def in_a_group(self) -> None:
-        """A league in which the leader has called a draw, and corrected it."""
+        """A league in which the leader has called a draw and corrected it, and one that was paused and then left."""
         group_id = await self.uses.groups.create(ANA, "4.º B")
         await self.uses.pupils.add(group_id, ANA.player, ["Zoë"])
         await self.uses.groups.join(BEN, (await self.uses.rooms.read(group_id, ANA.player)).group.code)
@@ -148,10 +149,16 @@ class Script:
         await tournaments.start_stage(league, ANA.player)
         for result in (Result.DRAW, Result.ORANGE):
             await tournaments.set_result(league, ANA.player, 1, 1, result)
-        self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
+        left = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
+        await tournaments.start_stage(left, ANA.player)
+        for archived in (True, False):
+            await self.uses.groups.archive(group_id, ANA.player, archived)
+        await tournaments.withdraw(left, BEN.player, [BEN.player.id])
+        for cup in (league, left):
+            self.ids += [each.match for each in (await tournaments.sheet(cup)).pairings if each.match]
 
     async def besides_matches(self) -> None:
-        puzzle = await self.uses.puzzles.daily(TODAY)
+        puzzle = await self.uses.puzzles.daily(None, TODAY)
         await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
         await self.uses.private_links.make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.uses.history.hide(self.ids[1], BEN.player, True)

@@ -1,17 +1,33 @@
 import gc
+import os
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from app.engine import Engine
+from tests.support import templates
 from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import site
+
+_DATA_HOME = TemporaryDirectory()
+
+
+def pytest_configure():
+    os.environ["XDG_DATA_HOME"] = _DATA_HOME.name  # so that no test writes to the real data folder
+    templates.share_compiled_templates(templates.folder().name)
+
+
+def pytest_collection_modifyitems(items):
+    def repeats_another(item):
+        return item.get_closest_marker("sqlite_only") and item.callspec.params["new_database"] == "postgresql"
+
+    items[:] = [item for item in items if not repeats_another(item)]
 
 
 def pytest_collection_finish():
     """As a server does, or the collector would walk all that has been imported, over and over."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +47,7 @@ def postgres():
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql"])
 def new_database(request, tmp_path_factory):
-    """Makes the URL of an empty database. Whatever uses this runs on both kinds."""
+    """Makes the URL of an empty database. Whatever uses this runs on both kinds, unless it is marked `sqlite_only`."""
     if request.param == "postgresql":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database')}/watch.db"

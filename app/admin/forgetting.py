@@ -12,6 +12,7 @@ from functools import partial
 from sqlmodel import Session
 
 from app.admin.queries import erasing
+from app.core.db.backup import erasures
 from app.core.db.store import Store
 from app.core.jobs import Background, gently
 from app.core.live.hub import Hub
@@ -33,6 +34,7 @@ from app.players.queries import players
 ORPHAN_MS = 10_000
 """By now, whoever was erasing a player would have taken another step."""
 LOOK_SECONDS = 5
+SCRUB_SECONDS = 10
 MATCHES_AT_ONCE = 40
 _ROWS_AT_ONCE = 500
 _PATIENCE_SECONDS = 5
@@ -46,6 +48,7 @@ class Forgetting:
 
     def start(self) -> None:
         self._background.every(LOOK_SECONDS, self._take_up_orphans)
+        self._background.every(SCRUB_SECONDS, partial(asyncio.to_thread, self._store.database.scrub))
 
     async def forget(self, proof: Proof) -> None:
         """At the player's own wish."""
@@ -89,6 +92,7 @@ class Forgetting:
         return done
 
     async def _erase(self, player: Player) -> None:
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.PLAYER, [player.id])
         await self.leave_nobody_waiting(player)
         for group_id in await self._store.write(_leave_groups, player.id):
             with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look

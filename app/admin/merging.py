@@ -11,6 +11,7 @@ from app.core.live.topics import inbox_topic, player_topic
 from app.core.refusals import Conflict
 from app.core.system import wall_ms
 from app.groups import membership
+from app.groups.queries import labels
 from app.matches.actions import Actions
 from app.matches.challenges import queries as challenge_queries
 from app.matches.queries import history
@@ -83,4 +84,5 @@ def _merge_unless_challenged(session: Session, keeper: Device, guest: Proof) -> 
         devices.change(session, [keeper.hash], may_merge=None)
         membership.merge(session, guest_id, keeper_id)
         merging.merge(session, guest_id, keeper_id)
+        labels.give(session, [keeper_id])
     return between

@@ -1,14 +1,19 @@
 """Removing a match or a group, and letting back in someone who has lost their key."""
 
+import asyncio
+from collections.abc import Iterable
+
 from sqlmodel import Session
 
 from app.admin.removal import Removal
+from app.core.db.backup import erasures
 from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.groups import membership
 from app.groups.cleanup import Cleanup
 from app.groups.queries import groups
+from app.matches.queries import matches
 from app.matches.tables import MatchRow
 from app.players.key_text import key_hash, new_key
 from app.players.player import Player, locked
@@ -39,6 +44,11 @@ class Moderation:
             await self._tidying.stop(match.id)
         await self._matches.remove([match.id])
 
+    async def remove_matches(self, match_ids: Iterable[str]) -> None:
+        for match_id in match_ids:
+            if match := await self._store.read(matches.find, match_id):
+                await self.remove_match(match)
+
     async def remove_group(self, group_id: str) -> None:
         """As a leader's deleting does: its members keep their matches and their keys."""
 
@@ -56,6 +66,7 @@ class Moderation:
             return leaders
 
         await self._store.write(archive)
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
         await self._tidying.tidy(group_id)
         for player_id in await self._store.write(delete):
             self._hub.tell_everywhere(player_topic(player_id), "changed in a group")

@@ -12,7 +12,7 @@ from app.core.jobs import gently
 from app.core.live.hub import Hub
 from app.core.live.topics import inbox_topic, match_topic, player_topic
 from app.groups.presence import GroupPresence
-from app.groups.queries import groups
+from app.groups.queries import groups, labels
 from app.matches.queries import matches
 from app.matches.rows import terms_of
 from app.players.queries import players
@@ -104,6 +104,7 @@ def _rename_player(session: Session, player_id: str, name: str) -> tuple[set[str
         if member.name and not group.anonymous:
             old.append(member.name)
             member.name = name
+    labels.give(session, [player_id])
     naming.name_challenges(session, player_id, name)
     return {look_of(each) for each in old if each}, [group.id for group, _ in joined]
 

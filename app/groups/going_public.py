@@ -4,7 +4,7 @@ from sqlmodel import Session
 
 from app.groups.access import Role
 from app.groups.codes import generated_name
-from app.groups.queries import groups, members
+from app.groups.queries import groups, labels, members
 from app.groups.tables import GroupRow
 from app.matches.challenges import queries as challenge_queries
 
@@ -21,6 +21,7 @@ def make_public(session: Session, group: GroupRow) -> None:
         member.name = generated_name()
         member.role = Role.MEMBER.value if member.role == Role.WAITING else member.role
         groups.name_seats(session, group.id, member.player_id, member.name)
+        labels.give(session, [member.player_id])
         challenge_queries.recount(session, member.player_id)
 
 

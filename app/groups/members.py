@@ -13,7 +13,7 @@ from app.groups import access, membership
 from app.groups.access import INSIDE, MOST_LEADERS, Role
 from app.groups.cleanup import Cleanup
 from app.groups.presence import GroupPresence
-from app.groups.queries import groups, members
+from app.groups.queries import groups, labels, members
 from app.groups.tables import MemberRow
 from app.players.player import Player
 from app.players.queries import players
@@ -58,6 +58,7 @@ class Members:
             groups.name_seats(session, group_id, player_id, name)
             if member.made:
                 players.rename(session, player_id, name)
+            labels.give(session, [player_id])
 
         await self._store.write(write)
         self._changed(group_id, player_id)

@@ -7,7 +7,7 @@ from app.core.system import wall_us
 from app.groups import access
 from app.groups.access import INSIDE, Role
 from app.groups.codes import generated_name
-from app.groups.queries import groups, members
+from app.groups.queries import groups, labels, members
 from app.groups.ratings import ledger
 from app.groups.ratings import queries as rating_queries
 from app.groups.tables import GroupRow, MemberRow
@@ -29,6 +29,7 @@ def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str
         member = MemberRow(group_id=group.id, player_id=player_id, role=role.value, name=name, joined_us=wall_us())
         session.add(member)
     member.role = role.value
+    labels.give(session, [player_id])
 
 
 def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
@@ -98,6 +99,7 @@ def merge(session: Session, guest_id: str, keeper_id: str) -> None:
     groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
     session.expire_all()  # they may have changed while we waited
     tournament_queries.give_to(session, guest_id, keeper_id)
+    labels.hand_to(session, guest_id, keeper_id)
     for _, member in kept:
         member.made = False
     for group, member in theirs:

@@ -53,7 +53,9 @@ class _Inboxes(Feed):
 
 @asynccontextmanager
 async def inbox_feed(visit: Visit) -> AsyncIterator[Feed]:
-    with visit.uses.inbox.follow(visit.known_device()) as watcher:
+    uses, device = visit.uses, visit.known_device()
+    await uses.rooms.arrive_everywhere(device.player)
+    with uses.inbox.follow(device) as watcher, uses.rooms.staying_everywhere(device.player):
         yield _Inboxes(visit, watcher)
 
 
@@ -62,6 +64,8 @@ router = api_router()
 
 @router.get("/me/inbox", response_model=Inbox, openapi_extra=TOKEN)
 async def get_inbox(visit: Visitor) -> Response:
+    """It counts as being here, in each of the caller's groups."""
+    await visit.uses.rooms.arrive_everywhere(visit.known_player())
     return json_answer(inbox_of(await visit.uses.inbox.of(visit.known_player())))
 
 

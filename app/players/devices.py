@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from sqlmodel import Session
 
@@ -37,20 +38,27 @@ class Listed:
     current: bool
 
 
+class _Use(NamedTuple):
+    user_agent: str
+    touch: bool
+    shared: bool
+    at_ms: int
+
+
 class Devices:
     def __init__(self, store: Store, hub: Hub) -> None:
         self._store, self._hub = store, hub
         self._noted: set[str] = set()
         self._noted_since = time.monotonic()
-        self._unstored: dict[str, tuple[str, bool, int]] = {}
+        self._unstored: dict[str, _Use] = {}
         self._storing = asyncio.Lock()
 
     def just_noted(self, device: Device) -> bool:
         return device.token in self._noted
 
-    def note_use(self, device: Device, user_agent: str, shared: bool) -> None:
+    def note_use(self, device: Device, user_agent: str, *, touch: bool, shared: bool) -> None:
         self._noted.add(device.token)
-        self._unstored[device.token] = (user_agent[:300], shared, wall_ms())
+        self._unstored[device.token] = _Use(user_agent[:300], touch, shared, wall_ms())
 
     async def store_uses(self) -> None:
         if time.monotonic() - self._noted_since > _PRECISION_SECONDS:
@@ -106,10 +114,10 @@ class Devices:
         await self._store.write(write)
 
 
-def _rows(uses: dict[str, tuple[str, bool, int]]) -> list[dict[str, object]]:
+def _rows(uses: dict[str, _Use]) -> list[dict[str, object]]:
     return [
-        {"token_hash": digest(token), "new_label": label_of(user_agent), "now_shared": shared, "at_ms": at_ms}
-        for token, (user_agent, shared, at_ms) in uses.items()
+        {"token_hash": digest(token), "new_label": label_of(user_agent, touch), "now_shared": shared, "at_ms": at_ms}
+        for token, (user_agent, touch, shared, at_ms) in uses.items()
     ]
 
 
@@ -119,8 +127,11 @@ _UNNAMED_MODELS = (None, "K", "Other", "Smartphone", "Tablet", "Mac")
 
 
 @lru_cache(maxsize=512)
-def label_of(user_agent: str) -> str | None:
-    """Such as "Safari · iPhone": names that need no translation. The first call for a browser is slow."""
+def label_of(user_agent: str, touch: bool = False) -> str | None:
+    """Such as "Safari · iPhone": names that need no translation. The first call for a browser is slow.
+
+    An iPad says that it is a Mac, and no Mac has a `touch` screen.
+    """
     if not user_agent.startswith("Mozilla/"):
         program = _PROGRAM.match(user_agent)
         return program[0] if program else None
@@ -128,6 +139,7 @@ def label_of(user_agent: str) -> str | None:
 
     found = ua_parser.parse(user_agent)
     system = found.os.family.replace("Mac OS X", "Mac").replace("Chrome OS", "Chromebook") if found.os else None
+    system = "iPad" if touch and system == "Mac" else system
     model = found.device.family if found.device and found.device.model not in _UNNAMED_MODELS else None
     browser = _NOISE.sub("", found.user_agent.family).strip() if found.user_agent else None
     return " · ".join(filter(None, (browser, model or system)))[:60] or None

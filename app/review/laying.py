@@ -16,7 +16,7 @@ from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.review.queries import reviews
 from app.review.review import Review
-from app.rules import Layout
+from app.rules import Layout, Position
 
 
 class Layings:
@@ -24,7 +24,7 @@ class Layings:
         self._store, self._cache, self._writer, self._engine, self._review = store, cache, writer, engine, review
 
     async def of_layout(self, viewer: Player | None, layout: Layout) -> Laying:
-        await self._review.require_not_playing(viewer, layout)
+        await self._review.require_not_in_play(viewer, Position(layout))
         return await self._engine.coach.laying(layout)
 
     async def of_round(self, viewer: Player | None, match: SeatedMatch, index: int) -> Laying:

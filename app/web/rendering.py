@@ -22,7 +22,7 @@ from app.rules.tiles import TILE_COUNTS
 from app.tournaments.views import FORMATS, scores_of
 from app.web.assets import STYLESHEET
 from app.web.board.drawing import board_drawer
-from app.web.board.words import ENDINGS
+from app.web.board.words import ENDINGS, why_ruled
 
 CACHED_PARTS = 2048
 """From one move to the next, most of a page's words and parts stay the same."""
@@ -73,6 +73,7 @@ class Renderer:
             scores_of=scores_of,
             drawn_once=self._drawn_once,
             why_given_up=why_given_up,
+            why_ruled=why_ruled,
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
             ngettext=self._ngettext,

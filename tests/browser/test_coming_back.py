@@ -40,7 +40,16 @@ def deliverer(someone):
     tools.send("ServiceWorker.enable")
     until(lambda: someone.page.wait_for_timeout(20) or found)
     to = {"origin": someone.url, "registrationId": found[0]["registrationId"]}
-    return lambda content: tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(content)})
+    worker = until(lambda: someone.page.wait_for_timeout(20) or someone.context.service_workers)[0]
+    worker.evaluate("addEventListener('push', () => queue.then(() => (self.handled = true)))")
+
+    def deliver(content):
+        """Returns once the worker is done with it, so that nothing lists the notifications while one is being made."""
+        worker.evaluate("self.handled = false")
+        tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(content)})
+        until(lambda: worker.evaluate("self.handled"))
+
+    return deliver
 
 
 def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(person, whole_browser, tmp_path):
@@ -49,7 +58,8 @@ def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(p
         Server(f"sqlite:///{tmp_path}/watch.db", tmp_path, push_origins=service.origin) as server,
     ):
         api, box = server.client(), service.mailbox()
-        gran, kid = person(server.url).open("/"), with_push_service(person(server.url, whole_browser, **PHONE), box)
+        gran = person(server.url).open("/")
+        kid = with_push_service(person(server.url, whole_browser, service_workers="allow", **PHONE), box)
         gran.page.fill("[name=name]", "Gran")
         gran.press("More options")
         gran.page.select_option("[name=rounds]", "1")
@@ -80,8 +90,7 @@ def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(p
         assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
         kid.page.evaluate(CLOSE_ALL)
         deliver(push)  # a retry
-        deliver(push | {"id": "another", "tag": "another", "body": "Later"})
-        assert [body for body, _ in until(lambda: kid.page.evaluate(SHOWN))] == ["Later"]
+        assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
 
         kid.open(push["url"]).press("Accept")
         kid.sees("Move by")
@@ -126,11 +135,14 @@ def test_the_home_page_is_live_and_counts_in_the_title_and_the_badge(person, api
 def test_after_a_move_one_tap_leads_to_the_next_match(person, api):
     ana, ben = pair(api)
     ana.lay()
-    me = person(**PHONE).sit(ben)
+    me = person(**PHONE)
+    me.page.clock.install()
+    me.sit(ben)
     other, mine = challenge(ana, ben)
     accept(mine)
     other.lay()
     me.move("a1")
+    me.page.clock.fast_forward(5000)  # the page asks no more often
     me.press("Next match waiting for you")
     me.page.wait_for_url(f"**/m/{other.id}")
     me.move("a1")

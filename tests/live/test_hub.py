@@ -7,7 +7,7 @@ from app.core.db.opening import open_database
 from app.core.live.channel import Watcher
 from app.core.live.hub import Hub
 from app.core.live.topics import TopicKind, match_topic, player_topic
-from tests.support.site import migrated
+from tests.support.databases import migrated
 
 ANA = player_topic("ana")
 

@@ -15,9 +15,10 @@ from app.core.db.postgres.connections import connect
 from app.core.db.readers import THREADS, Lane
 from app.core.db.store import Store
 from tests.hosting.operating import sql
+from tests.support.databases import migrated
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round
 from tests.support.server import until
-from tests.support.site import migrated, site
+from tests.support.site import site
 
 
 @asynccontextmanager

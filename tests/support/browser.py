@@ -3,13 +3,13 @@
 import os
 import shutil
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 from playwright.sync_api import Error, expect
 
 from tests.support.players import LAYOUT, Seated
+from tests.support.server import until
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -57,12 +57,32 @@ def launch(playwright, *flags, whole=False):
         ) from error
 
 
+class HeldRequests:
+    """A page's requests to such addresses wait for the test. At the end of a `with` block, they all go on."""
+
+    def __init__(self, page, pattern):
+        self._page, self._waiting, self._holding = page, [], True
+        page.route(pattern, lambda route: self._waiting.append(route) if self._holding else route.continue_())
+
+    def next(self):
+        """Waits for the next request, and returns Playwright's route, to continue or abort."""
+        until(lambda: self._page.wait_for_timeout(1) or self._waiting)  # Playwright hears only while it is called
+        return self._waiting.pop(0)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._holding = False
+        while self._waiting:
+            self._waiting.pop(0).continue_()
+
+
 class Person:
     """One browser, with its own cookies. `problems` collects console errors and requests to other hosts."""
 
     def __init__(self, browser, url, **options):
         self.url, self.touch, self.problems = url, options.get("has_touch", False), []
-        self.scripts = options.get("java_script_enabled", True)
         self.context = browser.new_context(base_url=url, **({"locale": "en-GB"} | options))
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda error: self.problems.append(error.error))
@@ -80,10 +100,7 @@ class Person:
             self.problems.append(request.url)
 
     def open(self, path):
-        """htmx starts on a timer, which may follow the page's load. A press before that is a plain link or form."""
         self.page.goto(path)
-        if self.scripts:
-            self.page.wait_for_function("() => new Promise((resolve) => setTimeout(resolve, 0, true))")
         return self
 
     def sit(self, seated):
@@ -153,26 +170,16 @@ class Person:
         self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
 
     def tap_twice(self, locator, gap_ms=250):
-        return self.tap_twice_at(self.spot(locator), gap_ms)
+        self.tap_twice_at(self.spot(locator), gap_ms)
 
     def tap_twice_at(self, spot, gap_ms):
-        """Returns how many milliseconds the two really took. Only a page that the first tap leads to feels that."""
         self.page.evaluate(_HOLD_TIME, gap_ms)
-        began = time.monotonic()
         self.tap_at(*spot)
         time.sleep(gap_ms / 1000)
         self.tap_at(*spot)
-        return (time.monotonic() - began) * 1000
 
-    @contextmanager
-    def stalled(self):
-        """The page's requests reach the server only after this block, however long it takes."""
-        self.page.evaluate("""() => {
-            const [send, open] = [fetch, new Promise((resolve) => (window.unstall = resolve))];
-            window.fetch = (...given) => open.then(() => send(...given));
-        }""")
-        yield
-        self.page.evaluate("unstall()")
+    def hold(self, pattern="**/*"):
+        return HeldRequests(self.page, pattern)
 
     def in_view(self, locator):
         """Whether all of it is on the screen, with nothing on top of it."""

@@ -3,32 +3,26 @@
 import warnings
 from contextlib import contextmanager
 
-from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
 from app.core.settings import Settings
 from app.main import Application, running
+from tests.support.databases import migrated
 
 with warnings.catch_warnings(action="ignore"):  # Starlette prefers httpx2; this project uses httpx
     from starlette.testclient import TestClient
 
 
-def migrated(database_url):
-    database = open_database(database_url)
-    migrate(database)
-    database.close()
-    return database_url
-
-
 @contextmanager
 def site(database_url, engine, **settings):
-    application = Application(Settings(database_url=migrated(database_url), access_log=False, **settings), engine)
+    settings = {"access_log": False, "backup_hours": 0} | settings
+    application = Application(Settings(database_url=migrated(database_url), **settings), engine)
     with TestClient(application) as client:
         yield client
 
 
 def use_cases(database_url, engine):
     """The application without its web layer, for `async with`."""
-    return running(open_database(migrated(database_url)), engine, Settings(database_url=database_url))
+    return running(open_database(migrated(database_url)), engine, Settings(database_url=database_url, backup_hours=0))
 
 
 def another_browser(client, **options):

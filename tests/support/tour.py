@@ -238,19 +238,21 @@ def _in_a_group(person, client):
     ):
         yield from _stop(person, "group" + "-".join(page.split("/")[:2]), home + page)
     person.page.fill("textarea", "Ana;Marta\nAna;Luis\nZoe;Rosa")
-    _click(person, "main .primary", ".matches a, [name=names]")
+    _click(person, "main .primary", "[name=column], [name=names]")
     yield "group-columns"
-    person.open(person.page.url + "&column=A")
+    _click(person, "[name=column][value=A]", "[name=names]")
     yield "group-names"
     _click(person, "main .primary", ".cards")
     yield "group-cards"
     person.page.once("dialog", lambda leaving: leaving.accept())
     yield from _stop(person, "tournament-waiting", f"/t/{cup.id}")
+    yield from _stop(person, "tournament-settings", f"/t/{cup.id}/settings")
     cup.play_stage()
     first, *others = cup.start()["pairings"]
     play_out(cup.seat(first, "orange"), cup.seat(first, "pink"), rounds=1)
     for page in ("", "/players", "/stages/2/2", "/end"):
         yield from _stop(person, "tournament" + "-".join(page.split("/")[:2]), f"/t/{cup.id}{page}")
+    yield from _stop(person, "group-matches", f"{home}/matches")
     yield from _stop(person, "projector-boards", f"{home}/projector")
     _as(person, cup.seat(first, "pink"), f"/m/{first['match']}/together")
     yield "together"

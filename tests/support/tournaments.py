@@ -6,7 +6,8 @@ from itertools import combinations
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from app.tournaments.pairing.results import Pairing, Result
+from app.matches.model.results import Result
+from app.tournaments.pairing.results import Pairing
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 seeds = st.integers(0, 2**32)

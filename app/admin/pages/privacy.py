@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Form
 from starlette.responses import Response, StreamingResponse
 
+from app.admin.backups import longest_days
 from app.players import this_device
 from app.web import answers, limits
 from app.web.kept_forms import KEPT_MINUTES
@@ -28,6 +29,7 @@ async def privacy(visit: Visitor) -> Response:
         private=settings.passphrase is not None,
         own_push_services=settings.push_origins.replace(",", ", "),
         kept_minutes=KEPT_MINUTES,
+        backup_days=longest_days(settings),
         **settings.model_dump(include=_SAID),
     )
 

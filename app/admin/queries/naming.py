@@ -7,6 +7,7 @@ from sqlalchemy import Column, select, tuple_, update
 from sqlmodel import Session
 
 from app.core.db.tables import table_of
+from app.groups.queries import labels
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.tables import MatchRow, SeatRow
 from app.players.tables import PlayerRow
@@ -43,6 +44,8 @@ def replace(session: Session, found: Named, name: str | None) -> None:
     column = PLACES[found.place]
     its_row = (part == value for part, value in zip(column.table.primary_key, found.key, strict=True))
     session.connection().execute(update(column.table).where(*its_row, column == found.name).values({column: name}))
+    if found.place in ("player", "member"):
+        labels.give(session, found.key[-1:])
 
 
 def matches_held(session: Session, player_id: str, after: tuple[int, str], most: int) -> Sequence[Any]:

@@ -82,6 +82,7 @@ SECTIONS = {
         group_tables.GroupRow, _through("id", _MEMBER, "group_id"), _all_but(group_tables.GroupRow, "id", "name")
     ),
     "memberships": Section(group_tables.MemberRow),
+    "labels": Section(group_tables.LabelRow, withheld=("key", "name_key")),
     "group_results": Section(
         rating_tables.ResultRow, _at_a_board(_through("group_id", _MEMBER, "group_id")), ("before",)
     ),

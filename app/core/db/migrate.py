@@ -1,15 +1,12 @@
 """Bring a database up to this release's schema."""
 
-import re
 from pathlib import Path
 
-from app.core.db import schema
+from app.core.db import private_files, schema
 from app.core.db.backup.snapshots import save
 from app.core.db.backup.whole_files import timestamped
 from app.core.db.database import Database
 from app.core.db.errors import explained
-from app.core.db.sqlite.database import SQLite
-from app.core.settings import data_folder
 
 
 def migrate(database: Database, backup_folder: Path | None = None) -> Path | None:
@@ -26,10 +23,9 @@ def migrate(database: Database, backup_folder: Path | None = None) -> Path | Non
 
 
 def _back_up(database: Database, folder: Path | None, coming: str) -> Path:
-    folder = folder or (database.path.parent if isinstance(database, SQLite) else data_folder())
-    name = re.sub(r"[^\w.-]", "_", Path(database.name).name)
-    file = timestamped(folder / f"{name}.before-{coming}")
+    folder = folder or database.home
+    file = timestamped(folder / f"{database.stem}.before-{coming}")
     with explained(f"The database is not upgraded, because its backup {file} cannot be written"):
-        folder.mkdir(parents=True, exist_ok=True)
+        private_files.make_folder(folder)
         save(database, file, overwrite=False)
     return file

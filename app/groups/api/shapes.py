@@ -5,7 +5,8 @@ from typing import Literal, NotRequired
 from pydantic import Field, StrictBool
 from typing_extensions import TypedDict
 
-from app.groups.access import Role
+from app.groups.access import MOST_LEADERS, MOST_MEMBERS, Role
+from app.groups.class_lists import Why
 from app.matches.api import shapes as match_shapes
 from app.review.api import shapes as review_shapes
 from app.tournaments.progress import Status
@@ -41,9 +42,19 @@ class PlayerBody(Body):
     player: str
 
 
+class RenameBody(Body):
+    name: str
+
+
+class StageBody(Body):
+    without: list[str] = Field(default=[], max_length=MOST_MEMBERS + MOST_LEADERS, description="They miss this stage.")
+    end_matches: list[str] = Field(default=[], max_length=MOST_MEMBERS, description="From `lobby_matches`.")
+
+
 class Member(TypedDict):
     id: str
     name: str
+    label: str
     role: Role
     rating: int | None
     provisional: bool | None
@@ -89,11 +100,18 @@ class InGroup(TypedDict):
 
 
 class Pupil(Named):
+    label: str
     key: str
+
+
+class LeftOut(TypedDict):
+    text: str
+    why: Why
 
 
 class Pupils(TypedDict):
     members: list[Pupil]
+    left_out: list[LeftOut]
 
 
 class Found(TypedDict):

@@ -5,13 +5,17 @@ from typing import Annotated
 from fastapi import Form, Query
 from pydantic import BaseModel, Field
 from starlette.responses import Response
+from starlette.websockets import WebSocket
 
 from app.core.system import new_id
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
-from app.groups.access import INSIDE, no_such_group
+from app.groups.access import INSIDE, no_such_group, not_a_leader
+from app.groups.feeds import room_feed
 from app.groups.homework.homework import Homework
 from app.groups.homework.setting import EXERCISES, no_such_homework
 from app.groups.pages.lobby import leaders_view
+from app.groups.snapshot import GroupSnapshot
+from app.groups.views import room_view
 from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.training.lessons import LESSONS
@@ -19,6 +23,7 @@ from app.training.pages import exercise
 from app.training.pages.exercise import Answer, Setting
 from app.web import answers, limits
 from app.web.routing import Router
+from app.web.streams import Opening, serve_socket
 from app.web.visit import Visit, Visitor
 
 router = Router(prefix="/g/{group_id}/homework", include_in_schema=False)
@@ -38,6 +43,20 @@ async def overview(visit: Visitor, group_id: str, saved: bool = False) -> Respon
     note = phrase("The homework is set. It is on every member’s group page.") if saved and not visit.kept else None
     context = {"lessons": LESSONS, "levels": LEVELS_OF_EXERCISES, "counts": EXERCISES, "once": new_id()}
     return answers.page(visit, "groups/homework/page.html", 200, note, view=view, **context)
+
+
+@router.websocket("/live")
+async def follow(socket: WebSocket, group_id: str) -> None:
+    def opening(visit: Visit) -> Opening:
+        async def draw(room: GroupSnapshot) -> str:
+            view = room_view(room, visit.player, visit.renderer.say)
+            if not view.leads:
+                raise not_a_leader()
+            return visit.renderer.render("groups/homework_progress.html", visit=visit, view=view)
+
+        return room_feed(visit, group_id, draw)
+
+    await serve_socket(socket, opening)
 
 
 @router.post("")

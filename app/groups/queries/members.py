@@ -12,6 +12,7 @@ from app.groups.tables import GroupRow, MemberRow
 from app.matches.challenges.tables import BlockRow
 from app.matches.tables import SeatRow
 from app.players.tables import PlayerRow, TokenRow
+from app.tournaments.tables import EntrantRow, PairingRow
 
 _group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(MemberRow.role)
 _INSIDE = ("leader", "member")
@@ -44,6 +45,11 @@ def name_of(session: Session, group_id: str, player_id: str) -> str | None:
     return name
 
 
+def names_inside(session: Session, group_id: str) -> list[str | None]:
+    inside = select(NAME).select_from(MemberRow).join(PlayerRow).where(_group == group_id, _role.in_(_INSIDE))
+    return list(session.exec(inside))
+
+
 def count(session: Session, group_id: str, *roles: str) -> int:
     return session.exec(select(func.count()).where(_group == group_id, _role.in_(roles))).one()
 
@@ -71,7 +77,11 @@ def leads_any(session: Session, player_ids: Collection[str]) -> bool:
 
 
 def has_played(session: Session, player_id: str) -> bool:
-    return session.exec(select(SeatRow.match_id).where(SeatRow.player_id == player_id).limit(1)).first() is not None
+    """Or has been paired, for a match that is about to be made."""
+    entered = select(EntrantRow.tournament_id).where(EntrantRow.player_id == player_id)
+    sides = or_(col(PairingRow.orange_id) == player_id, col(PairingRow.pink_id) == player_id)
+    paired = exists().where(col(PairingRow.tournament_id).in_(entered), sides, col(PairingRow.pink_id).is_not(None))
+    return session.exec(select(or_(exists().where(col(SeatRow.player_id) == player_id), paired))).one()
 
 
 def note_here(session: Session, group_id: str, player_ids: Collection[str], now_ms: int, until_ms: int) -> None:

@@ -6,7 +6,8 @@ from sqlmodel import Session
 
 from app.core.db.database import Database
 from app.groups.ratings import ledger, queries
-from app.tournaments.pairing.results import Result
+from app.matches.model.results import Result
+from app.tournaments import progress
 
 
 def group_faults(database: Database) -> Iterator[str]:
@@ -22,8 +23,10 @@ def group_faults(database: Database) -> Iterator[str]:
 def _uncounted(session: Session, group_id: str) -> Iterator[str]:
     counted = {row.match_id: row.result for row in queries.since(session, group_id, 0)}
     stopped = queries.stopped(session, group_id)
+    played = queries.both_moved(session, group_id)
     for match_id, winner, pairing in queries.of_ended_matches(session, group_id):
-        on_the_board = Result.VOID if match_id in stopped else Result(winner or Result.DRAW)
-        due = pairing.result if pairing and pairing.ruled else on_the_board
-        if counted.get(match_id) != due or (pairing and pairing.result != due):
+        ended = Result.VOID if match_id in stopped else Result(winner or Result.DRAW)
+        paired = progress.result_of(pairing.result) if pairing else None
+        due = paired if pairing and pairing.ruled else ended
+        if counted.get(match_id) != (due if match_id in played else Result.VOID) or (pairing and paired != due):
             yield f"match {match_id} does not count as it ended, which is as “{due}”"

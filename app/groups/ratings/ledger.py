@@ -1,4 +1,7 @@
-"""A group's results in order, and the ratings and tallies that follow. These run with the group's row locked."""
+"""A group's results in order, and the ratings and tallies that follow. These run with the group's row locked.
+
+A match in which either player never moved is void here, whoever won it.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -12,7 +15,7 @@ from app.groups.ratings import queries
 from app.groups.ratings.glicko import Rating, after_match
 from app.groups.ratings.tables import ResultRow
 from app.groups.tables import GroupRow, MemberRow
-from app.tournaments.pairing.results import Result
+from app.matches.model.results import Result
 
 _ORANGES_SCORE = {Result.ORANGE: 1.0, Result.DRAW: 0.5, Result.PINK: 0.0}
 _TALLIED = {Result.ORANGE: ("won", "lost"), Result.DRAW: ("drawn", "drawn"), Result.PINK: ("lost", "won")}

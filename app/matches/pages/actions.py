@@ -11,7 +11,7 @@ from app.core.db.errors import Unavailable
 from app.core.refusals import NotFound
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch, not_a_player
-from app.matches.pages import together
+from app.matches.pages import dead_ends, together
 from app.matches.pages.redraw import panel_answer
 from app.players.player import Player
 from app.rules import Refusal, Seat, parse_square, square_name
@@ -99,7 +99,10 @@ async def _redraw(visit: Visit, match_id: str, doing: Awaitable[SeatedMatch], fo
     except Refusal as refusal:
         if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
             raise
-        return panel_answer(visit, await visit.uses.watching.read(match_id), status_of(refusal), refusal.reason)
+        match = await visit.uses.watching.read(match_id)
+        await dead_ends.find(visit, match)
+        return panel_answer(visit, match, status_of(refusal), refusal.reason)
     if follow_rematch and match.state.rematch:
         return answers.redirect(visit, f"/m/{match.state.rematch}")
+    await dead_ends.find(visit, match)
     return panel_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")

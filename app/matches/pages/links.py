@@ -13,7 +13,7 @@ from app.matches.model.seats import SeatedMatch
 from app.matches.seat_links import SEAT_LINK_HOURS
 from app.matches.views.names import names_in
 from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, SeatLink, link_secret
-from app.players.this_device import everyone, hand_over, mark_shared
+from app.players.this_device import everyone, hand_over, mark_shared, require_a_way_back, require_room
 from app.rules import Seat, phrase
 from app.web import answers, cookies, limits
 from app.web.addresses import link_to, qr_code
@@ -88,6 +88,9 @@ async def use_link(
         return answers.redirect(visit, "/link/confirm")
     visit.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
+        if found.maker != visit.player:
+            require_a_way_back(visit)
+        await require_room(visit, found.maker)
         if shared:
             mark_shared(visit)
         await hand_over(

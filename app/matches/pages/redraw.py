@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from starlette.responses import Response
 
 from app.matches.model.seats import SeatedMatch
+from app.matches.pages import dead_ends
 from app.matches.views.panel import MatchView, view_of
 from app.matches.views.viewpoint import viewpoint_of
 from app.rules import Phrase, Square
@@ -44,6 +45,7 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
         stamp,
         match.seat_of(visit.player_id) and visit.player_id,
         visit.partner is None,
+        visit.dead_ends,
         visit.renderer,
         match.state.joined or visit.base_url,
         tenths,
@@ -71,5 +73,7 @@ def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
         remarks=visit.uses.remarks.showing(match.id),
         now_ms=watching.now_ms(match),
         picked=picked,
+        rematch_closed=dead_ends.REMATCH in visit.dead_ends,
+        group_closed=dead_ends.GROUP in visit.dead_ends,
         deadline=deadline and deadline.astimezone(visit.zone),
     )

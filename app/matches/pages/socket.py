@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager
 
 from starlette.websockets import WebSocket
 
-from app.matches.pages import together
+from app.matches.pages import dead_ends, together
 from app.matches.pages.redraw import draw_panel
 from app.matches.watching import Following
 from app.web import limits
@@ -100,6 +100,7 @@ async def _feed(visit: Visit) -> AsyncIterator[Feed]:
     match_id, watching = visit.request.path_params["match_id"], visit.uses.watching
     await together.find_partner(visit, match_id)
     async with watching.follow(match_id, visit.device) as following:
+        await dead_ends.find(visit, following.match)
         if visit.partner is None:
             yield _Panel(visit, following)
         else:

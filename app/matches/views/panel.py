@@ -1,7 +1,7 @@
 """A match as one viewer sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 
@@ -52,6 +52,7 @@ class MatchView:
     watching: int
     may_share_device: bool
     """As a group's match begins: whether the opponent has no device on it, and so may be sitting at this one."""
+    leads_to_group: bool
     may_ask_for_seat: bool
     lost_seat: bool
     """Whether a visitor has just said that the opponent's seat is theirs."""
@@ -66,10 +67,16 @@ def view_of(
     now_ms: int,
     picked: Square | None = None,
     deadline: datetime | None = None,
+    rematch_closed: bool = False,
+    group_closed: bool = False,
 ) -> MatchView:
     state, names = at.state, at.names
     lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
     prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+    if answers and rematch_closed:
+        answers = replace(answers, rematch=None, rematch_id=None)
+    if answers and group_closed:
+        answers = replace(answers, tournament=None)
     finale = finale_of(at)
     opening = at.held is None and at.index > 0 and not at.shown.outcome and len(at.shown.moves) < _OPENING
     return MatchView(
@@ -98,11 +105,12 @@ def view_of(
         may_share_device=state.terms.group is not None and not answers and _alone_at_the_start(at, presence),
         may_ask_for_seat=at.held is None and can_share(at.match),
         lost_seat=lost_seat,
+        leads_to_group=at.held is not None and state.terms.group is not None and not group_closed,
     )
 
 
 def _alone_at_the_start(at: Viewpoint, presence: Presence) -> bool:
-    begins = at.state.playing and at.index == 0 and len(at.shown.moves) < PLACEMENTS
+    begins = at.state.running and at.index == 0 and len(at.shown.moves) < PLACEMENTS
     return begins and at.you is not None and not presence.here(at.you.other) and not at.state.terms.days_per_move
 
 
@@ -130,7 +138,7 @@ def _announcement(at: Viewpoint, prompt: Prompt, finale: Finale | None, say: Say
     told = [say(news)] if news else []
     told.append(heading if heading.endswith("!") else heading + ".")
     comfort = [finale.comfort] if finale and finale.comfort else []
-    return " ".join([*told, *map(say, [*(prompt.lines if at.shown.outcome else ()), *comfort])])
+    return " ".join([*told, *map(say, [*(prompt.lines if at.shown.outcome or at.state.ruling else ()), *comfort])])
 
 
 def _news(at: Viewpoint) -> Phrase | None:
@@ -146,7 +154,7 @@ def _news(at: Viewpoint) -> Phrase | None:
 def _sound(at: Viewpoint) -> str:
     if at.state.status is Status.FINISHED and at.state.winner:
         return "lose" if at.you is at.state.winner.other else "fanfare"
-    if at.shown.outcome:
+    if at.shown.outcome and not at.state.ruling:
         return "lose" if at.you is at.shown.outcome.winner.other else "win"
     return "move" if at.shown.moves else "lay"
 

@@ -7,7 +7,7 @@ from app.matches.views.names import why_given_up
 from app.matches.views.viewpoint import Viewpoint
 from app.rules import Ending, Phase, Phrase, Round, Seat, counted, phrase
 from app.web.board.cells import Names
-from app.web.board.words import ending_of
+from app.web.board.words import ending_of, why_ruled
 
 
 @dataclass(slots=True, kw_only=True)
@@ -38,6 +38,12 @@ def prompt_for(view: Viewpoint) -> Prompt:
             heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
             return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
+    if state.ruling:
+        void = state.status is Status.UNFINISHED
+        heading = phrase("This match counts for nobody") if void else _match_result(state, names, you)
+        return _saying(heading, why_ruled(state.ruling, state.resigned and names[state.resigned]))
+    if state.paused:
+        return _saying(phrase("This match is paused"), phrase("It goes on when the leader brings the group back."))
     if state.status is Status.UNFINISHED and state.forfeit:
         return _saying(phrase("This match was stopped"), phrase("Nobody won it on the board."))
     if state.status is Status.UNFINISHED:

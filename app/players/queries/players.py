@@ -8,6 +8,7 @@ from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.core.db.tables import insert_if_new, table_of
+from app.groups.queries import labels
 from app.groups.tables import MemberRow
 from app.inbox.tables import InboxRow
 from app.matches.challenges.tables import AcquaintanceRow, BlockRow
@@ -121,6 +122,7 @@ def change(session: Session, player_id: str, /, **values: object) -> None:
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
     """Set the name that the player's next match starts with."""
     change(session, player_id, name=name)
+    labels.give(session, [player_id])
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
@@ -160,6 +162,7 @@ def clear(session: Session, player_id: str) -> None:
 
 
 def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> None:
+    labels.retire(session, player_id)
     blank = PlayerRow(id=player_id, gone=True, seen_ms=None, erase_ms=erase_ms)
     change(session, player_id, **blank.model_dump(exclude={"id"}))
 

@@ -9,14 +9,15 @@ from fastapi import Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
+from app.core.refusals import Conflict
 from app.core.system import CHANCE
 from app.records.typed.reader import read_typed_layout
 from app.rules import (
     Illegal,
     Layout,
     Malformed,
-    Phrase,
     Position,
+    Refusal,
     Seat,
     Square,
     parse_square,
@@ -29,6 +30,7 @@ from app.web.board.arrows import arrows_of
 from app.web.board.cells import Sign, board_of, layout_board, round_at
 from app.web.board.showcase import LAYOUT, pawn_names
 from app.web.board.words import ending_of
+from app.web.errors import status_of
 from app.web.routing import Router
 from app.web.visit import Visit, Visitor
 
@@ -79,7 +81,7 @@ async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response
     try:
         layout = read_typed_layout(asked.layout) if asked.layout.strip() else layout
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, asked.layout, note=refusal.reason)
+        return _editor(visit, asked, layout, asked.layout, refusal=refusal)
     if asked.edit and not asked.analyse:
         if asked.square and asked.picked:
             return _edited(visit, asked, layout.swapped(parse_square(asked.picked), parse_square(asked.square)))
@@ -87,7 +89,7 @@ async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response
     try:
         line = Position(layout).after(parse_squares(asked.moves))
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, str(layout), note=refusal.reason)
+        return _editor(visit, asked, layout, str(layout), refusal=refusal)
     return await _board(visit, line, asked)
 
 
@@ -97,13 +99,13 @@ def _edited(visit: Visit, asked: Asked, layout: Layout) -> Response:
 
 
 def _editor(
-    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, note: Phrase | None = None
+    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, refusal: Refusal | None = None
 ) -> Response:
     response = answers.page_or_panel(
         visit,
         "review/analysis",
-        422 if note else 200,
-        note,
+        status_of(refusal) if refusal else 200,
+        refusal.reason if refusal else None,
         editing=True,
         layout=layout,
         typed_layout=typed,
@@ -112,14 +114,17 @@ def _editor(
         picked=picked,
         board=layout_board(layout, picked),
     )
-    if note and visit.from_htmx:  # so that a reload keeps what was typed
+    if refusal and visit.from_htmx:  # so that a reload keeps what was typed
         kept = {"board": layout, "layout": typed, "moves": asked.moves, "starter": asked.starter, "edit": 1}
         response.headers["hx-replace-url"] = f"{visit.site.root}/analysis?{urlencode(kept, safe='/,')}"
     return response
 
 
 async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
-    await visit.uses.review.require_not_playing(visit.player, line.layout)
+    try:
+        await visit.uses.review.require_not_in_play(visit.player, line)
+    except Conflict as refusal:  # the editor stays open, since this may be the board that the page opens on
+        return _editor(visit, asked, line.layout, str(line.layout), refusal=refusal)
     if asked.ahead:
         return await answers.panels(visit, "review/analysis", _ahead(visit, line, asked.starter))
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None

@@ -16,7 +16,7 @@ from app.review.moments import moment_of, moments_of
 from app.review.review import MatchReview
 from app.review.views.asides import Aside, after_best_swap, along_line
 from app.review.views.replay import ReviewView, view_of, with_lines
-from app.rules import Layout, Position
+from app.rules import Position
 from app.web import answers, limits
 from app.web.board.words import ending_of
 from app.web.errors import no_such_page
@@ -88,8 +88,8 @@ def index_of(match: SeatedMatch, number: int, ply: int = 0) -> int:
     return min(number, len(match.state.rounds)) - 1
 
 
-async def _review_of(visit: Visit, match: SeatedMatch) -> tuple[MatchReview | None, set[Layout]]:
-    withheld = await visit.uses.review.still_playing(visit.player, (each.layout for each in match.state.rounds))
+async def _review_of(visit: Visit, match: SeatedMatch) -> tuple[MatchReview | None, set[Position]]:
+    withheld = await visit.uses.review.withheld(visit.player, (each.position for each in match.state.rounds))
     if visit.uses.review.ready:  # the replay never waits for the solver to load
         with suppress(Busy, TooMany):
             visit.limit(limits.ANALYSIS)
@@ -103,7 +103,7 @@ async def _context(
     index: int,
     ply: int,
     verdict: MatchReview | None,
-    withheld: set[Layout],
+    withheld: set[Position],
     line: Line = "",
     step: int = 0,
     opening: str | None = None,
@@ -120,7 +120,7 @@ async def _context(
         "line": line if aside else "",
         "opening": opening,
         "ended": ending_of(view.shown, view.names),
-        "reviewable": turns.reviewable(match.state, index) and view.whole.layout not in withheld,
+        "reviewable": turns.reviewable(match.state, index) and view.whole.position not in withheld,
         "accuracy": verdict.accuracy if verdict else {},
     }
 

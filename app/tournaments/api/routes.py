@@ -7,11 +7,14 @@ from typing import Any
 from starlette.responses import Response
 
 from app.groups.api import shapes as group_shapes
+from app.matches.api.shapes import State
+from app.matches.api.states import shown_state
 from app.players.player import Player
 from app.tournaments import spreadsheets
 from app.tournaments.api import shapes
+from app.tournaments.progress import Status
 from app.tournaments.snapshot import Paired, TournamentSnapshot
-from app.tournaments.views import entrant_name
+from app.tournaments.views import entrant_name, names_on
 from app.web import answers, limits
 from app.web.board.cells import Say
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
@@ -20,6 +23,7 @@ from app.web.visit import Visit, Visitor
 router = api_router()
 
 _CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
+_XLSX: dict[int | str, dict[str, Any]] = {200: {"content": {spreadsheets.XLSX_TYPE: {}}}}
 
 
 async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, status: int = 200) -> Response:
@@ -35,15 +39,20 @@ async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, statu
             {
                 "player": each.player,
                 "name": str(entrant_name(sheet.entrants[each.player])),
+                "label": names_on(sheet, str)[each.player],
                 "score": each.score,
                 "points_for": each.points_for,
                 "points_against": each.points_against,
                 "place": each.place,
                 "withdrawn": sheet.entrants[each.player].withdrawn is not None,
+                "counted": each.counted,
             }
             for each in sheet.standings
         ],
         "repeats_ahead": await visit.uses.tournaments.repeats_ahead(sheet) is not None,
+        "paused": sheet.paused and sheet.status is not Status.FINISHED,
+        "away": sheet.away,
+        "lobby_matches": await visit.uses.tournaments.lobby_matches(sheet),
     }
     return json_answer(shown, status)
 
@@ -51,7 +60,14 @@ async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, statu
 def _stage(pairings: list[Paired]) -> shapes.Stage:
     return {
         "pairings": [
-            {"orange": each.orange, "pink": each.pink, "match": each.match, "result": each.result, "ruled": each.ruled}
+            {
+                "orange": each.orange,
+                "pink": each.pink,
+                "match": each.match,
+                "result": each.result,
+                "ruled": each.ruled,
+                "walkover": each.walkover,
+            }
             for each in pairings
             if each.pink
         ],
@@ -68,15 +84,30 @@ async def create_tournament(visit: Visitor, group_id: str, body: shapes.Tourname
 
 @router.get("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=OPTIONAL_TOKEN)
 async def get_tournament(visit: Visitor, tournament_id: str) -> Response:
+    """It counts as the caller being here."""
+    await visit.uses.rooms.arrive(await visit.uses.tournaments.group_of(tournament_id), visit.player)
     return await _answer(visit, tournament_id, visit.player)
+
+
+@router.patch("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=TOKEN)
+async def rename_tournament(visit: Visitor, tournament_id: str, body: group_shapes.RenameBody) -> Response:
+    await visit.uses.tournaments.rename(tournament_id, visit.acting_in_a_group(), body.name)
+    return await _answer(visit, tournament_id, visit.player)
+
+
+@router.delete("/tournaments/{tournament_id}", status_code=204, openapi_extra=TOKEN)
+async def delete_tournament(visit: Visitor, tournament_id: str) -> None:
+    """Only while nothing has been played in it."""
+    await visit.uses.tournaments.delete(tournament_id, visit.acting_in_a_group())
 
 
 @router.post(
     "/tournaments/{tournament_id}/stages", status_code=201, response_model=shapes.Tournament, openapi_extra=TOKEN
 )
-async def start_stage(visit: Visitor, tournament_id: str) -> Response:
+async def start_stage(visit: Visitor, tournament_id: str, body: group_shapes.StageBody | None = None) -> Response:
     """`repeats_ahead` says beforehand whether it must repeat a pairing or a bye."""
-    await visit.uses.tournaments.start_stage(tournament_id, visit.acting_in_a_group())
+    asked, leader = body or group_shapes.StageBody(), visit.acting_in_a_group()
+    await visit.uses.tournaments.start_stage(tournament_id, leader, without=asked.without, ending=asked.end_matches)
     return await _answer(visit, tournament_id, visit.player, 201)
 
 
@@ -112,11 +143,18 @@ async def end(visit: Visitor, tournament_id: str, body: shapes.EndBody | None = 
     return await _answer(visit, tournament_id, visit.player)
 
 
+@router.post("/groups/{group_id}/matches/{match_id}/end", response_model=State, openapi_extra=TOKEN)
+async def end_match(visit: Visitor, group_id: str, match_id: str) -> Response:
+    """Any match of the group that is under way. It counts for nobody."""
+    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match_id)
+    return json_answer(shown_state(visit, await visit.uses.watching.read(match_id)))
+
+
 @router.get(
     "/tournaments/{tournament_id}/standings.csv", response_class=Response, responses=_CSV, openapi_extra=OPTIONAL_TOKEN
 )
 async def download_standings(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "standings", spreadsheets.standings)
+    return await _download(visit, tournament_id, "standings.csv", spreadsheets.standings)
 
 
 @router.get(
@@ -126,15 +164,40 @@ async def download_standings(visit: Visitor, tournament_id: str) -> Response:
     openapi_extra=OPTIONAL_TOKEN,
 )
 async def download_cross_table(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "cross-table", spreadsheets.cross_table)
+    return await _download(visit, tournament_id, "cross-table.csv", spreadsheets.cross_table)
+
+
+@router.get(
+    "/tournaments/{tournament_id}/standings.xlsx",
+    response_class=Response,
+    responses=_XLSX,
+    openapi_extra=OPTIONAL_TOKEN,
+)
+async def download_standings_workbook(visit: Visitor, tournament_id: str) -> Response:
+    return await _download(visit, tournament_id, "standings.xlsx", spreadsheets.standings)
+
+
+@router.get(
+    "/tournaments/{tournament_id}/cross-table.xlsx",
+    response_class=Response,
+    responses=_XLSX,
+    openapi_extra=OPTIONAL_TOKEN,
+)
+async def download_cross_table_workbook(visit: Visitor, tournament_id: str) -> Response:
+    return await _download(visit, tournament_id, "cross-table.xlsx", spreadsheets.cross_table)
 
 
 async def _download(
-    visit: Visit, tournament_id: str, kind: str, rows: Callable[[TournamentSnapshot, Say], spreadsheets.Rows]
+    visit: Visit, tournament_id: str, file: str, rows: Callable[[TournamentSnapshot, Say], spreadsheets.Rows]
 ) -> Response:
     """No user's text goes into the file's name."""
     sheet, _ = await visit.uses.tournaments.read(tournament_id, visit.player)
     visit.limit(limits.SPREADSHEETS)
-    language, say = visit.renderer.language, visit.renderer.say_plainly
-    content = await asyncio.to_thread(lambda: spreadsheets.as_csv(rows(sheet, say), language))
-    return answers.download(content, "text/csv; charset=utf-8", f"watch-{kind}-{sheet.row.id}.csv")
+    kind, extension = file.split(".")
+    table, name = await asyncio.to_thread(rows, sheet, visit.renderer.say_plainly), f"watch-{kind}-{sheet.row.id}"
+    if extension == "xlsx":
+        content, media_type = await asyncio.to_thread(spreadsheets.as_xlsx, table), spreadsheets.XLSX_TYPE
+    else:
+        content = await asyncio.to_thread(spreadsheets.as_csv, table, visit.renderer.language)
+        media_type = "text/csv; charset=utf-8"
+    return answers.download(content, media_type, f"{name}.{extension}")

@@ -6,9 +6,10 @@ from typing_extensions import TypedDict
 from app.groups.access import MOST_LEADERS, MOST_MEMBERS
 from app.groups.api.shapes import Named
 from app.matches.api.requests import ClockBody
+from app.matches.model.results import Result
 from app.matches.model.terms import DAYS_PER_MOVE, TimeControl
 from app.rules import MAX_ROUNDS, Setup
-from app.tournaments.pairing.results import Format, Result
+from app.tournaments.pairing.results import Format
 from app.tournaments.plans import MINUTES, STAGES, Plan
 from app.tournaments.progress import Status
 from app.web.json_api import Body
@@ -54,6 +55,7 @@ class Pairing(TypedDict):
     match: str | None
     result: Result | None
     ruled: bool
+    walkover: bool
 
 
 class Stage(TypedDict):
@@ -64,11 +66,13 @@ class Stage(TypedDict):
 class Standing(TypedDict):
     player: str
     name: str
+    label: str
     score: int
     points_for: int
     points_against: int
     place: int
     withdrawn: bool
+    counted: bool
 
 
 class Tournament(Named):
@@ -78,3 +82,6 @@ class Tournament(Named):
     stages: list[Stage]
     standings: list[Standing]
     repeats_ahead: bool
+    paused: bool
+    away: list[str]
+    lobby_matches: list[str]

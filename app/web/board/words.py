@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.matches.model.state import Ruling
 from app.rules import Ending, Phrase, Round, Seat, counted, phrase, square_name
 from app.web.board.cells import Names
 
@@ -36,6 +37,14 @@ _TOO_IDLE = (
     *[phrase("%(loser)s ran out of time before the first move.")] * 2,
     phrase("You ran out of time before the first move."),
 )
+
+
+def why_ruled(ruling: Ruling, loser: str | None) -> Phrase:
+    if ruling is Ruling.SET:
+        return phrase("The group's leader decided the match.")
+    if ruling is Ruling.CORRECTED:
+        return phrase("The group's leader corrected the result.")
+    return phrase("%(name)s did not stay to finish it.", name=loser) if loser else phrase("Neither player stayed.")
 
 
 def last_move(round_: Round, names: Names) -> Phrase | None:

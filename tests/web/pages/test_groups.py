@@ -11,7 +11,7 @@ KEY = re.compile(r"\b[a-z]{4}(?:-[a-z]{4}){4}\b")
 
 
 def send(me, page, label, **typed):
-    """For the forms that are answered by a sheet of keys."""
+    """For the forms that are answered by a page: those of a class list."""
     _, address, fields = Page(page).pressing(label)
     return me.post(address, data=fields | typed)
 
@@ -57,17 +57,17 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
     group = Group(client, ["Ana"])
     teacher = browser(group.leader)
     listed = "Class 4B, 2026\nName\n1. Ana\n2. Ben\n3. Ben\n"
-    check = press(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", text=listed)
+    check = send(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", text=listed)
     for said in (
-        "Add 3 members?",
+        "Add 2 members?",
         "More than one has this name: Ben",
-        "Already in the group: Ana",
-        "Left out: Class 4B",
+        "Ana Already in the group",
+        "Left out Class 4B",
     ):
         assert said in text_of(check)
     assert len(group.state()["members"]) == 2
     mistake = send(teacher, check, "Add them", names="Ben\n" + "x" * 31)
-    assert (mistake.request.method, "Line 2" in text_of(mistake), "x" * 31 in mistake.text) == ("GET", True, True)
+    assert (mistake.status_code, "Line 2" in text_of(mistake), "x" * 31 in mistake.text) == (422, True, True)
     cards, again = (send(teacher, mistake, "Add them", names="Ben\nBen") for _ in range(2))
     assert (cards.headers["cache-control"], len(keys_on(cards)), "Ben (2)" in cards.text) == ("no-store", 2, True)
     assert (keys_on(again), "made already" in text_of(again), len(group.state()["members"])) == ([], True, 4)
@@ -84,10 +84,11 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
 def test_an_ambiguous_column_is_asked_about(client, browser):
     group = Group(client)
     teacher, file = browser(group.leader), ("4b.csv", "Ana;3;Marta\nBen;4;Luis\nCleo;5;Rosa".encode("utf-16"))
-    question = press(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", files={"file": file})
+    question = teacher.post(f"/g/{group.id}/add", files={"file": file})
     assert ("Which are the names?" in text_of(question), "textarea" in question.text) == (True, False)
-    assert "Marta\nLuis\nRosa</textarea>" in teacher.get(f"{question.url}&column=C").text
-    assert browser(Group(client).leader).get(question.url).status_code == 404
+    _, address, fields = Page(question).pressing("Use these")
+    assert "Marta\nLuis\nRosa</textarea>" in teacher.post(address, data=fields | {"column": "C"}).text
+    assert browser(Group(client).leader).post(address, data={"draft": fields["draft"]}).status_code == 404
 
 
 def test_a_leader_is_never_remembered_on_a_shared_tablet(client, browser):
@@ -155,14 +156,11 @@ def test_a_leader_sees_who_is_stuck_and_is_warned_of_a_repeat(client, browser, m
     assert len(cup.state()["stages"]) == 2
 
 
-def test_a_stage_starts_without_the_absent_who_can_then_join_in(client, browser):
+def test_someone_who_comes_late_can_join_in(client, browser):
     group = Group(client, NAMES[:3])
-    cup, teacher = group.tournament(), browser(group.leader)
-    ana, ben, cleo = map(browser, group.pupils.values())
-    for pupil in (ana, ben):
-        pupil.get(f"/g/{group.id}")
-    press(teacher, teacher.get(f"/t/{cup.id}"), "Start without 1 player")
-    assert (cup.state()["stages"][0]["bye"], len(cup.scores())) == (None, 2)
+    cup, teacher = group.tournament(players=group.ids[:2], stages=2), browser(group.leader)
+    ana, _, cleo = map(browser, group.pupils.values())
+    press(teacher, teacher.get(f"/t/{cup.id}"), "Start stage 1")
     assert 'data-go="/m/' in ana.get(f"/g/{group.id}").text
     page = cleo.get(f"/t/{cup.id}")
     assert "Here, and not in the tournament: Cleo." in text_of(teacher.get(f"/t/{cup.id}"))
@@ -227,8 +225,6 @@ def test_starting_without_the_absent_never_ends_a_league(client, browser):
     met = league.play_stage()["pairings"][0]
     away = " ".join(each for each in group.ids if each not in (met["orange"], met["pink"]))
     assert "at least two players" in text_of(teacher.post(f"/t/{league.id}/start", data={"stage": 2, "without": away}))
-    for each in away.split():
-        teacher.post(f"/t/{league.id}/players", data={"withdraw": each, "absent": "yes"})
     assert league.state()["status"] == "running"
 
 

@@ -8,8 +8,10 @@ from typing import cast
 from sqlalchemy import URL, Connection, MetaData, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from app.core.db import schema
+from app.core.db import private_files, schema
+from app.core.db.backup.snapshots import save
 from app.core.db.backup.transfer import transfer
+from app.core.db.backup.whole_files import timestamped
 from app.core.db.database import (
     LOCK_WAIT_SECONDS,
     LONGEST_WAIT_SECONDS,
@@ -19,10 +21,11 @@ from app.core.db.database import (
     Notice,
     Notices,
 )
-from app.core.db.errors import DatabaseProblem, InUse, NotEmpty
+from app.core.db.errors import DatabaseProblem, InUse, NotEmpty, explained
 from app.core.db.postgres.connections import Link, connect
 from app.core.db.postgres.notices import IN_USE_LOCK, ListenNotify
 from app.core.db.sqlite import files
+from app.core.settings import data_folder
 
 _SCHEMA_LOCK = 0x5741544348  # "WATCH"
 _NOTICE_A_DEAD_LINK = {
@@ -45,6 +48,7 @@ _END_FROZEN_WRITERS = """
 class PostgreSQL(Database):
     def __init__(self, url: URL) -> None:
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+        self.home = data_folder()
         options = {**_NOTICE_A_DEAD_LINK, **url.query, "client_encoding": "utf8"}
         url = url.set(drivername="postgresql+psycopg", query=options)
         self.reader = create_engine(
@@ -115,7 +119,8 @@ class PostgreSQL(Database):
             _take_any_time(source)
             transfer(source, target, self.name)
 
-    def replace_with(self, file: Path, overwrite: bool) -> None:
+    def replace_with(self, file: Path, overwrite: bool, backup_folder: Path | None) -> Path | None:
+        kept = None
         with files.untouched(file) as source, self.changing_schema() as target:
             if not _keep_servers_out(target):
                 raise InUse(self.name)
@@ -126,9 +131,18 @@ class PostgreSQL(Database):
                 tables.reflect(target)
                 if others := set(tables.tables) - schema.tables_at(revision):
                     raise DatabaseProblem(f"{self.name} also holds the table {min(others)}, which is not Watch's.")
+                kept = self._keep_a_copy(backup_folder or self.home)
                 tables.drop_all(target)
             transfer(source, target, str(file))
             target.exec_driver_sql("ANALYZE")
+        return kept
+
+    def _keep_a_copy(self, folder: Path) -> Path:
+        file = timestamped(folder / f"{self.stem}.replaced")
+        with explained(f"Nothing is replaced, because a copy of {self.name} cannot be kept in {folder}"):
+            private_files.make_folder(folder)
+            save(self, file, overwrite=False)
+        return file
 
 
 def _begin(connection: Connection) -> None:

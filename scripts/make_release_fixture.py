@@ -35,6 +35,7 @@ from app.matches.actions import Actions
 from app.matches.api.states import state_of
 from app.matches.challenges.challenges import Challenges
 from app.matches.model.decisions import Action, ActionType
+from app.matches.model.results import Result
 from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
 from app.matches.seat_links import SeatLinks
@@ -50,7 +51,7 @@ from app.review.laying import Layings
 from app.review.practice import Practice
 from app.review.statistics import Statistics
 from app.rules import Position, Seat, Setup, phrase
-from app.tournaments.pairing.results import Format, Result
+from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments
 from app.training.lessons import LESSONS
@@ -163,7 +164,7 @@ class Script:
         await self.services[Subscriptions].server_key()
 
     async def in_a_group(self) -> None:
-        """A league in which the leader has called a draw, and corrected it."""
+        """A league in which the leader has called a draw and corrected it, and one that was paused and then left."""
         group_id = await self.services[Groups].create(ANA, "4.º B")
         await self.services[Pupils].add(group_id, ANA.player, ["Zoë"])
         await self.services[Groups].join(
@@ -175,10 +176,16 @@ class Script:
         await tournaments.start_stage(league, ANA.player)
         for result in (Result.DRAW, Result.ORANGE):
             await tournaments.set_result(league, ANA.player, 1, 1, result)
-        self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
+        left = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
+        await tournaments.start_stage(left, ANA.player)
+        for archived in (True, False):
+            await self.services[Groups].archive(group_id, ANA.player, archived)
+        await tournaments.withdraw(left, BEN.player, [BEN.player.id])
+        for cup in (league, left):
+            self.ids += [each.match for each in (await tournaments.sheet(cup)).pairings if each.match]
 
     async def besides_matches(self) -> None:
-        puzzle = await self.services[Puzzles].daily(TODAY)
+        puzzle = await self.services[Puzzles].daily(None, TODAY)
         await self.services[Puzzles].attempt(ANA, puzzle, puzzle.solution)
         await self.services[PrivateLinks].make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.services[History].hide(self.ids[1], BEN.player, True)

@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from app.core.refusals import Forbidden, NotFound
 from app.matches.model.state import Status
+from app.players.visitor import INSIDE
 from app.rules import phrase
 from app.web import answers, cookies
 from app.web.addresses import with_query
@@ -29,12 +30,10 @@ class Outsider(Forbidden):
 
 async def require_a_way_in(request: HTTPConnection) -> None:
     visit = Visit(request)
-    if is_marked(request, open_to_outsiders):
-        return
-    if visit.path == "/switch" and visit.has_other_players:  # a blocked one, too, can get back to their data
-        return
     await visit.identify()
-    if not (await is_inside(visit) or await _holds_an_invite(visit)):
+    inside = request.scope[INSIDE] = await is_inside(visit)
+    switching = visit.path == "/switch" and visit.has_other_players  # a blocked one, too, can get back to their data
+    if not (inside or switching or is_marked(request, open_to_outsiders) or await _holds_an_invite(visit)):
         raise Outsider
 
 

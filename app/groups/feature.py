@@ -7,7 +7,7 @@ from app.groups.homework import api as homework_api
 from app.groups.homework import pages as homework_pages
 from app.groups.pages import class_list, joining, lobby, managing
 from app.groups.presence import ROLL_CALL_SECONDS, GroupPresence
-from app.groups.queries import groups, members
+from app.groups.queries import groups, labels, members
 from app.groups.refereeing import Referee
 from app.matches.appends import lock_groups
 from app.matches.challenges.challenges import know_each_other
@@ -18,6 +18,8 @@ from app.web.feature import Feature
 players.leaders_among.add(members.leaders_among)
 players.managing_group.add(members.managing_group)
 players.renamed.add(members.rename_seats)
+players.name_chosen.add(labels.give)
+players.erased.add(labels.retire)
 lock_groups.add(groups.lock_all)
 know_each_other.add(members.share_a_group)
 

@@ -28,6 +28,8 @@ lock_groups = Hook[[Connection, set[str]], None]()
 """Called first, with the ids of the groups whose rows the other writes need."""
 round_reopened = Hook[[Connection, str], None]()
 """Called with the id of a match in which a takeback has undone a round's score."""
+result_changed = Hook[[Connection, str], None]()
+"""The same, and also when a leader has corrected its result."""
 
 _KEY_TAKEN = ("SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
 _PARENT_MISSING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
@@ -43,6 +45,8 @@ class Append:
     scores: list[Values] = field(default_factory=list)
     scores_kept: int | None = None
     """After a takeback that reopens a round: how many scores still stand."""
+    corrected: bool = False
+    """Whether a match that had ended gets another result."""
     open: bool | None = None
     """If the match has just ended or been reopened: whether it is open now."""
     new_row: Values | None = None
@@ -68,12 +72,15 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
                     write(session)
                     session.flush()
     connection.execute(_SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
-    if seats := [{"of_match": append.match_id, "open": append.open} for append in appends if append.open is not None]:
-        connection.execute(_MARK_SEATS, seats)
+    # A correction marks its seats too, which makes it wait for anyone who is adding them up.
+    if marked := [append for append in appends if append.open is not None or append.corrected]:
+        connection.execute(_MARK_SEATS, [{"of_match": each.match_id, "open": bool(each.open)} for each in marked])
     for append in appends:
         if append.scores_kept is not None:
             _void_scores_after(connection, append.match_id, append.scores_kept)
             round_reopened(connection, append.match_id)
+        if append.scores_kept is not None or append.corrected:
+            result_changed(connection, append.match_id)
     _add_scores(connection, [score for append in appends for score in append.scores])
 
 

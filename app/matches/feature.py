@@ -11,7 +11,7 @@ from app.matches.pages import actions, links, page, socket, together
 from app.matches.queries import matches
 from app.matches.remarks import REACTIONS
 from app.matches.timekeeper import Timekeeper
-from app.matches.views.names import why_given_up
+from app.matches.views.names import why_given_up, why_ruled
 from app.matches.writer import MatchWriter
 from app.players.queries import players
 from app.web.feature import Feature
@@ -41,7 +41,7 @@ MATCHES = Feature(
         challenge_pages.router,
         challenge_api.router,
     ],
-    template_globals={"reactions": REACTIONS, "why_given_up": why_given_up},
+    template_globals={"reactions": REACTIONS, "why_given_up": why_given_up, "why_ruled": why_ruled},
     connect=_connect,
     start=_start,
 )

@@ -18,6 +18,8 @@ from app.web.client import DRAWN_FOR, KEPT, Client, SomeoneElse
 from app.web.kept_forms import KeptForms
 from app.web.routing import is_marked, open_to_blocked
 
+INSIDE = "watch.inside"
+"""The key under which a private site notes, in a request's scope, whether the visitor may come in."""
 _NEWCOMER = "new-"
 
 
@@ -31,6 +33,7 @@ class Visitor:
         self.device: Device | None = None
         self.partner: Device | None = None
         """The opponent, when the two play a group's match on this one device."""
+        self.dead_ends: frozenset[str] = frozenset()  # TODO: goes with Visit
         self.identified = False
         """An error page is drawn without asking who is there."""
 
@@ -52,12 +55,25 @@ class Visitor:
                 self.device = await services[Tokens].check(token)
         if self.device and not services[Devices].just_noted(self.device):
             self.note_use(self.device)
-        if self.device and self.device.blocked and request.scope["type"] == "websocket":
+        if self.blocked and request.scope["type"] == "websocket":
             raise Unidentified  # which makes the page load again, and so say why
 
     def note_use(self, device: Device) -> None:
         user_agent = self.client.request.headers.get("user-agent", "")
-        self.client.site.services[Devices].note_use(device, user_agent, bool(self._cookies.get(cookies.SHARED)))
+        touch, shared = bool(self._cookies.get(cookies.TOUCH)), bool(self._cookies.get(cookies.SHARED))
+        self.client.site.services[Devices].note_use(device, user_agent, touch=touch, shared=shared)
+
+    @property
+    def outsider(self) -> bool:
+        """Whether a private site is closed to them. An error page, drawn without checking, goes by their cookies."""
+        if self.client.site.settings.passphrase is None:
+            return False
+        request, ways_in = self.client.request, (cookies.PLAYER, cookies.OTHER_PLAYERS, cookies.PASS)
+        return not request.scope.get(INSIDE, any(name.startswith(ways_in) for name in request.cookies))
+
+    @property
+    def blocked(self) -> bool:
+        return self.device is not None and self.device.blocked
 
     @property
     def credential(self) -> str:
@@ -152,7 +168,7 @@ async def identify(request: HTTPConnection) -> None:
     visitor = Visitor.of(client)
     if not visitor.identified:
         await visitor.identify()
-    if visitor.device and visitor.device.blocked and not is_marked(request, open_to_blocked):
+    if visitor.blocked and not is_marked(request, open_to_blocked):
         raise VisitorBlocked
     if client.for_api:
         return

@@ -3,7 +3,7 @@
 from app.core.jobs import Background
 from app.core.services import Services
 from app.engine.coach.sight import HORIZONS
-from app.matches.appends import round_reopened
+from app.matches.appends import result_changed, round_reopened
 from app.matches.writer import MatchWriter
 from app.review.api import routes
 from app.review.pages import analysis, history, pictures, records, review
@@ -13,7 +13,7 @@ from app.review.views.themes import TOPICS
 from app.web.feature import Feature
 
 round_reopened.add(reviews.drop_accuracy)
-round_reopened.add(totals.drop_if_counted)
+result_changed.add(totals.drop_if_counted)
 
 
 def _connect(services: Services) -> None:

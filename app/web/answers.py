@@ -21,10 +21,12 @@ def page(client: Client, template: str, /, status: int = 200, note: Phrase | Non
     return html(client, client.render(template, note=note, **context), status)
 
 
-def problem(client: Client, reason: Phrase, status: int, resend: Mapping[str, str] | None = None) -> Response:
-    """A page that says only what went wrong. With `resend`, it offers to send a form again."""
-    body = client.render("web/error.html", note=None, status=status, reason=reason, resend=resend)
-    return html(client, body, status)
+def problem(
+    client: Client, reason: Phrase, status: int, resend: Mapping[str, str] | None = None, *, come_back: bool = False
+) -> Response:
+    """A page that says only what went wrong. It may offer to `resend` a form, or to sign in and `come_back`."""
+    context = {"status": status, "reason": reason, "resend": resend, "come_back": come_back}
+    return html(client, client.render("web/error.html", note=None, **context), status)
 
 
 def fragment(client: Client, body: str, status: int = 200, note: Phrase | None = None) -> Response:

@@ -18,9 +18,10 @@ from app.matches.watching import Watching
 from app.players.keys import Keys
 from app.players.tokens import Tokens
 from tests.hosting.operating import sql
+from tests.support.databases import migrated
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round
 from tests.support.server import until
-from tests.support.site import migrated, site
+from tests.support.site import site
 
 
 @asynccontextmanager

@@ -28,6 +28,9 @@ leaders_among = Hook[[Session, Collection[str]], Collection[str]]()
 """Which of these players lead a group."""
 managing_group = Hook[[Session, str], str | None]()
 """The id of the group that made a player, if its leaders can still replace their key."""
+name_chosen = Hook[[Session, Collection[str]], None]()
+"""Called with the ids of players whose usual name has just been set."""
+erased = Hook[[Session, str], None]()
 renamed = Hook[[Session, str, str | None, str | None], None]()
 """Called with a player's id, their name until now, and their new one."""
 
@@ -106,6 +109,7 @@ def change(session: Session, player_id: str, /, **values: object) -> None:
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
     """Set the name that the player's next match starts with."""
     change(session, player_id, name=name)
+    name_chosen(session, [player_id])
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
@@ -124,6 +128,7 @@ def clear(session: Session, player_id: str) -> None:
 
 
 def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> None:
+    erased(session, player_id)
     blank = PlayerRow(id=player_id, gone=True, seen_ms=None, erase_ms=erase_ms)
     change(session, player_id, **blank.model_dump(exclude={"id"}))
 

@@ -1,4 +1,4 @@
-"""Store a small database of this release, and what it must show, under tests/storage/releases.
+"""Store a small database of this release, and what it must show, under tests/core/releases.
 
 Run it once for each release that changes the schema or the log. Earlier releases' files are never remade.
 

@@ -5,10 +5,11 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from app.engine import Engine
+from app.rules import Phrase
 from tests.support import templates
 from tests.support.postgres import Postgres
 from tests.support.server import until
-from tests.support.site import site
+from tests.support.site import another_browser, site
 
 _DATA_HOME = TemporaryDirectory()
 
@@ -74,3 +75,22 @@ def client(running_site):
     """The tests of one module share a site, and each begins with no cookies."""
     running_site.cookies.clear()
     return running_site
+
+
+@pytest.fixture
+def browser(client):
+    """Makes a visitor with cookies of their own: a stranger, or a player whom the API seated."""
+
+    def browser(seated=None, **options):
+        other = another_browser(client, **options)
+        if seated:
+            other.cookies.set("watch_player", seated.token, domain="testserver.local")
+        return other
+
+    return browser
+
+
+@pytest.fixture(autouse=True)
+def phrases_are_always_translated(monkeypatch):
+    """A template that prints a phrase without `|say` would show English to everyone."""
+    monkeypatch.setattr(Phrase, "__html__", lambda phrase: pytest.fail(f"untranslated: {phrase}"), raising=False)

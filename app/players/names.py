@@ -12,7 +12,7 @@ from app.players.profiles import Someone
 from app.players.queries import players
 from app.rules import Phrase, Seat, phrase
 from app.rules.names import clean_name, if_visible, look_of
-from app.web.board.cells import Names, Say
+from app.web.board.cells import Say
 
 
 @lru_cache(maxsize=1024)

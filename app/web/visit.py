@@ -8,7 +8,11 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from app.web import limits
-from app.web.client import KEPT, THEMES, Client  # noqa: F401
+from app.web.client import (
+    KEPT,  # noqa: F401
+    THEMES,  # noqa: F401
+    Client,  # noqa: F401
+)
 from app.web.dependencies import spend
 
 _USES = dict(

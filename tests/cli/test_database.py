@@ -8,8 +8,8 @@ import pytest
 
 from app.admin.queries import audit
 from app.core.db.sqlite.database import SQLite
-from tests.hosting.operating import complaint_of, contents, files_in, sql, succeeds, watch_game
-from tests.storage.samples import SAMPLE, copy_of_sample, filled
+from tests.core.samples import SAMPLE, copy_of_sample, filled
+from tests.support.commands import complaint_of, contents, files_in, sql, succeeds, watch_game
 
 
 @pytest.fixture(scope="module")

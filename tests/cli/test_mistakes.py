@@ -12,8 +12,8 @@ import psycopg
 import pytest
 import uvicorn
 
-from tests.hosting.operating import complaint_of, files_in, sql, succeeds
-from tests.storage.samples import SAMPLE, copy_of_sample, filled
+from tests.core.samples import SAMPLE, copy_of_sample, filled
+from tests.support.commands import complaint_of, files_in, sql, succeeds
 from tests.support.postgres import AS_ROOT
 from tests.support.programs import free_port, missing
 from tests.support.server import COMMAND, environment

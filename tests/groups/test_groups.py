@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from app.groups import access, codes
-from tests.hosting.operating import contents, succeeds, watch_game
+from tests.support.commands import contents, succeeds, watch_game
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.people import accept, call, challenge, id_of, inbox_of, key_of, signed_in
 from tests.support.players import Seated, ok, refused

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
-
 from tests.hosting.streams import Events
+
 from tests.support.players import LAYOUT, Seated, ok
 from tests.support.server import until
 

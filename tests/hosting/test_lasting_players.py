@@ -12,12 +12,12 @@ from websockets.exceptions import ConnectionClosed
 from app.inbox.push.sender import CLAIM_MS
 from app.players.tokens import STREAM_CHECK_SECONDS
 from tests.hosting.load import next_action
-from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import Events, events, page_socket
+from tests.support.commands import sql, succeeds, together
 from tests.support.people import call, challenge, friends, inbox_of, key_of, signed_in
 from tests.support.players import CAPTURE, Seated, ok, pair, play_round
 from tests.support.push_service import PushService
 from tests.support.server import Server, until
+from tests.support.streams import Events, events, page_socket
 
 pytestmark = pytest.mark.slow
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from tests.hosting.streams import events, page_socket, panel_at
 from websockets.exceptions import InvalidStatus
 
-from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import Seated, pair, play_round, refused
 from tests.support.programs import free_port, missing
 from tests.support.server import Server, until

@@ -12,11 +12,11 @@ import psycopg
 import pytest
 
 from app.core.db.opening import open_database
-from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import events, page_socket, panel_at
+from tests.support.commands import sql, succeeds, together
 from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.postgres import Postgres
 from tests.support.server import Server, until
+from tests.support.streams import events, page_socket, panel_at
 
 pytestmark = pytest.mark.slow
 

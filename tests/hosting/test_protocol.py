@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, suppress
 
 import httpx
 import pytest
+from tests.hosting.streams import events, page_socket, panel_at
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.exceptions import InvalidStatus
@@ -19,7 +20,6 @@ from app.cli.hosting.door import PER_ADDRESS
 from app.cli.hosting.network import allow_many_connections
 from app.cli.hosting.protocol import MOST_PIPELINED
 from app.web.limits import HEAD_BYTES
-from tests.hosting.streams import events, page_socket, panel_at
 from tests.support.players import ok, pair
 from tests.support.programs import missing
 from tests.support.server import Server, until

@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-
 from tests.hosting.operating import succeeds
+
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, play_round
 from tests.support.server import Server

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 import httpx
 import pytest
-
 from tests.hosting.operating import sql, succeeds, together
 from tests.hosting.streams import Events
+
 from tests.support.groups import NAMES, Group
 from tests.support.people import call
 from tests.support.players import Seated, ok

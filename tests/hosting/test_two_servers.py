@@ -4,10 +4,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
-from tests.hosting.load import next_action
 from tests.hosting.operating import sql, succeeds, together
 from tests.hosting.streams import events, page_socket, panel_at
+
+from tests.hosting.load import next_action
 from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
 

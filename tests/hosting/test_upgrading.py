@@ -6,11 +6,12 @@ from pathlib import Path
 
 from tests.hosting.operating import succeeds
 from tests.hosting.streams import page_socket, panel_at
+
 from tests.support.pages import press, text_of
 from tests.support.players import Seated
 from tests.support.server import Server, until
 
-RELEASE = Path(__file__).parents[1] / "storage" / "releases" / "1.0.0.sqlite3"
+RELEASE = Path(__file__).parents[1] / "core" / "releases" / "1.0.0.sqlite3"
 ANA, BEN = "the-token-of-ana", "the-token-of-ben"
 
 

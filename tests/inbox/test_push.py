@@ -11,7 +11,7 @@ from py_vapid import Vapid02
 from app.inbox.push import sender
 from app.inbox.push.services import PushServices
 from app.matches.watching import Watching
-from tests.hosting.operating import sql
+from tests.support.commands import sql
 from tests.support.people import accept, call, challenge, friends, key_of, pass_hours, signed_in
 from tests.support.players import CAPTURE, ok, pair, play_round, refused
 from tests.support.push_service import PushService

@@ -1,7 +1,7 @@
 import pytest
 
 from app.matches.challenges import challenges
-from tests.hosting.operating import contents, sql, succeeds, watch_game
+from tests.support.commands import contents, sql, succeeds, watch_game
 from tests.support.people import accept, call, challenge, friends, id_of, inbox_of, key_of
 from tests.support.players import Seated, ok, pair, play_round, refused
 

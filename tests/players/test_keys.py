@@ -9,7 +9,7 @@ from app.players.devices import label_of
 from app.players.key_text import WORDS, WORDS_IN_A_KEY
 from app.players.keys import Keys
 from app.web import limits
-from tests.hosting.operating import contents
+from tests.support.commands import contents
 from tests.support.people import call, id_of, key_of, signed_in
 from tests.support.players import Seated, ok, pair, refused
 from tests.support.site import another_browser, site

@@ -3,6 +3,8 @@
 import warnings
 from contextlib import contextmanager
 
+import pytest
+
 from app.core.db.opening import open_database
 from app.core.settings import Settings
 from app.main import Application, running
@@ -30,3 +32,10 @@ def another_browser(client, **options):
     other = TestClient(client.app, **options)
     other.portal = client.portal
     return other
+
+
+@pytest.fixture(scope="module", name="running_site")
+def on_sqlite(tmp_path_factory, ready_engine):
+    """A module imports this if its pages do not depend on the kind of database."""
+    with site(f"sqlite:///{tmp_path_factory.mktemp('pages')}/watch.db", ready_engine, rate_limits=False) as client:
+        yield client

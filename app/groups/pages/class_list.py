@@ -5,8 +5,8 @@ Each step answers its form with a page, since a redirect would need the list to 
 
 import asyncio
 from collections import Counter
-
 from typing import Annotated
+
 from fastapi import Form, UploadFile
 from pydantic import ValidationError
 from starlette.responses import Response

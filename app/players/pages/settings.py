@@ -15,9 +15,10 @@ from app.rules import phrase
 from app.rules.names import clean_name
 from app.web import answers, cookies, forms, limits
 from app.web.addresses import own_path
+from app.web.client import KEPT, THEMES
 from app.web.dependencies import Text
 from app.web.routing import open_to_blocked, open_to_outsiders, page_router
-from app.web.visit import KEPT, THEMES, Visit, Visitor
+from app.web.visit import Visit, Visitor
 
 router = page_router()
 

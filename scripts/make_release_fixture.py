@@ -60,7 +60,7 @@ from app.training.runs import Runs
 from app.training.training import Training
 from app.web.kept_forms import KeptForm, KeptForms
 
-RELEASES = Path(__file__).parent.parent / "tests" / "storage" / "releases"
+RELEASES = Path(__file__).parent.parent / "tests" / "core" / "releases"
 LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 CAPTURE = "a1 c3 a2 c2 b2 b2"
 RECORD = f"Orange: Zoë\nPink: 李雷\nDate: 1999-12-31\nResigned: orange\nLayout: {LAYOUT}\nMoves: {CAPTURE}\n"

@@ -1,4 +1,4 @@
-"""Draft a migration from the difference between `app/storage/tables` and the migrations so far.
+"""Draft a migration from the difference between the features' tables and the migrations so far.
 
 Usage: python -m scripts.new_migration 0002 "What it changes"
 """
@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from alembic import command
 
+import app.main  # noqa: F401  # which imports every table
 from app.core.db.schema import alembic_config
 from app.core.db.sqlite.database import SQLite
 

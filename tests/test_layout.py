@@ -22,12 +22,15 @@ def test_templates_always_escape():
 
 
 def test_only_the_terms_look_at_the_kind_of_opponent():
-    sources = [file for file in APP.rglob("*.py") if file.name != "terms.py" and "storage" not in file.parts]
+    sources = [
+        file for file in APP.rglob("*.py") if file.name != "terms.py" and "queries" not in file.with_suffix("").parts
+    ]
     assert holding(r"\.opponent (is|==|!=|in) ", *sources, *TEMPLATES.rglob("*")) == []
 
 
 def test_no_view_can_be_built_by_position():
-    modules = [import_module(each.name) for each in walk_packages(DROP.__path__, f"{DROP.__name__}.")]
+    names = (each.name for each in walk_packages(app.__path__, "app."))
+    modules = [import_module(name) for name in names if "views" in name.split(".") or name.startswith("app.web.board")]
     classes = {each for module in modules for _, each in inspect.getmembers(module, inspect.isclass)}
     own = [each for each in classes if each.__module__.startswith(DROP.__name__)]
     assert [each for each in own if issubclass(each, tuple)] == []

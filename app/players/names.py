@@ -16,7 +16,7 @@ from app.web.board.cells import Say
 
 
 @lru_cache(maxsize=1024)
-def pair_of_names(orange: str, pink: str, say: Say) -> Names:
+def pair_of_names(orange: str, pink: str, say: Say) -> dict[Seat, str]:
     """They are compared once translated, since a player called Rosa may meet the pink pawn."""
     if look_of(orange) == look_of(pink):
         orange, pink = say(phrase("%(name)s (orange)", name=orange)), say(phrase("%(name)s (pink)", name=pink))

@@ -8,9 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
-from tests.hosting.operating import succeeds
 
 from tests.support.browser import PHONE, launch
+from tests.support.commands import succeeds
 from tests.support.people import id_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import Server

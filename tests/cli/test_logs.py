@@ -3,13 +3,13 @@
 import logging
 
 import pytest
-from tests.hosting.operating import succeeds
 
 from app.cli.hosting import process
 from app.cli.hosting.announcing import announcement
 from app.cli.hosting.logs import Discreet
 from app.core.db.opening import open_database
 from app.core.settings import Settings
+from tests.support.commands import succeeds
 
 SECRET = "k3vq8m2xw7hd5pna"
 

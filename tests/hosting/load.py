@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
-from tests.hosting.streams import Events
 
 from tests.support.players import LAYOUT, Seated, ok
 from tests.support.server import until
+from tests.support.streams import Events
 
 _MOST_SECONDS = 60
 

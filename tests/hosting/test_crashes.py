@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 import pytest
-from tests.hosting.operating import complaint_of, succeeds
 
 from tests.hosting.load import Load, assert_nothing_lost
+from tests.support.commands import complaint_of, succeeds
 from tests.support.server import Server
 from tests.support.site import site
 

@@ -6,8 +6,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from tests.storage.samples import filled
-
+from tests.core.samples import filled
 from tests.support.server import COMMAND
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import httpx
 import pytest
-from tests.hosting.streams import events, page_socket, panel_at
 from websockets.exceptions import InvalidStatus
 
 from tests.support.players import Seated, pair, play_round, refused
 from tests.support.programs import free_port, missing
 from tests.support.server import Server, until
+from tests.support.streams import events, page_socket, panel_at
 
 GUIDE = Path(__file__).parents[2] / "docs" / "hosting.md"
 

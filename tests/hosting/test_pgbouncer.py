@@ -6,9 +6,9 @@ import subprocess
 
 import psycopg
 import pytest
-from tests.hosting.operating import succeeds
 
 from tests.hosting.load import Load, assert_nothing_lost
+from tests.support.commands import succeeds
 from tests.support.players import pair, refused
 from tests.support.postgres import AS_ROOT
 from tests.support.programs import free_port, missing

@@ -11,7 +11,6 @@ from contextlib import ExitStack, closing, suppress
 
 import httpx
 import pytest
-from tests.hosting.streams import events, page_socket, panel_at
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.exceptions import InvalidStatus
@@ -23,6 +22,7 @@ from app.web.limits import HEAD_BYTES
 from tests.support.players import ok, pair
 from tests.support.programs import missing
 from tests.support.server import Server, until
+from tests.support.streams import events, page_socket, panel_at
 
 PROXY, VISITOR = "127.0.0.9", "127.0.0.2"
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from tests.hosting.operating import succeeds
 
 from tests.records.samples import CLEAN
+from tests.support.commands import succeeds
 from tests.support.players import LAYOUT, Seated, ok, play_round
 from tests.support.server import Server
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 import httpx
 import pytest
-from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import Events
 
+from tests.support.commands import sql, succeeds, together
 from tests.support.groups import NAMES, Group
 from tests.support.people import call
 from tests.support.players import Seated, ok
 from tests.support.server import Server, until
+from tests.support.streams import Events
 
 pytestmark = pytest.mark.slow
 

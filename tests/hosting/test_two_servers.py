@@ -4,12 +4,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.hosting.operating import sql, succeeds, together
-from tests.hosting.streams import events, page_socket, panel_at
 
 from tests.hosting.load import next_action
+from tests.support.commands import sql, succeeds, together
 from tests.support.players import Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
+from tests.support.streams import events, page_socket, panel_at
 
 pytestmark = pytest.mark.slow
 

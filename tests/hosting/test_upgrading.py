@@ -4,12 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
-from tests.hosting.operating import succeeds
-from tests.hosting.streams import page_socket, panel_at
-
+from tests.support.commands import succeeds
 from tests.support.pages import press, text_of
 from tests.support.players import Seated
 from tests.support.server import Server, until
+from tests.support.streams import page_socket, panel_at
 
 RELEASE = Path(__file__).parents[1] / "core" / "releases" / "1.0.0.sqlite3"
 ANA, BEN = "the-token-of-ana", "the-token-of-ben"

@@ -8,14 +8,14 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
-from tests.hosting.operating import succeeds
-from tests.hosting.streams import events, page_socket, panel_at
 from websockets.exceptions import ConnectionClosed
 
 from app.core.db.sqlite.lock import WriteLock
 from tests.hosting.load import Load, assert_nothing_lost
+from tests.support.commands import succeeds
 from tests.support.players import ok, pair
 from tests.support.server import Server, until
+from tests.support.streams import events, page_socket, panel_at
 
 pytestmark = pytest.mark.slow
 

@@ -1,6 +1,6 @@
 """Players as they last from one match to the next."""
 
-from tests.hosting.operating import sql
+from tests.support.commands import sql
 from tests.support.players import Seated, ok, pair, play_round
 
 

@@ -99,7 +99,7 @@ def test_a_form_that_cannot_be_kept_is_handed_back_to_send_again(browser, monkey
     method, address, fields = Page(me.get("/import")).pressing("Import")
     with monkeypatch.context() as broken:
         broken.setattr("app.core.db.store.Store.write", away)
-        broken.setattr("app.core.db.store.Store.append", away)
+        broken.setattr("app.core.db.store.Store.write_together", away)
         page = me.request(method, address, data=fields | {"text": RECORD})
     assert page.status_code == 503
     assert "/replay" in str(press(me, page, "Try again").url)

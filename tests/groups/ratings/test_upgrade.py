@@ -9,10 +9,9 @@ import gzip
 from contextlib import closing
 from pathlib import Path
 
-from tests.hosting.operating import succeeds
-
 from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
+from tests.support.commands import succeeds
 from tests.support.people import call
 from tests.support.players import Seated, ok
 from tests.support.site import site

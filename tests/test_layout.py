@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
-from app import DROP
+import app
 from app.core.resources import TEMPLATES
 
 APP = Path(__file__).parents[1] / "app"
@@ -32,7 +32,7 @@ def test_no_view_can_be_built_by_position():
     names = (each.name for each in walk_packages(app.__path__, "app."))
     modules = [import_module(name) for name in names if "views" in name.split(".") or name.startswith("app.web.board")]
     classes = {each for module in modules for _, each in inspect.getmembers(module, inspect.isclass)}
-    own = [each for each in classes if each.__module__.startswith(DROP.__name__)]
+    own = [each for each in classes if inspect.getmodule(each) in modules]
     assert [each for each in own if issubclass(each, tuple)] == []
     fields = [field for each in own if dataclasses.is_dataclass(each) for field in dataclasses.fields(each)]
     assert fields

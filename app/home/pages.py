@@ -12,7 +12,6 @@ from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Opponent
 from app.matches.pages.options import NewMatchForm, form_page, remember_choices
 from app.matches.seating import Sitter
-from app.players import this_device
 from app.players.names import names_of_people
 from app.players.pages.settings import ask_whose_name
 from app.players.profiles import face_of
@@ -54,19 +53,19 @@ async def home(visit: Visitor) -> Response:
 @router.post("/")
 async def new_match(visit: Visitor, form: Annotated[NewMatchForm, Form()]) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    wishes, device = form.wishes(), await this_device.device_for_name(visit, form.name, form.who)
+    wishes, device = form.wishes(), await visit.uses.this_device.device_for_name(visit, form.name, form.who)
     if device is None:
         return await ask_whose_name(visit)
-    name = await this_device.take_name(visit, device, form.name)
+    name = await visit.uses.this_device.take_name(visit, device, form.name)
     match = await visit.uses.seating.create(device, replace(wishes, name=name), visit.today)
-    await this_device.carry_on_as(visit, device)
+    await visit.uses.this_device.carry_on_as(visit, device)
     return await _begun(visit, match)
 
 
 @router.get("/one-device")
 async def one_device(visit: Visitor) -> Response:
-    names = await this_device.names_of_everyone(visit)
-    labels = this_device.labels(visit, names)
+    names = await visit.uses.this_device.names_of_everyone(visit)
+    labels = visit.uses.this_device.labels(visit, names)
     mine = names.get(visit.own_id)
     others = {key: label for key, label in labels.items() if key != visit.own_id}
     return form_page(
@@ -84,8 +83,10 @@ async def new_match_on_one_device(visit: Visitor, form: Annotated[NewMatchForm, 
             return Sitter(name=clean_name(typed))
         if chosen == ME:
             named = await visit.uses.names.usual(visit.player)
-            return Sitter(device.player, None if named else await this_device.take_name(visit, device, typed))
-        return Sitter((await this_device.device_of(visit, chosen)).player)
+            return Sitter(
+                device.player, None if named else await visit.uses.this_device.take_name(visit, device, typed)
+            )
+        return Sitter((await visit.uses.this_device.device_of(visit, chosen)).player)
 
     orange, pink = await sitter(form.orange or ME, form.name), await sitter(form.pink or GUEST, form.opponent_name)
     match = await visit.uses.seating.share_device(device, orange, pink, form.wishes().terms(CHANCE), visit.today)

@@ -100,6 +100,9 @@ class Profiles:
 
         return await self._store.read(read)
 
+    async def managing_group(self, player: Player) -> str | None:
+        return next(filter(None, await self._store.read(players.managing_group, player.id)), None)
+
     async def put_off_key(self, player: Player) -> None:
         await self._store.write(players.change, player.id, key_put_off=True)
 

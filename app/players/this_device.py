@@ -3,191 +3,192 @@
 from app.core.refusals import Conflict
 from app.core.system import digest
 from app.players.device import Blocked, Device
-from app.players.names import told_apart
+from app.players.devices import Devices
+from app.players.names import Names, told_apart
 from app.players.player import Player
+from app.players.profiles import Profiles
+from app.players.tokens import Tokens
+from app.players.visitor import Visitor
 from app.rules import phrase
 from app.rules.names import clean_name, look_of
 from app.web import cookies, limits
 from app.web.addresses import own_path
-from app.web.visit import Visit
+from app.web.dependencies import spend
 
 MOST_OTHER_PLAYERS = 40  # their tokens must fit in one cookie
 SOMEONE_NEW, NEW_NAME = "new", "rename"
 
 
-async def everyone(visit: Visit) -> list[Device]:
-    """Whoever is playing now comes first."""
-    _, here = await _players_here(visit)
-    return here
+class ThisDevice:
+    """Who plays in a visitor's browser."""
 
+    def __init__(self, names: Names, devices: Devices, profiles: Profiles, tokens: Tokens) -> None:
+        self._names = names
+        self._devices = devices
+        self._profiles = profiles
+        self._tokens = tokens
 
-async def device_of(visit: Visit, player_id: str, *, even_if_blocked: bool = False) -> Device:
-    for device in await everyone(visit):
-        if device.player.id == player_id:
-            if device.blocked and not even_if_blocked:
-                raise Blocked
-            return device
-    raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
+    async def everyone(self, visitor: Visitor) -> list[Device]:
+        """Whoever is playing now comes first."""
+        _, here = await self._players_here(visitor)
+        return here
 
+    async def device_of(self, visitor: Visitor, player_id: str, *, even_if_blocked: bool = False) -> Device:
+        for device in await self.everyone(visitor):
+            if device.player.id == player_id:
+                if device.blocked and not even_if_blocked:
+                    raise Blocked
+                return device
+        raise Conflict("no_such_player", phrase("That player is no longer on this device. Choose again."))
 
-async def names_of_everyone(visit: Visit) -> dict[str, str | None]:
-    return {each.player.id: await visit.uses.names.usual(each.player) for each in await everyone(visit)}
+    async def names_of_everyone(self, visitor: Visitor) -> dict[str, str | None]:
+        return {each.player.id: await self._names.usual(each.player) for each in await self.everyone(visitor)}
 
+    def labels(self, visitor: Visitor, names: dict[str, str | None]) -> dict[str, str]:
+        """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
+        nameless = phrase("Player")
+        return told_apart({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
 
-def labels(visit: Visit, names: dict[str, str | None]) -> dict[str, str]:
-    """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
-    nameless = phrase("Player")
-    return told_apart({key: name or nameless for key, name in names.items()}, visit.renderer.say)
+    async def hand_over(self, visitor: Visitor, device: Device | None, *, undecided: bool = False) -> None:
+        """Change the browser's player. The one who was here stays on the device, without pushes, and keeps their matches.
 
+        That makes it a shared device, unless it is still `undecided` whether the two are one person. A leader of a group
+        does not stay, and is signed out.
+        """
+        if device is None or device.player != visitor.player:
+            self.require_a_way_back(visitor)
+        await self.require_room(visitor, device.player if device else None)
+        cookie, here = await self._players_here(visitor)
+        others = [each for each in here if device is None or each.player != device.player]
+        if others:
+            await self._devices.set_aside(others, shared=[] if undecided else [*others, *filter(None, [device])])
+            if not undecided:
+                self.mark_shared(visitor)
+        for leader in (each for each in others if each.leads):
+            await self._devices.leave(leader)
+        self._remember(visitor, cookie, [each for each in others if not each.leads])
+        if device:
+            visitor.become(device)
+        else:
+            visitor.sign_out()
 
-async def hand_over(visit: Visit, device: Device | None, *, undecided: bool = False) -> None:
-    """Change the browser's player. The one who was here stays on the device, without pushes, and keeps their matches.
+    async def first_page(self, visitor: Visitor, asked: str) -> str:
+        """Where someone goes on taking the device. A player whom a group made has come for that group."""
+        if asked != "/":
+            return own_path(asked)
+        group_id = await self._profiles.managing_group(visitor.player) if visitor.player else None
+        return f"/g/{group_id}" if group_id else "/"
 
-    That makes it a shared device, unless it is still `undecided` whether the two are one person. A leader of a group
-    does not stay, and is signed out.
-    """
-    if device is None or device.player != visit.player:
-        require_a_way_back(visit)
-    await require_room(visit, device.player if device else None)
-    cookie, here = await _players_here(visit)
-    others = [each for each in here if device is None or each.player != device.player]
-    if others:
-        await visit.uses.devices.set_aside(others, shared=[] if undecided else [*others, *filter(None, [device])])
-        if not undecided:
-            mark_shared(visit)
-    for leader in (each for each in others if each.leads):
-        await visit.uses.devices.leave(leader)
-    _remember(visit, cookie, [each for each in others if not each.leads])
-    if device:
-        visit.become(device)
-    else:
-        visit.sign_out()
+    def require_a_way_back(self, visitor: Visitor) -> None:
+        if visitor.device and visitor.device.leads and not visitor.device.has_key:
+            reason = phrase(
+                "A leader is signed out when someone else plays here. Get your key first, on your group's page."
+            )
+            raise Conflict("leader_needs_key", reason)
 
+    async def require_room(self, visitor: Visitor, coming: Player | None) -> None:
+        """Before anything is done for someone who is to take the device, so that nobody is pushed off it."""
+        if (
+            len([each for each in await self.everyone(visitor) if each.player != coming and not each.leads])
+            > MOST_OTHER_PLAYERS
+        ):
+            reason = phrase(
+                "This browser already has %(most)s players, which is all that it can keep. "
+                "To make room, choose one who has a key, and sign them out in Settings.",
+                most=MOST_OTHER_PLAYERS + 1,
+            )
+            raise Conflict("device_full", reason)
 
-async def first_page(visit: Visit, asked: str) -> str:
-    """Where someone goes on taking the device. A player whom a group made has come for that group."""
-    if asked != "/":
-        return own_path(asked)
-    made_by = (each.id for each in await visit.uses.groups.of(visit.player) if each.made and not each.archived)
-    return next((f"/g/{group_id}" for group_id in made_by), "/")
+    async def require_room_or_sign_out(self, visitor: Visitor, device: Device) -> None:
+        """Whose key it was is known only after signing in."""
+        try:
+            await self.require_room(visitor, device.player)
+        except Conflict:
+            await self._devices.leave(device)
+            raise
 
+    async def drop(self, visitor: Visitor, device: Device) -> None:
+        """Take one of the others off this browser."""
+        cookie, here = await self._players_here(visitor)
+        self._remember(visitor, cookie, [each for each in here if each.player not in (device.player, visitor.player)])
 
-def require_a_way_back(visit: Visit) -> None:
-    if visit.device and visit.device.leads and not visit.device.has_key:
-        reason = phrase(
-            "A leader is signed out when someone else plays here. Get your key first, on your group's page."
+    async def add(self, visitor: Visitor, device: Device) -> None:
+        """Put someone on this browser beside whoever is playing."""
+        await self.require_room_or_sign_out(visitor, device)
+        cookie, here = await self._players_here(visitor)
+        await self._devices.set_aside([], shared=[*here, device])
+        self._remember(
+            visitor, cookie, [device, *(each for each in here if each.player not in (device.player, visitor.player))]
         )
-        raise Conflict("leader_needs_key", reason)
+        self.mark_shared(visitor)
 
+    def _remember(self, visitor: Visitor, cookie: str, others: list[Device]) -> None:
+        if others:
+            visitor.client.cookies.set(cookie, ".".join(each.token for each in others))
+        else:
+            visitor.client.cookies.delete(cookie)
 
-async def require_room(visit: Visit, coming: Player | None) -> None:
-    """Before anything is done for someone who is to take the device, so that nobody is pushed off it."""
-    if len([each for each in await everyone(visit) if each.player != coming and not each.leads]) > MOST_OTHER_PLAYERS:
-        reason = phrase(
-            "This browser already has %(most)s players, which is all that it can keep. "
-            "To make room, choose one who has a key, and sign them out in Settings.",
-            most=MOST_OTHER_PLAYERS + 1,
-        )
-        raise Conflict("device_full", reason)
+    async def leave(self, visitor: Visitor) -> None:
+        """Sign the player out of this browser. Someone who does that expects another to use it."""
+        device = visitor.known_device()
+        await self.hand_over(visitor, device)  # drops any other token of theirs that this browser holds
+        await self._devices.leave(device)
+        visitor.sign_out()
+        self.mark_shared(visitor)
 
+    def mark_shared(self, visitor: Visitor) -> None:
+        visitor.client.cookies.set(cookies.SHARED, "yes")
 
-async def require_room_or_sign_out(visit: Visit, device: Device) -> None:
-    """Whose key it was is known only after signing in."""
-    try:
-        await require_room(visit, device.player)
-    except Conflict:
-        await visit.uses.devices.leave(device)
-        raise
+    async def device_for_name(self, visitor: Visitor, typed: str, answer: str) -> Device | None:
+        """Who a form with a name in it is from, or `None` if that must be asked."""
+        if answer == NEW_NAME or not await self.in_doubt(visitor, clean_name(typed)):
+            return visitor.device_or_newcomer()
+        if answer:
+            self.require_a_way_back(visitor)
+        if answer == SOMEONE_NEW:
+            if visitor.device is None or await self._names.usual(visitor.player) is None:
+                return visitor.device_or_newcomer()
+            await self.require_room(visitor, None)
+            once = (await visitor.client.sent()).get("once")  # so that a form which is sent again makes the same player
+            return Device.newcomer(once and digest(f"token:{visitor.device.token}:{once}"))
+        return await self.device_of(visitor, answer) if answer else None
 
+    async def in_doubt(self, visitor: Visitor, name: str | None) -> bool:
+        """Whether a name is not the player's own: they have another, or have none and it is another player's here."""
+        if name is None:
+            return False
+        if usual := await self._names.usual(visitor.player):
+            return look_of(name) != look_of(usual)
+        return bool(await self.namesakes(visitor, name))
 
-async def drop(visit: Visit, device: Device) -> None:
-    """Take one of the others off this browser."""
-    cookie, here = await _players_here(visit)
-    _remember(visit, cookie, [each for each in here if each.player not in (device.player, visit.player)])
+    async def namesakes(self, visitor: Visitor, name: str) -> dict[str, str]:
+        """The labels of the device's players who go by that name."""
+        names = await self.names_of_everyone(visitor)
+        shown = self.labels(visitor, names)
+        return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
 
+    async def take_name(self, visitor: Visitor, device: Device, typed: str) -> str | None:
+        """The name for a new seat. The current player's own matches all take it; another of the device's keeps theirs."""
+        name = clean_name(typed)
+        if not device.enrolled:
+            return name
+        if name and device == visitor.device and name != await self._names.usual(device.player):
+            spend(visitor.client, limits.CHORES)
+            await self._names.rename(device.player, name)
+        return None
 
-async def add(visit: Visit, device: Device) -> None:
-    """Put someone on this browser beside whoever is playing."""
-    await require_room_or_sign_out(visit, device)
-    cookie, here = await _players_here(visit)
-    await visit.uses.devices.set_aside([], shared=[*here, device])
-    _remember(visit, cookie, [device, *(each for each in here if each.player not in (device.player, visit.player))])
-    mark_shared(visit)
+    async def carry_on_as(self, visitor: Visitor, device: Device) -> None:
+        if visitor.player in (None, device.player):
+            visitor.become(device)
+        else:
+            await self.hand_over(visitor, device)
 
-
-def _remember(visit: Visit, cookie: str, others: list[Device]) -> None:
-    if others:
-        visit.cookies.set(cookie, ".".join(each.token for each in others))
-    else:
-        visit.cookies.delete(cookie)
-
-
-async def leave(visit: Visit) -> None:
-    """Sign the player out of this browser. Someone who does that expects another to use it."""
-    device = visit.known_device()
-    await hand_over(visit, device)  # drops any other token of theirs that this browser holds
-    await visit.uses.devices.leave(device)
-    visit.sign_out()
-    mark_shared(visit)
-
-
-def mark_shared(visit: Visit) -> None:
-    visit.cookies.set(cookies.SHARED, "yes")
-
-
-async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | None:
-    """Who a form with a name in it is from, or `None` if that must be asked."""
-    if answer == NEW_NAME or not await in_doubt(visit, clean_name(typed)):
-        return visit.device_or_newcomer()
-    if answer:
-        require_a_way_back(visit)
-    if answer == SOMEONE_NEW:
-        if visit.device is None or await visit.uses.names.usual(visit.player) is None:
-            return visit.device_or_newcomer()
-        await require_room(visit, None)
-        once = (await visit.sent()).get("once")  # so that a form which is sent again makes the same player
-        return Device.newcomer(once and digest(f"token:{visit.device.token}:{once}"))
-    return await device_of(visit, answer) if answer else None
-
-
-async def in_doubt(visit: Visit, name: str | None) -> bool:
-    """Whether a name is not the player's own: they have another, or have none and it is another player's here."""
-    if name is None:
-        return False
-    if usual := await visit.uses.names.usual(visit.player):
-        return look_of(name) != look_of(usual)
-    return bool(await namesakes(visit, name))
-
-
-async def namesakes(visit: Visit, name: str) -> dict[str, str]:
-    """The labels of the device's players who go by that name."""
-    names = await names_of_everyone(visit)
-    shown = labels(visit, names)
-    return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
-
-
-async def take_name(visit: Visit, device: Device, typed: str) -> str | None:
-    """The name for a new seat. The current player's own matches all take it; another of the device's keeps theirs."""
-    name = clean_name(typed)
-    if not device.enrolled:
-        return name
-    if name and device == visit.device and name != await visit.uses.names.usual(device.player):
-        visit.limit_player(limits.CHORES)
-        await visit.uses.names.rename(device.player, name)
-    return None
-
-
-async def carry_on_as(visit: Visit, device: Device) -> None:
-    if visit.player in (None, device.player):
-        visit.become(device)
-    else:
-        await hand_over(visit, device)
-
-
-async def _players_here(visit: Visit) -> tuple[str, list[Device]]:
-    """The cookie that holds this installation's other players, and everyone's devices."""
-    playing = [visit.device] if visit.device else []
-    for cookie, value in visit.cookies.numbered(cookies.OTHER_PLAYERS).items():
-        if known := await visit.uses.tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
-            return cookie, playing + [device for device in known if device.player != visit.player and not device.leads]
-    return visit.cookies.vacant(cookies.OTHER_PLAYERS), playing
+    async def _players_here(self, visitor: Visitor) -> tuple[str, list[Device]]:
+        """The cookie that holds this installation's other players, and everyone's devices."""
+        playing = [visitor.device] if visitor.device else []
+        for cookie, value in visitor.client.cookies.numbered(cookies.OTHER_PLAYERS).items():
+            if known := await self._tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
+                return cookie, playing + [
+                    device for device in known if device.player != visitor.player and not device.leads
+                ]
+        return visitor.client.cookies.vacant(cookies.OTHER_PLAYERS), playing

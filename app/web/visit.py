@@ -17,7 +17,7 @@ from app.web.dependencies import spend
 
 _USES = dict(
     each.split("=")
-    for each in """tokens=players.tokens.Tokens names=players.names.Names kept_forms=web.kept_forms.KeptForms
+    for each in """states=matches.api.states.MatchStates exercise_page=training.pages.exercise.ExercisePage this_device=players.this_device.ThisDevice tokens=players.tokens.Tokens names=players.names.Names kept_forms=web.kept_forms.KeptForms
 private_links=players.links.PrivateLinks profiles=players.profiles.Profiles keys=players.keys.Keys devices=players.devices.Devices
 people=matches.challenges.people.People merging=admin.merging.Merging forgetting=admin.forgetting.Forgetting door=admin.site_access.SiteAccess
 own_data=admin.own_data.OwnData blocking=admin.blocking.Blocking moderation=admin.moderation.Moderation renaming=admin.renaming.Renaming
@@ -41,6 +41,8 @@ class UseCases:
 
 
 class _Visit:
+    """It stands in for both a `Client` and a `Visitor`."""
+
     def __init__(self, request: HTTPConnection | Client) -> None:
         self.__dict__["client"] = request if isinstance(request, Client) else Client.of(request)
 

@@ -8,6 +8,7 @@ from email.utils import formatdate
 import pytest
 from py_vapid import Vapid02
 
+from app.core.settings import Settings
 from app.inbox.push import sender
 from app.inbox.push.services import PushServices
 from app.matches.watching import Watching
@@ -196,7 +197,9 @@ def test_a_subscription_elsewhere_or_with_broken_keys_is_refused(client, service
     ],
 )
 def test_which_addresses_are_push_services(endpoint, allowed):
-    assert (PushServices("https://push.example.org:8443").origin_of(endpoint) is not None) == allowed
+    assert (
+        PushServices(Settings(push_origins="https://push.example.org:8443")).origin_of(endpoint) is not None
+    ) == allowed
 
 
 @pytest.mark.parametrize(("terms", "urgency"), [({}, "high"), ({"days_per_move": 3}, "normal")])

@@ -3,7 +3,6 @@
 from starlette.responses import Response
 
 from app.core.refusals import Conflict
-from app.players import this_device
 from app.rules import phrase
 from app.rules.names import look_of
 from app.web import answers
@@ -18,10 +17,10 @@ router = page_router()
 @router.get("/merge")
 async def ask_to_merge(visit: Visitor, then: str = "/") -> Response:
     question = await visit.uses.merging.question(visit.device) if visit.device else None
-    here = {each.player.id: each for each in await this_device.everyone(visit)}
+    here = {each.player.id: each for each in await visit.uses.this_device.everyone(visit)}
     if question is None or question.guest_id not in here:
         return answers.redirect(visit, own_path(then))
-    names = await this_device.names_of_everyone(visit)
+    names = await visit.uses.this_device.names_of_everyone(visit)
     guest, keeper = names[question.guest_id], names[visit.own_id]
     return answers.page(
         visit,
@@ -41,10 +40,10 @@ async def merge(visit: Visitor, guest: Text = "", answer: Text = "", key: Text =
     if answer == "yes":
         if guest == keeper.player.id:
             raise Conflict("no_merge", phrase("That question has lapsed. Nothing was merged."))
-        async with visit.proving(key, await this_device.device_of(visit, guest)) as proof:
-            await this_device.drop(visit, proof.device)
+        async with visit.proving(key, await visit.uses.this_device.device_of(visit, guest)) as proof:
+            await visit.uses.this_device.drop(visit, proof.device)
             await visit.uses.merging.merge(keeper, proof)
     else:
         await visit.uses.merging.decline(keeper)
-        await this_device.hand_over(visit, keeper)
+        await visit.uses.this_device.hand_over(visit, keeper)
     return answers.redirect(visit, own_path(then))

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from starlette.responses import Response, StreamingResponse
 
 from app.admin.backups import longest_days
-from app.players import this_device
 from app.web import answers, limits
 from app.web.dependencies import Text
 from app.web.kept_forms import KEPT_MINUTES
@@ -60,16 +59,18 @@ async def own_data_file(visit: Visit) -> Response:
 async def ask_to_forget(visit: Visitor) -> Response:
     if visit.player is None:
         return answers.redirect(visit, "/")
-    names = await this_device.names_of_everyone(visit)
+    names = await visit.uses.this_device.names_of_everyone(visit)
     named = names[visit.own_id] or len(names) > 1
-    name = this_device.labels(visit, names)[visit.own_id] if named else None
+    name = visit.uses.this_device.labels(visit, names)[visit.own_id] if named else None
     return answers.page(visit, "admin/forget.html", name=name, profile=await visit.profile())
 
 
 @router.post("/forget")
 @open_to_blocked
 async def forget(visit: Visitor, key: Text = "") -> Response:
-    await this_device.hand_over(visit, visit.known_device())  # drops any other token of theirs that this browser holds
+    await visit.uses.this_device.hand_over(
+        visit, visit.known_device()
+    )  # drops any other token of theirs that this browser holds
     async with visit.proving(key) as proof:
         await visit.uses.forgetting.forget(proof)
     visit.sign_out()

@@ -14,7 +14,6 @@ from app.groups.feeds import room_feed
 from app.groups.groups import CHOICES
 from app.groups.snapshot import GroupSnapshot, Member
 from app.groups.views import label_of, names_in_room, plain_name
-from app.matches.api.states import shown_state
 from app.players.device import Device
 from app.players.player import Player
 from app.review.api.states import sight_of
@@ -219,5 +218,5 @@ async def stop_waiting(visit: Visitor, group_id: str) -> None:
 
 
 async def _found(visit: Visit, device: Device, match_id: str | None, status: int = 200) -> Response:
-    match = shown_state(visit, await visit.uses.watching.read(match_id)) if match_id else None
+    match = visit.uses.states.shown_state(visit, await visit.uses.watching.read(match_id)) if match_id else None
     return json_answer({"token": device.token, "match": match}, status)

@@ -79,7 +79,7 @@ async def remove(visit: Visitor, group_id: str, homework_id: str) -> Response:
 
 @router.get("/{homework_id}")
 async def begin(visit: Visitor, group_id: str, homework_id: str) -> Response:
-    number = await exercise.first_unsolved(visit, (await _find(visit, group_id, homework_id)).exercises)
+    number = await visit.uses.exercise_page.first_unsolved(visit, (await _find(visit, group_id, homework_id)).exercises)
     return answers.redirect(visit, f"/g/{group_id}/homework/{homework_id}/{number}")
 
 
@@ -87,14 +87,14 @@ async def begin(visit: Visitor, group_id: str, homework_id: str) -> Response:
 async def show(
     visit: Visitor, group_id: str, homework_id: str, number: int, asked: Annotated[Answer, Query()]
 ) -> Response:
-    return await exercise.show(visit, await _setting(visit, group_id, homework_id, number), asked)
+    return await visit.uses.exercise_page.show(visit, await _setting(visit, group_id, homework_id, number), asked)
 
 
 @router.post("/{homework_id}/{number}")
 async def answer(
     visit: Visitor, group_id: str, homework_id: str, number: int, form: Annotated[Answer, Form()]
 ) -> Response:
-    response = await exercise.answer(visit, await _setting(visit, group_id, homework_id, number), form)
+    response = await visit.uses.exercise_page.answer(visit, await _setting(visit, group_id, homework_id, number), form)
     visit.uses.rooms.tell(group_id)
     return response
 

@@ -136,5 +136,7 @@ async def _approval_page(
 
 async def _sheet(visit: Visit, group_id: str, issued: list[Issued], note: Phrase | None = None) -> Response:
     view, say = await leaders_view(visit, group_id), visit.renderer.say
-    cards = await asyncio.to_thread(lambda: [card_of(visit, say(view.name(each.id)), each.key) for each in issued])
+    cards = await asyncio.to_thread(
+        lambda: [card_of(visit.client, say(view.name(each.id)), each.key) for each in issued]
+    )
     return answers.page(visit, "groups/cards.html", note=note, view=view, cards=cards)

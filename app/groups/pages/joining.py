@@ -3,7 +3,6 @@
 from starlette.responses import Response
 
 from app.core.system import new_id
-from app.players import this_device
 from app.players.pages.settings import ask_whose_name
 from app.rules import Malformed, phrase
 from app.rules.names import clean_name, clean_title
@@ -29,12 +28,12 @@ async def make_group(
 ) -> Response:
     visit.limit(limits.NEW_GROUPS)
     clean_title(title)
-    device = await this_device.device_for_name(visit, name, who)
+    device = await visit.uses.this_device.device_for_name(visit, name, who)
     if device is None:
         return await ask_whose_name(visit)
-    own_name = await this_device.take_name(visit, device, name)
+    own_name = await visit.uses.this_device.take_name(visit, device, name)
     made = await visit.uses.groups.create(device, title, own_name, approval=True, once=group_id)
-    await this_device.carry_on_as(visit, device)
+    await visit.uses.this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/g/{made}")
 
 
@@ -52,9 +51,9 @@ async def join(visit: Visitor, code: Text = "", name: Text = "", who: Text = "")
         await visit.uses.groups.find_by_code(code)
     if clean_name(name) is None:
         raise Malformed("bad_name", phrase("Type your name, so that the group's leader knows who you are."))
-    device = await this_device.device_for_name(visit, name, who)
+    device = await visit.uses.this_device.device_for_name(visit, name, who)
     if device is None:
         return await ask_whose_name(visit)
-    group_id = await visit.uses.groups.join(device, code, await this_device.take_name(visit, device, name))
-    await this_device.carry_on_as(visit, device)
+    group_id = await visit.uses.groups.join(device, code, await visit.uses.this_device.take_name(visit, device, name))
+    await visit.uses.this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/g/{group_id}")

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from app.matches.api import shapes
 from app.matches.api.requests import ActionBody, NameBody, ReactionBody, SettingsBody
-from app.matches.api.states import encode_state, presence_of, shown_state
+from app.matches.api.states import presence_of
 from app.matches.model.seats import SeatedMatch
 from app.matches.watching import Following
 from app.players.device import Device
@@ -28,7 +28,7 @@ class _States(Feed):
 
     async def news(self) -> str | None:
         uses, match = self.visit.uses, self._following.match
-        shared, text = encode_state(self.visit, match)
+        shared, text = self.visit.uses.states.encode_state(self.visit, match)
         state: dict[str, object] = {**shared}
         if self._with_presence:
             state["presence"] = presence_of(uses.watching.presence(match.id), uses.remarks.showing(match.id))
@@ -51,7 +51,9 @@ moves = api_router(MoveRoute)
 async def act(visit: Visitor, match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
     await visit.limit_action(body.type)
-    _, text = encode_state(visit, await visit.uses.actions.act(match_id, visit.known_player(), body.action()))
+    _, text = visit.uses.states.encode_state(
+        visit, await visit.uses.actions.act(match_id, visit.known_player(), body.action())
+    )
     return Response(text, media_type="application/json")
 
 
@@ -81,13 +83,17 @@ async def join_match(visit: Visitor, match_id: str, body: NameBody | None = None
 
 
 def _seated(visit: Visit, device: Device, match: SeatedMatch) -> shapes.Seated:
-    return {"token": device.token, "seat": match.require_seat(device.player.id), "match": shown_state(visit, match)}
+    return {
+        "token": device.token,
+        "seat": match.require_seat(device.player.id),
+        "match": visit.uses.states.shown_state(visit, match),
+    }
 
 
 @router.get("/matches/{match_id}", response_model=shapes.State)
 @open_to_the_invited
 async def get_match(visit: Visitor, match_id: str) -> Response:
-    return json_answer(shown_state(visit, await visit.uses.watching.read(match_id)))
+    return json_answer(visit.uses.states.shown_state(visit, await visit.uses.watching.read(match_id)))
 
 
 @router.get("/matches/{match_id}/events", response_class=EventStream, openapi_extra=OPTIONAL_TOKEN)

@@ -8,10 +8,10 @@ from app.core.system import moment
 from app.matches.api import shapes
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remark
-from app.matches.watching import Presence
+from app.matches.watching import Presence, Watching
 from app.rules import Round, Seat, Square, square_name
+from app.web.client import Client
 from app.web.json_api import timestamp
-from app.web.visit import Visit
 
 
 def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime | None = None) -> shapes.State:
@@ -118,18 +118,23 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators
 """A state is full of enums, which pydantic's encoder takes apart in Python and this one takes as strings."""
 
 
-def shown_state(visit: Visit, match: SeatedMatch) -> shapes.State:
-    watching = visit.uses.watching
-    return state_of(match, visit.base_url, watching.now_ms(match), watching.deadline(match))
+class MatchStates:
+    """A match's state, encoded once for the mover's answer and for every stream."""
 
+    def __init__(self, watching: Watching) -> None:
+        self._watching = watching
 
-def encode_state(visit: Visit, match: SeatedMatch) -> tuple[shapes.State, str]:
-    stamp, kept = visit.uses.watching.stamp(match), visit.site.encoded_states
-    key = (stamp, visit.base_url, visit.uses.watching.now_ms(match))
-    if key in kept:
-        return kept[key]
-    state = shown_state(visit, match)
-    encoded = state, _to_json(state)
-    if stamp:
-        kept[key] = encoded
-    return encoded
+    def shown_state(self, client: Client, match: SeatedMatch) -> shapes.State:
+        watching = self._watching
+        return state_of(match, client.base_url, watching.now_ms(match), watching.deadline(match))
+
+    def encode_state(self, client: Client, match: SeatedMatch) -> tuple[shapes.State, str]:
+        stamp, kept = self._watching.stamp(match), client.site.encoded_states
+        key = (stamp, client.base_url, self._watching.now_ms(match))
+        if key in kept:
+            return kept[key]
+        state = self.shown_state(client, match)
+        encoded = state, _to_json(state)
+        if stamp:
+            kept[key] = encoded
+        return encoded

@@ -131,7 +131,8 @@ class Challenges:
             allowed(session)
             if queries.blocks(session, other_id, host_id):
                 raise Forbidden("challenges_stopped", phrase("This player is not taking your challenges."))
-            if len(waiting := queries.waiting_for(session, other_id, host_id, change.match.terms.group)) >= most:
+            waiting = queries.waiting_for(session, other_id, host_id, change.match.terms.group)
+            if len(waiting) > most:  # it includes this one, the latest
                 raise AlreadyWaiting(waiting[0])
 
         change.match = replace(change.match, invited=other_id)
@@ -159,7 +160,7 @@ def _require_known(player_id: str, other_id: str, session: Session) -> None:
 def _require_link(code: str, owner_id: str, session: Session) -> None:
     if players.with_link(session, code) is None:
         raise no_such_link()
-    if len(queries.waiting_for(session, owner_id)) >= MOST_BY_LINK:
+    if len(queries.waiting_for(session, owner_id)) > MOST_BY_LINK:
         raise Conflict("inbox_full", phrase("This player has too many challenges to answer. Try again another day."))
 
 

@@ -9,7 +9,6 @@ from starlette.responses import Response
 from app.matches.challenges.challenges import AlreadyWaiting
 from app.matches.model.terms import Opponent
 from app.matches.pages.options import NewMatchForm, form_page
-from app.players import this_device
 from app.players.names import names_of_people
 from app.players.pages.settings import ask_whose_name
 from app.web import answers, limits
@@ -83,14 +82,16 @@ async def open_link(visit: Visitor, code: str) -> Response:
 @router.post("/p/{code}")
 async def challenge_by_link(visit: Visitor, code: str, form: Annotated[NewMatchForm, Form()]) -> Response:
     visit.limit(limits.NEW_MATCHES)
-    wishes, device = form.wishes(), await this_device.device_for_name(visit, form.name, form.who)
+    wishes, device = form.wishes(), await visit.uses.this_device.device_for_name(visit, form.name, form.who)
     if device is None:
         return await ask_whose_name(visit)
     visit.limit_challenge(device)
-    wishes = replace(wishes, opponent=Opponent.FRIEND, name=await this_device.take_name(visit, device, form.name))
+    wishes = replace(
+        wishes, opponent=Opponent.FRIEND, name=await visit.uses.this_device.take_name(visit, device, form.name)
+    )
     try:
         match_id = (await visit.uses.challenges.by_link(device, code, wishes, visit.today, most=1)).id
     except AlreadyWaiting as waiting:
         match_id = waiting.match_id
-    await this_device.carry_on_as(visit, device)
+    await visit.uses.this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/m/{match_id}")

@@ -13,7 +13,6 @@ from app.matches.model.seats import SeatedMatch
 from app.matches.seat_links import SEAT_LINK_HOURS
 from app.matches.views.names import names_in
 from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, SeatLink, link_secret
-from app.players.this_device import everyone, hand_over, mark_shared, require_a_way_back, require_room
 from app.rules import Seat, phrase
 from app.web import answers, cookies, limits
 from app.web.addresses import link_to, qr_code
@@ -91,11 +90,11 @@ async def use_link(
     visit.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
         if found.maker != visit.player:
-            require_a_way_back(visit)
-        await require_room(visit, found.maker)
+            visit.uses.this_device.require_a_way_back(visit)
+        await visit.uses.this_device.require_room(visit, found.maker)
         if shared:
-            mark_shared(visit)
-        await hand_over(
+            visit.uses.this_device.mark_shared(visit)
+        await visit.uses.this_device.hand_over(
             visit, await visit.uses.private_links.add_device(replace(found, shared=found.shared or bool(shared)))
         )
         return answers.redirect(visit, "/")
@@ -127,8 +126,10 @@ async def ask_for_seat(visit: Visitor, match_id: str, seat: Annotated[Seat, Form
     """If one of this device's own players has that seat, there is nobody to ask."""
     visit.limit(limits.SEAT_REQUESTS)
     match = await visit.uses.watching.read(match_id)
-    if here := next((each for each in await everyone(visit) if match.seat_of(each.player.id) is seat), None):
-        await hand_over(visit, here)
+    if here := next(
+        (each for each in await visit.uses.this_device.everyone(visit) if match.seat_of(each.player.id) is seat), None
+    ):
+        await visit.uses.this_device.hand_over(visit, here)
         return answers.redirect(visit, f"/m/{match_id}")
     await visit.uses.remarks.ask_for_seat(match_id, seat)
     return answers.redirect(visit, f"/m/{match_id}/lost-seat?seat={seat}")

@@ -14,7 +14,6 @@ from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
 from app.matches.pages import dead_ends, together
 from app.matches.pages.redraw import Around, match_page
-from app.players import this_device
 from app.players.pages.settings import ask_whose_name
 from app.rules import parse_square, phrase
 from app.web import answers
@@ -35,7 +34,7 @@ async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     match = await visit.uses.watching.read(match_id)
     seated, seated_here = match.seat_of(visit.player_id) is not None, {}
     if visit.has_other_players and match.state.open and not seated:
-        labels = this_device.labels(visit, await this_device.names_of_everyone(visit))
+        labels = visit.uses.this_device.labels(visit, await visit.uses.this_device.names_of_everyone(visit))
         seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
     challenged = match.invited is not None and match.invited == visit.player_id and not match.state.joined
     if challenged or (match.state.status is Status.WAITING and not seated):
@@ -64,11 +63,11 @@ async def _around(visit: Visit, match: SeatedMatch) -> Around:
 async def join(
     visit: Visitor, match_id: str, name: Annotated[str, Form()] = "", who: Annotated[str, Form()] = ""
 ) -> Response:
-    device = await this_device.device_for_name(visit, name, who)
+    device = await visit.uses.this_device.device_for_name(visit, name, who)
     if device is None:
         return await ask_whose_name(visit)
-    await visit.uses.seating.join(match_id, device, await this_device.take_name(visit, device, name))
-    await this_device.carry_on_as(visit, device)
+    await visit.uses.seating.join(match_id, device, await visit.uses.this_device.take_name(visit, device, name))
+    await visit.uses.this_device.carry_on_as(visit, device)
     return answers.redirect(visit, f"/m/{match_id}")
 
 

@@ -12,7 +12,6 @@ from app.core.refusals import Conflict
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch, not_a_player
 from app.matches.views.names import names_in
-from app.players import this_device
 from app.players.device import Device
 from app.players.player import Player
 from app.rules import Seat, phrase
@@ -78,7 +77,7 @@ async def sit_together(
             await visit.uses.devices.leave(device)
             leader = phrase("A leader is never kept on a shared device. Play on the leader's own.")
             raise Conflict("not_the_opponent", leader if device.leads else phrase("That is not your opponent's key."))
-        await this_device.add(visit, device)
+        await visit.uses.this_device.add(visit, device)
     visit.cookies.set(cookies.TOGETHER, match_id, _SECONDS)
     return answers.redirect(visit, f"/m/{match_id}")
 
@@ -94,5 +93,5 @@ async def _playable(visit: Visit, match_id: str) -> SeatedMatch:
 
 async def _opponent_here(visit: Visit, match: SeatedMatch) -> Device | None:
     seat = match.seat_of(visit.player_id)
-    here = await this_device.everyone(visit) if seat and match.terms.group else []
+    here = await visit.uses.this_device.everyone(visit) if seat and match.terms.group else []
     return next((each for each in here if seat and match.seat_of(each.player.id) is seat.other), None)

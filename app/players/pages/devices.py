@@ -7,7 +7,6 @@ from fastapi import Form
 from starlette.responses import Response
 
 from app.core.refusals import NotFound
-from app.players import this_device
 from app.players.links import DEVICE_LINK_MINUTES, link_secret
 from app.web import answers, limits
 from app.web.dependencies import Text
@@ -55,7 +54,7 @@ async def ask_to_sign_out(visit: Visitor) -> Response:
 @router.post("/sign-out")
 @open_to_blocked
 async def sign_out(visit: Visitor) -> Response:
-    await this_device.leave(visit)
+    await visit.uses.this_device.leave(visit)
     return answers.redirect(visit, "/")
 
 

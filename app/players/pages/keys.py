@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from starlette.responses import Response
 
-from app.players import this_device
 from app.web import answers, limits
 from app.web.addresses import link_to, own_path, qr_code
 from app.web.dependencies import Text
@@ -48,7 +47,7 @@ async def make_key(visit: Visitor, replaces: Text = "", key: Text = "", shared: 
     async with visit.proving(key) as proof:
         made = await visit.uses.keys.make(proof, replaces, now_shared=bool(shared))
     if shared:
-        this_device.mark_shared(visit)
+        visit.uses.this_device.mark_shared(visit)
     card = card_of(visit, profile.name, made)
     return answers.page(visit, "players/key_made.html", card=card, shared=profile.shared or bool(shared))
 

@@ -9,7 +9,6 @@ from starlette.responses import Response
 from app.core.db.errors import Unavailable
 from app.core.languages import LANGUAGES
 from app.core.refusals import Conflict
-from app.players import this_device
 from app.players.profiles import FACE_NAMES, Face, face_of
 from app.rules import phrase
 from app.rules.names import clean_name
@@ -69,7 +68,7 @@ async def prefer(visit: Visitor, back: Text = "/", language: Text = "", theme: T
 @router.get("/switch")
 @open_to_blocked
 async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
-    names = this_device.labels(visit, await this_device.names_of_everyone(visit))
+    names = visit.uses.this_device.labels(visit, await visit.uses.this_device.names_of_everyone(visit))
     faces = await visit.uses.profiles.faces_of(names)
     return answers.page(visit, "players/switch.html", names=names, faces=faces, back=own_path(back))
 
@@ -79,9 +78,9 @@ async def who_is_playing(visit: Visitor, back: str = "/") -> Response:
 async def switch(visit: Visitor, back: Text = "/", player: Text = "") -> Response:
     """To another of this device's players, or with none, to someone new."""
     if player != visit.player_id:
-        device = await this_device.device_of(visit, player, even_if_blocked=True) if player else None
-        await this_device.hand_over(visit, device)
-    return answers.redirect(visit, await this_device.first_page(visit, back))
+        device = await visit.uses.this_device.device_of(visit, player, even_if_blocked=True) if player else None
+        await visit.uses.this_device.hand_over(visit, device)
+    return answers.redirect(visit, await visit.uses.this_device.first_page(visit, back))
 
 
 async def ask_whose_name(visit: Visit) -> Response:
@@ -93,9 +92,9 @@ async def ask_whose_name(visit: Visit) -> Response:
 async def whose_name(visit: Visitor) -> Response:
     kept, visit.kept = visit.kept, None  # it is this page's question, and no error
     name = clean_name(kept.typed.get("name")) if kept and kept.code == "whose_name" else None
-    if name is None or not await this_device.in_doubt(visit, name):
+    if name is None or not await visit.uses.this_device.in_doubt(visit, name):
         return answers.redirect(visit, "/")
-    usual, namesakes = await visit.uses.names.usual(visit.player), await this_device.namesakes(visit, name)
+    usual, namesakes = await visit.uses.names.usual(visit.player), await visit.uses.this_device.namesakes(visit, name)
     return answers.page(
         visit,
         "players/who.html",

@@ -2,7 +2,6 @@
 
 from starlette.responses import Response
 
-from app.players import this_device
 from app.web import answers
 from app.web.addresses import own_path, with_query
 from app.web.dependencies import Text
@@ -23,23 +22,23 @@ async def ask_for_key(visit: Visitor, back: str = "/") -> Response:
 @open_to_outsiders
 @open_to_blocked
 async def sign_in(visit: Visitor, key: Text = "", shared: Text = "", then: Text = "/") -> Response:
-    this_device.require_a_way_back(visit)
+    visit.uses.this_device.require_a_way_back(visit)
     was_shared = visit.device is not None and (await visit.profile()).shared
     if shared:
-        this_device.mark_shared(visit)
-    device, here = await visit.sign_in(key, visit.player), await this_device.everyone(visit)
+        visit.uses.this_device.mark_shared(visit)
+    device, here = await visit.sign_in(key, visit.player), await visit.uses.this_device.everyone(visit)
     if visit.device and visit.player == device.player:  # this browser is theirs already, and keeps its pushes
         await visit.uses.devices.leave(device)
         if shared:
             await visit.uses.devices.set_aside([], shared=here)
-        return answers.redirect(visit, await this_device.first_page(visit, then))
-    await this_device.require_room_or_sign_out(visit, device)
+        return answers.redirect(visit, await visit.uses.this_device.first_page(visit, then))
+    await visit.uses.this_device.require_room_or_sign_out(visit, device)
     # On a shared device, someone who has a key of their own is simply the last to have played there.
     last_in_line = visit.device is not None and (visit.device.leads or (visit.device.has_key and was_shared))
     asking = not last_in_line and await visit.uses.merging.question(device) is not None
-    await this_device.hand_over(visit, device, undecided=asking)
+    await visit.uses.this_device.hand_over(visit, device, undecided=asking)
     for earlier in here:
         if earlier.player == device.player:
             await visit.uses.devices.leave(earlier)
-    then = await this_device.first_page(visit, then)
+    then = await visit.uses.this_device.first_page(visit, then)
     return answers.redirect(visit, with_query("/merge", then=then) if asking else then)

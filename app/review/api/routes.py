@@ -11,7 +11,6 @@ from app.engine.coach.patterns import Pattern
 from app.engine.coach.rounds import SolvedRound
 from app.engine.coach.verdicts import Verdict
 from app.matches.api import shapes as match_shapes
-from app.matches.api.states import shown_state
 from app.matches.model.state import MatchState, Ply
 from app.matches.queries.history import Filters, Result
 from app.review.api import shapes
@@ -45,7 +44,7 @@ async def list_matches(
     """The caller's matches, newest first."""
     player = visit.known_player()
     matches, cursor = await visit.uses.history.whole_page(player, Filters(opponent, result, hidden), after)
-    states = [{**shown_state(visit, match), "seat": match.seat_of(player.id)} for match in matches]
+    states = [{**visit.uses.states.shown_state(visit, match), "seat": match.seat_of(player.id)} for match in matches]
     return json_answer({"matches": states, "next": cursor})
 
 
@@ -70,7 +69,7 @@ async def import_record(visit: Visitor, request: Request) -> Response:
     visit.limit(limits.IMPORTS)
     device = visit.device_or_newcomer()
     match = await visit.uses.import_export.import_record(device, await request.body())
-    return json_answer({"token": device.token, "match": shown_state(visit, match)}, 201)
+    return json_answer({"token": device.token, "match": visit.uses.states.shown_state(visit, match)}, 201)
 
 
 @router.get(

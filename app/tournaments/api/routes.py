@@ -8,7 +8,6 @@ from starlette.responses import Response
 
 from app.groups.api import shapes as group_shapes
 from app.matches.api.shapes import State
-from app.matches.api.states import shown_state
 from app.players.player import Player
 from app.tournaments import spreadsheets
 from app.tournaments.api import shapes
@@ -147,7 +146,7 @@ async def end(visit: Visitor, tournament_id: str, body: shapes.EndBody | None = 
 async def end_match(visit: Visitor, group_id: str, match: str) -> Response:
     """Any match of the group that is under way. It counts for nobody."""
     await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match)
-    return json_answer(shown_state(visit, await visit.uses.watching.read(match)))
+    return json_answer(visit.uses.states.shown_state(visit, await visit.uses.watching.read(match)))
 
 
 @router.get(

@@ -32,18 +32,18 @@ async def lessons(visit: Visitor) -> Response:
 
 @router.get("/lessons/{theme}")
 async def begin_lesson(visit: Visitor, theme: Theme) -> Response:
-    number = await exercise.first_unsolved(visit, list(_lesson(theme).steps))
+    number = await visit.uses.exercise_page.first_unsolved(visit, list(_lesson(theme).steps))
     return answers.redirect(visit, f"/lessons/{theme}/{number}")
 
 
 @router.get("/lessons/{theme}/{number}")
 async def show_lesson(visit: Visitor, theme: Theme, number: int, asked: Asked) -> Response:
-    return await exercise.show(visit, _in_a_lesson(theme, number), asked)
+    return await visit.uses.exercise_page.show(visit, _in_a_lesson(theme, number), asked)
 
 
 @router.post("/lessons/{theme}/{number}")
 async def answer_lesson(visit: Visitor, theme: Theme, number: int, form: Sent) -> Response:
-    return await exercise.answer(visit, _in_a_lesson(theme, number), form)
+    return await visit.uses.exercise_page.answer(visit, _in_a_lesson(theme, number), form)
 
 
 def _lesson(theme: Theme) -> Lesson:
@@ -75,12 +75,12 @@ def _in_a_lesson(theme: Theme, number: int) -> Setting:
 
 @router.get("/m/{match_id}/mistakes/{seat}/{number}")
 async def show_mistake(visit: Visitor, match_id: str, seat: Seat, number: int, asked: Asked) -> Response:
-    return await exercise.show(visit, await _among_mistakes(visit, match_id, seat, number), asked)
+    return await visit.uses.exercise_page.show(visit, await _among_mistakes(visit, match_id, seat, number), asked)
 
 
 @router.post("/m/{match_id}/mistakes/{seat}/{number}")
 async def answer_mistake(visit: Visitor, match_id: str, seat: Seat, number: int, form: Sent) -> Response:
-    return await exercise.answer(visit, await _among_mistakes(visit, match_id, seat, number), form)
+    return await visit.uses.exercise_page.answer(visit, await _among_mistakes(visit, match_id, seat, number), form)
 
 
 async def _among_mistakes(visit: Visit, match_id: str, seat: Seat, number: int) -> Setting:

@@ -8,13 +8,15 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from app.engine.coach.exercises import Goal, Result
+from app.players.visitor import Visitor
 from app.rules import Illegal, Phrase, Square, parse_square, parse_squares, square_name
+from app.training.training import Training
 from app.training.views import exercise_view
 from app.web import answers, limits
 from app.web.addresses import with_query
 from app.web.board.showcase import pawn_names
+from app.web.dependencies import spend
 from app.web.errors import no_such_page
-from app.web.visit import Visit
 
 
 class Answer(BaseModel):
@@ -54,67 +56,76 @@ def step_of(steps: Sequence[str], number: int) -> str:
     return steps[number - 1]
 
 
-async def first_unsolved(visit: Visit, steps: Sequence[str]) -> int:
-    """Its number, or 1 once all are solved."""
-    solved = await visit.uses.training.solved(visit.player, steps)
-    return next((number for number, each in enumerate(steps, 1) if each not in solved), 1)
+class ExercisePage:
+    """Shows an exercise and takes its answers."""
 
+    def __init__(self, training: Training) -> None:
+        self._training = training
 
-async def show(visit: Visit, setting: Setting, asked: Answer, note: Phrase | None = None) -> Response:
-    visit.limit(limits.ANALYSIS)
-    training, played = visit.uses.training, parse_squares(asked.played)
-    exercise = await training.find(visit.player, setting.exercise_id)
-    tried, picked = await training.try_out(visit.player, exercise, played), asked.picked
-    earlier, names = await training.tried(visit.player, [exercise.id, *setting.steps]), pawn_names(visit.renderer.say)
-    if tried.result is Result.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
-        tried, played = await training.try_out(visit.player, exercise, ()), ()
-    hinted = asked.hint and tried.result is Result.OPEN and exercise.id in earlier
-    return answers.page_or_panel(
-        visit,
-        "training/exercise",
-        422 if note else 200,
-        note,
-        view=exercise_view(
-            exercise,
-            tried,
-            played,
-            names,
-            hinted=hinted,
-            picked=parse_square(picked) if picked else None,
-            mistake=setting.mistake,
-        ),
-        setting=setting,
-        retry=with_query(setting.path, played="" if exercise.goal is Goal.SWAP else _written(played[:-1])),
-        solved={each for each, solved in earlier.items() if solved},
-        counts=setting.rated and exercise.id not in earlier,
-        standing=await training.standing(visit.player) if setting.rated else None,
-        **setting.context,
-    )
+    async def first_unsolved(self, visitor: Visitor, steps: Sequence[str]) -> int:
+        """Its number, or 1 once all are solved."""
+        solved = await self._training.solved(visitor.player, steps)
+        return next((number for number, each in enumerate(steps, 1) if each not in solved), 1)
 
+    async def show(self, visitor: Visitor, setting: Setting, asked: Answer, note: Phrase | None = None) -> Response:
+        spend(visitor.client, limits.ANALYSIS)
+        training, played = self._training, parse_squares(asked.played)
+        exercise = await training.find(visitor.player, setting.exercise_id)
+        tried, picked = await training.try_out(visitor.player, exercise, played), asked.picked
+        earlier, names = (
+            await training.tried(visitor.player, [exercise.id, *setting.steps]),
+            pawn_names(visitor.client.renderer.say),
+        )
+        if tried.result is Result.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
+            tried, played = await training.try_out(visitor.player, exercise, ()), ()
+        hinted = asked.hint and tried.result is Result.OPEN and exercise.id in earlier
+        return answers.page_or_panel(
+            visitor.client,
+            "training/exercise",
+            422 if note else 200,
+            note,
+            view=exercise_view(
+                exercise,
+                tried,
+                played,
+                names,
+                hinted=hinted,
+                picked=parse_square(picked) if picked else None,
+                mistake=setting.mistake,
+            ),
+            setting=setting,
+            retry=with_query(setting.path, played="" if exercise.goal is Goal.SWAP else _written(played[:-1])),
+            solved={each for each, solved in earlier.items() if solved},
+            counts=setting.rated and exercise.id not in earlier,
+            standing=await training.standing(visitor.player) if setting.rated else None,
+            **setting.context,
+        )
 
-async def answer(visit: Visit, setting: Setting, form: Answer) -> Response:
-    """Asking for a hint counts as a miss."""
-    training, device = visit.uses.training, visit.device_to_store()
-    visit.limit(limits.ANALYSIS)
-    exercise = await training.find(visit.player, setting.exercise_id)
-    if exercise.goal is Goal.SWAP and form.square and not form.picked:  # from a page without scripts
-        return answers.redirect(visit, with_query(setting.path, picked=square_name(parse_square(form.square))))
-    played = parse_squares(form.played if form.hint else f"{form.played} {form.picked} {form.square}")
-    try:
-        result = Result.WRONG if form.hint else (await training.try_out(visit.player, exercise, played)).result
-    except Illegal as refusal:
-        if not visit.from_htmx:
-            raise
-        return await show(visit, setting, Answer(played=form.played), refusal.reason)
-    if result in (Result.SOLVED, Result.WRONG):
-        await training.count(device, exercise, result is Result.SOLVED, rated=setting.rated)
-        visit.become(device)
-    path = with_query(setting.path, played=_written(played), hint="1" if form.hint else "")
-    if not visit.from_htmx:
-        return answers.redirect(visit, path)
-    response = await show(visit, setting, Answer(played=_written(played), hint=form.hint))
-    response.headers["hx-replace-url"] = visit.site.root + path
-    return response
+    async def answer(self, visitor: Visitor, setting: Setting, form: Answer) -> Response:
+        """Asking for a hint counts as a miss."""
+        training, device = self._training, visitor.device_or_newcomer()
+        spend(visitor.client, limits.ANALYSIS)
+        exercise = await training.find(visitor.player, setting.exercise_id)
+        if exercise.goal is Goal.SWAP and form.square and not form.picked:  # from a page without scripts
+            return answers.redirect(
+                visitor.client, with_query(setting.path, picked=square_name(parse_square(form.square)))
+            )
+        played = parse_squares(form.played if form.hint else f"{form.played} {form.picked} {form.square}")
+        try:
+            result = Result.WRONG if form.hint else (await training.try_out(visitor.player, exercise, played)).result
+        except Illegal as refusal:
+            if not visitor.client.from_htmx:
+                raise
+            return await self.show(visitor, setting, Answer(played=form.played), refusal.reason)
+        if result in (Result.SOLVED, Result.WRONG):
+            await training.count(device, exercise, result is Result.SOLVED, rated=setting.rated)
+            visitor.become(device)
+        path = with_query(setting.path, played=_written(played), hint="1" if form.hint else "")
+        if not visitor.client.from_htmx:
+            return answers.redirect(visitor.client, path)
+        response = await self.show(visitor, setting, Answer(played=_written(played), hint=form.hint))
+        response.headers["hx-replace-url"] = visitor.client.site.root + path
+        return response
 
 
 def _written(squares: Sequence[Square]) -> str:

@@ -10,7 +10,6 @@ from app.review.statistics import Figures
 from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.training.lessons import LESSONS
-from app.training.pages import exercise
 from app.training.pages.exercise import Answer, Setting
 from app.web import answers, limits
 from app.web.addresses import with_query
@@ -55,12 +54,12 @@ async def next_exercise(visit: Visitor, source: Source) -> Response:
 
 @router.get("/train/{source}/{exercise_id}")
 async def show(visit: Visitor, source: Source, exercise_id: str, asked: Annotated[Answer, Query()]) -> Response:
-    return await exercise.show(visit, _setting(source, exercise_id), asked)
+    return await visit.uses.exercise_page.show(visit, _setting(source, exercise_id), asked)
 
 
 @router.post("/train/{source}/{exercise_id}")
 async def answer(visit: Visitor, source: Source, exercise_id: str, form: Annotated[Answer, Form()]) -> Response:
-    return await exercise.answer(visit, _setting(source, exercise_id), form)
+    return await visit.uses.exercise_page.answer(visit, _setting(source, exercise_id), form)
 
 
 def _setting(source: Source, exercise_id: str) -> Setting:

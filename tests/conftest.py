@@ -3,9 +3,14 @@ import gc
 import pytest
 
 from app.engine import Engine
+from tests.support import templates
 from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import site
+
+
+def pytest_configure():
+    templates.share_compiled_templates(templates.folder().name)
 
 
 def pytest_collection_finish():

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import httpx
 
+from tests.support.forking import Fork
 from tests.support.programs import free_port
 
 COMMAND = [sys.executable, "-m", "app.cli"]
@@ -25,23 +26,33 @@ def until(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return value
 
 
 class Server:
-    """Settings are keyword arguments: `public_url=…` sets WATCH_PUBLIC_URL."""
+    """Settings are keyword arguments: `public_url=…` sets WATCH_PUBLIC_URL.
 
-    def __init__(self, database_url, folder, *arguments, **settings):
+    A server with no `arguments`, whose `command` is left alone, is forked from a process that has done the imports.
+    Such a server can be given other `constants`, by their dotted names, so that a test need not wait out a real limit.
+    """
+
+    def __init__(self, database_url, folder, *arguments, constants=None, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.database_url = database_url
         self.log = folder / f"server-{self.port}.log"
-        self.command = [*COMMAND, "serve", "--port", str(self.port), *arguments]
+        self._serve = ["serve", "--port", str(self.port)]
+        self.command = [*COMMAND, *self._serve, *arguments]
+        self.constants = constants or {}
         self.environment = environment(database_url, **settings)
         self.process = None
 
     def launch(self):
+        if self.command == [*COMMAND, *self._serve]:
+            self.process = Fork(self._serve, self.environment, self.log, self.constants)
+            return
+        assert not self.constants
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self.command, env=self.environment, stdout=log, stderr=log, start_new_session=True
@@ -68,6 +79,7 @@ class Server:
     def kill(self):
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()  # a new fork may not lead its group yet
         self.process.wait()
 
     def client(self):

@@ -31,6 +31,7 @@ from app.matches.challenges import Challenges
 from app.matches.computer import Computer
 from app.matches.game_time import GameTime
 from app.matches.lags import Lags
+from app.matches.rated_boards import RatedBoards
 from app.matches.remarks import Remarks
 from app.matches.seat_links import SeatLinks
 from app.matches.seating import Seating
@@ -132,7 +133,8 @@ async def running(
     lags, kept_forms = Lags(hub), KeptForms(store)
     writer = MatchWriter(store, cache, time, lags, engine)
     seating = Seating(writer)
-    actions, history, review = Actions(writer, seating, engine), History(store, cache), Review(store, cache, engine)
+    rated, history = RatedBoards(store, cache), History(store, cache)
+    actions, review = Actions(writer, seating, engine, rated), Review(store, cache, engine, rated)
     tokens, devices = Tokens(store, hub, background), Devices(store, hub)
     remarks, watching = Remarks(cache, hub), Watching(cache, hub, time)
     inbox, services = Inbox(store, hub, remarks), PushServices(settings.push_origins)
@@ -143,7 +145,7 @@ async def running(
     director = Director(store, rooms, seating, writer, cache, rulings, time, background)
     tidying = Tidying(writer, rooms, director)
     forgetting, removal = Forgetting(store, hub, actions, tidying, background), Removal(store, hub, rooms)
-    reviewer, training = Reviewer(store, cache, engine, background), Training(store, engine, review)
+    reviewer, training = Reviewer(store, cache, engine, rated, background), Training(store, engine, review)
     reviewer.follow(writer)
     Referee(rooms).follow(writer)
     writer.before_commit(keep_acquaintances)
@@ -183,7 +185,7 @@ async def running(
         statistics=Statistics(store, reviewer, background),
         review=review,
         practice=Practice(seating, writer, review),
-        puzzles=Puzzles(store, engine),
+        puzzles=Puzzles(store, engine, review),
         training=training,
         runs=Runs(store, engine, training),
         layings=Layings(store, cache, writer, engine, review),

@@ -8,18 +8,23 @@ from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
 from app.matches.model.turns import require_round, require_to_lay
+from app.matches.rated_boards import RatedBoards
 from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.rules import Layout, Square, phrase, square_name
 from app.storage.queries import links, matches
+from app.storage.readers import Lane
 from app.system import CHANCE
 from app.text.refusals import Conflict
 
+_ANSWERED_BY_THE_SOLVER = (ActionType.LAYOUT, ActionType.PLAY, ActionType.HINT)
+"""Against the computer, whose reply shows a good move just as a hint does."""
+
 
 class Actions:
-    def __init__(self, writer: MatchWriter, seating: Seating, engine: Engine) -> None:
-        self._writer, self._seating, self._engine = writer, seating, engine
+    def __init__(self, writer: MatchWriter, seating: Seating, engine: Engine, rated: RatedBoards) -> None:
+        self._writer, self._seating, self._engine, self._rated = writer, seating, engine, rated
 
     async def act(self, match_id: str, player: Player, action: Action) -> SeatedMatch:
         """Returns the match after the action, once that is safely stored."""
@@ -33,6 +38,9 @@ class Actions:
             seat = change.actor = acting_seat(change.match, player.id, action.seat)
             too_late = settle_time(change)
             need = None if too_late else decide(change, seat, action, player.id)
+            asks_solver = action.type in _ANSWERED_BY_THE_SOLVER and change.state.terms.allows_solver
+            if asks_solver and not too_late and (position := change.state.round.position):
+                await self._rated.refuse(position, Lane.MOVES)
             if need is Need.REMATCH:
                 await self._seating.add_rematch(change, seat, player.id)
             elif need is Need.SHUTTING_OUT:

@@ -26,7 +26,7 @@ class Practice:
         self, device: Device, position: Position, rival: Rival, today: date, *, acts_first: bool = True
     ) -> SeatedMatch:
         """The player takes the side that is to act, or else the side that has just moved."""
-        await self._review.require_not_playing(device.player, position.layout)
+        await self._review.require_not_in_play(device.player, position)
         if position.ending:
             raise Illegal("round_over", phrase("The round is already over."))
         starter = starter_if_orange_acts(position)

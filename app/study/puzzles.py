@@ -14,6 +14,7 @@ from app.players.player import Player
 from app.rules import Malformed, Position, Square, phrase
 from app.storage.queries import players, puzzles
 from app.storage.store import Store
+from app.study.review import Review
 from app.text.refusals import NotFound
 
 
@@ -31,26 +32,33 @@ class Streak:
 
 
 class Puzzles:
-    def __init__(self, store: Store, engine: Engine) -> None:
-        self._store, self._engine = store, engine
+    def __init__(self, store: Store, engine: Engine, review: Review) -> None:
+        self._store, self._engine, self._review = store, engine, review
 
-    async def daily(self, day: date) -> Puzzle:
-        return await self._engine.daily_puzzle(day)
+    async def daily(self, viewer: Player | None, day: date) -> Puzzle:
+        puzzle = await self._engine.daily_puzzle(day)
+        await self._review.require_not_in_play(viewer, puzzle.position)
+        return puzzle
 
     async def new(self, grade: Grade) -> Puzzle:
         return await self._engine.new_puzzle(grade)
 
-    async def find(self, puzzle_id: str) -> Puzzle:
+    async def find(self, viewer: Player | None, puzzle_id: str) -> Puzzle:
         """A link that has been put into one case still leads to its puzzle, unless it could now mean two."""
         with suppress(Malformed):
-            if puzzle := await self._engine.puzzle(parse_puzzle_id(puzzle_id)):
+            if puzzle := await self._prove(viewer, parse_puzzle_id(puzzle_id)):
                 return puzzle
         one_case = puzzle_id.isupper() or puzzle_id.islower()
         positions = await asyncio.to_thread(positions_in_any_case, puzzle_id) if one_case else []
-        found = [puzzle for position in positions if (puzzle := await self._engine.puzzle(position))]
+        found = [puzzle for position in positions if (puzzle := await self._prove(viewer, position))]
         if len(found) != 1:
             raise no_such_puzzle()
         return found[0]
+
+    async def _prove(self, viewer: Player | None, position: Position) -> Puzzle | None:
+        """Even saying that a position is no puzzle would tell something about it."""
+        await self._review.require_not_in_play(viewer, position)
+        return await self._engine.puzzle(position)
 
     async def streak(self, player: Player | None, puzzle: Puzzle) -> Streak:
         def read(session: Session, player_id: str) -> Streak:

@@ -12,6 +12,7 @@ from app.engine.coach.rounds import SolvedRound
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Status
+from app.matches.rated_boards import RatedBoards
 from app.players.player import Player
 from app.rules import Layout, Position, Seat, Square, phrase
 from app.storage.queries import history, reviews
@@ -50,8 +51,8 @@ def reviewable(state: MatchState, index: int) -> bool:
 
 
 class Review:
-    def __init__(self, store: Store, cache: MatchCache, engine: Engine) -> None:
-        self._store, self._cache, self._engine = store, cache, engine
+    def __init__(self, store: Store, cache: MatchCache, engine: Engine, rated: RatedBoards) -> None:
+        self._store, self._cache, self._engine, self._rated = store, cache, engine, rated
         self._solved: LRUCache[Position, SolvedRound] = LRUCache(_CACHED_ROUNDS)
 
     @property
@@ -68,11 +69,11 @@ class Review:
     async def lines_of(self, played: Position) -> Lines:
         return await self._engine.coach.lines(played)
 
-    async def of_match(self, match: SeatedMatch, withheld: Collection[Layout] = ()) -> MatchReview:
+    async def of_match(self, match: SeatedMatch, withheld: Collection[Position] = ()) -> MatchReview:
         """From what is stored, and from the solver for any round that the reviewer has yet to reach."""
         state, solved, stored = match.state, {}, None
         for index, round_ in enumerate(state.rounds):
-            if (position := round_.position) and reviewable(state, index) and round_.layout not in withheld:
+            if (position := round_.position) and reviewable(state, index) and position not in withheld:
                 if (known := self._solved.get(position)) is None:
                     if stored is None:
                         stored = await self._store.read(reviews.square_values, match.id, state.seq)
@@ -82,27 +83,29 @@ class Review:
         return MatchReview.of(state, solved)
 
     async def for_viewer(self, viewer: Player | None, match: SeatedMatch) -> MatchReview:
-        withheld = await self.still_playing(viewer, (each.layout for each in match.state.rounds))
-        return await self.of_match(match, withheld)
+        return await self.of_match(match, await self.withheld(viewer, (each.position for each in match.state.rounds)))
 
     async def require_reviewable(self, viewer: Player | None, state: MatchState, index: int) -> Layout:
-        layout = state.rounds[index].layout
-        if layout is None or not reviewable(state, index):
+        position = state.rounds[index].position
+        if position is None or not reviewable(state, index):
             raise Conflict("in_play", phrase("The review opens once this board has been played out."))
-        await self.require_not_playing(viewer, layout)
-        return layout
+        await self.require_not_in_play(viewer, position)
+        return position.layout
 
-    async def still_playing(
-        self, player: Player | None, layouts: Iterable[Layout | None], *, in_groups: bool = False
-    ) -> set[Layout]:
-        """Those of the layouts that this player has in play against another person, in any match or in a group's."""
-        asked = {layout for layout in layouts if layout}
-        if player is None or not asked:
-            return set()
-        match_ids = await self._store.read(history.open_with_layouts, player.id, [str(each) for each in asked])
-        matches = await self._cache.read_many(match_ids) if match_ids else []
-        return asked & {layout_in_play(match.state) for match in matches if match.terms.group or not in_groups}
+    async def withheld(self, viewer: Player | None, positions: Iterable[Position | None]) -> set[Position]:
+        """Those that are in rated play, or on a board that the viewer is playing against a friend."""
+        asked = {each for each in positions if each}
+        return await self._rated.among(asked) | await self._own_among(viewer, asked)
 
-    async def require_not_playing(self, player: Player | None, layout: Layout, *, in_groups: bool = False) -> None:
-        if await self.still_playing(player, [layout], in_groups=in_groups):
+    async def require_not_in_play(self, viewer: Player | None, position: Position) -> None:
+        await self._rated.refuse(position)
+        if await self._own_among(viewer, {position}):
             raise Conflict("in_play", phrase("You are still playing this board. You can analyse it afterwards."))
+
+    async def _own_among(self, viewer: Player | None, asked: set[Position]) -> set[Position]:
+        if viewer is None or not asked:
+            return set()
+        match_ids = await self._store.read(history.open_with_layouts, viewer.id, [str(each.layout) for each in asked])
+        matches = await self._cache.read_many(match_ids) if match_ids else []
+        playing = {layout_in_play(match.state) for match in matches}
+        return {each for each in asked if each.layout in playing}

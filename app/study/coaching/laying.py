@@ -12,7 +12,7 @@ from app.matches.model.decisions import acting_seat
 from app.matches.model.seats import SeatedMatch
 from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
-from app.rules import Layout
+from app.rules import Layout, Position
 from app.storage.errors import Unavailable
 from app.storage.queries import reviews
 from app.storage.store import Store
@@ -24,7 +24,7 @@ class Layings:
         self._store, self._cache, self._writer, self._engine, self._review = store, cache, writer, engine, review
 
     async def of_layout(self, viewer: Player | None, layout: Layout) -> Laying:
-        await self._review.require_not_playing(viewer, layout)
+        await self._review.require_not_in_play(viewer, Position(layout))
         return await self._engine.coach.laying(layout)
 
     async def of_round(self, viewer: Player | None, match: SeatedMatch, index: int) -> Laying:

@@ -18,6 +18,7 @@ from app.engine.coach.rounds import SolvedRound
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
+from app.matches.rated_boards import RatedBoards
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat
 from app.storage.queries import players, reviews
@@ -33,7 +34,10 @@ _CATCH_UP_SECONDS = 600
 
 
 class Reviewer:
-    def __init__(self, store: Store, cache: MatchCache, engine: Engine, background: Background) -> None:
+    def __init__(
+        self, store: Store, cache: MatchCache, engine: Engine, rated: RatedBoards, background: Background
+    ) -> None:
+        self._rated = rated
         self._store, self._cache, self._engine, self._background = store, cache, engine, background
         self._matches: dict[str, None] = {}
         self._players: dict[str, None] = {}
@@ -106,6 +110,8 @@ class Reviewer:
         new, solved = [index for index in scored if index + 1 not in stored], dict[int, SolvedRound]()
         if not new and (state.open or await self._store.read(reviews.has_accuracy, match.id)):
             return
+        if await self._rated.among(position for index in new if (position := scored[index].position)):
+            return  # an accuracy, too, tells which moves were best
         for index, round_ in scored.items():
             if round_.position and (text := stored.get(index + 1)):
                 solved[index] = SolvedRound.from_text(round_.position, text)

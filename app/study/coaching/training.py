@@ -44,7 +44,7 @@ class Training:
 
     async def find(self, player: Player | None, exercise_id: str) -> Exercise:
         if question := parse_exercise_id(exercise_id):
-            await self._review.require_not_playing(player, question[1].layout)
+            await self._review.require_not_in_play(player, question[1])
             if exercise := await self._coach.exercise(*question):
                 return exercise
         raise no_such_puzzle()
@@ -54,8 +54,8 @@ class Training:
 
     async def try_out(self, player: Player | None, exercise: Exercise, played: Sequence[Square]) -> Try:
         tried = await self._coach.try_out(exercise, played)
-        if tried.position.layout != exercise.position.layout:
-            await self._review.require_not_playing(player, tried.position.layout)
+        if tried.position != exercise.position:
+            await self._review.require_not_in_play(player, tried.position)
         return tried
 
     async def count(self, device: Device, exercise: Exercise, solved: bool, *, rated: bool) -> None:
@@ -85,9 +85,9 @@ class Training:
         """Those on a board that the player has yet to play again are not due."""
         rows = await self._store.read(mistake_rows.of_player, player.id) if player else []
         due = {row.exercise_id: parse_exercise_id(row.exercise_id) for row in rows if row.due_ms <= wall_ms()}
-        layouts = {key: question[1].layout for key, question in due.items() if question}
-        withheld = await self._review.still_playing(player, layouts.values())
-        ready = [key for key, layout in layouts.items() if layout not in withheld]
+        positions = {key: question[1] for key, question in due.items() if question}
+        withheld = await self._review.withheld(player, positions.values())
+        ready = [key for key, position in positions.items() if position not in withheld]
         return Mistakes(ready, len(rows) - len(ready))
 
 

@@ -75,7 +75,7 @@ async def analyse(
     """The exact value of a position, and of each legal square, for the player to act."""
     visit.limit(limits.ANALYSIS)
     position = Position.parse(layout, moves)
-    await visit.uses.review.require_not_playing(visit.player, position.layout, in_groups=True)
+    await visit.uses.review.require_not_in_play(None, position)  # a program may analyse its own friendly match
     analysis = await visit.uses.review.of_position(position)
     values = {square_name(square): value for square, value in analysis.squares.items()}
     answer: shapes.Analysis = {"value": analysis.value, "moves": dict(sorted(values.items()))}

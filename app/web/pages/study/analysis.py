@@ -14,8 +14,8 @@ from app.rules import (
     Illegal,
     Layout,
     Malformed,
-    Phrase,
     Position,
+    Refusal,
     Seat,
     Square,
     parse_square,
@@ -23,8 +23,10 @@ from app.rules import (
     square_name,
 )
 from app.system import CHANCE
+from app.text.refusals import Conflict
 from app.web.http import answers, limits
 from app.web.http.addresses import with_query
+from app.web.http.errors import status_of
 from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
 from app.web.views.arrows import arrows_of
@@ -80,7 +82,7 @@ async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response
     try:
         layout = read_typed_layout(asked.layout) if asked.layout.strip() else layout
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, asked.layout, note=refusal.reason)
+        return _editor(visit, asked, layout, asked.layout, refusal=refusal)
     if asked.edit and not asked.analyse:
         if asked.square and asked.picked:
             return _edited(visit, asked, layout.swapped(parse_square(asked.picked), parse_square(asked.square)))
@@ -88,7 +90,7 @@ async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response
     try:
         line = Position(layout).after(parse_squares(asked.moves))
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, str(layout), note=refusal.reason)
+        return _editor(visit, asked, layout, str(layout), refusal=refusal)
     return await _board(visit, line, asked)
 
 
@@ -98,13 +100,13 @@ def _edited(visit: Visit, asked: Asked, layout: Layout) -> Response:
 
 
 def _editor(
-    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, note: Phrase | None = None
+    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, refusal: Refusal | None = None
 ) -> Response:
     response = answers.page_or_panel(
         visit,
         "analysis",
-        422 if note else 200,
-        note,
+        status_of(refusal) if refusal else 200,
+        refusal.reason if refusal else None,
         editing=True,
         layout=layout,
         typed_layout=typed,
@@ -113,14 +115,17 @@ def _editor(
         picked=picked,
         board=layout_board(layout, picked),
     )
-    if note and visit.from_htmx:  # so that a reload keeps what was typed
+    if refusal and visit.from_htmx:  # so that a reload keeps what was typed
         kept = {"board": layout, "layout": typed, "moves": asked.moves, "starter": asked.starter, "edit": 1}
         response.headers["hx-replace-url"] = f"{visit.site.root}/analysis?{urlencode(kept, safe='/,')}"
     return response
 
 
 async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
-    await visit.uses.review.require_not_playing(visit.player, line.layout)
+    try:
+        await visit.uses.review.require_not_in_play(visit.player, line)
+    except Conflict as refusal:  # the editor stays open, since this may be the board that the page opens on
+        return _editor(visit, asked, line.layout, str(line.layout), refusal=refusal)
     if asked.ahead:
         return await answers.panels(visit, "analysis", _ahead(visit, line, asked.starter))
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None

@@ -26,7 +26,7 @@ GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD
 async def daily(visit: Visitor) -> Response:
     visit.limit(limits.ANALYSIS)
     today = visit.today
-    return await _show(visit, await visit.uses.puzzles.daily(today), day=today)
+    return await _show(visit, await visit.uses.puzzles.daily(visit.player, today), day=today)
 
 
 @router.get("/next")
@@ -39,15 +39,14 @@ async def next_puzzle(visit: Visitor, grade: Grade = Grade.EASY) -> Response:
 async def show(visit: Visitor, puzzle_id: str, tried: str = "", step: int = 1, again: bool = False) -> Response:
     """With `tried`, what follows that square under perfect play, `step` moves in. Only a POST counts as a try."""
     visit.limit(limits.ANALYSIS)
-    puzzle = await visit.uses.puzzles.find(puzzle_id)
+    puzzle = await visit.uses.puzzles.find(visit.player, puzzle_id)
     return await _show(visit, puzzle, parse_square(tried) if tried else None, step, again=again)
 
 
 @router.post("/{puzzle_id}")
 async def attempt(visit: Visitor, puzzle_id: str, square: Annotated[str, Form()]) -> Response:
     visit.limit(limits.ANALYSIS)
-    puzzle = await visit.uses.puzzles.find(puzzle_id)
-    await visit.uses.review.require_not_playing(visit.player, puzzle.position.layout)
+    puzzle = await visit.uses.puzzles.find(visit.player, puzzle_id)
     tried = puzzle.position.play(parse_square(square)).mover
     if visit.own_id:  # a streak could never be shown to someone with no cookies
         with suppress(limits.TooMany):
@@ -69,7 +68,6 @@ async def _show(
     again: bool = False,
 ) -> Response:
     """A puzzle that the player has solved is shown solved, unless they ask for it `again`."""
-    await visit.uses.review.require_not_playing(visit.player, puzzle.position.layout)
     streak, start = await visit.uses.puzzles.streak(visit.player, puzzle), len(puzzle.position.moves)
     if tried is None and streak.solved and not again:
         tried = puzzle.solution

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from app.engine import LEVELS, Busy
 from app.engine.rivals import Rival
 from app.matches.model.seats import SeatedMatch
-from app.rules import Layout, Position
+from app.rules import Position
 from app.study import review
 from app.study.coaching.moments import moment_of, moments_of
 from app.study.review import MatchReview
@@ -88,8 +88,8 @@ def index_of(match: SeatedMatch, number: int, ply: int = 0) -> int:
     return min(number, len(match.state.rounds)) - 1
 
 
-async def _review_of(visit: Visit, match: SeatedMatch) -> tuple[MatchReview | None, set[Layout]]:
-    withheld = await visit.uses.review.still_playing(visit.player, (each.layout for each in match.state.rounds))
+async def _review_of(visit: Visit, match: SeatedMatch) -> tuple[MatchReview | None, set[Position]]:
+    withheld = await visit.uses.review.withheld(visit.player, (each.position for each in match.state.rounds))
     if visit.uses.review.ready:  # the replay never waits for the solver to load
         with suppress(Busy, TooMany):
             visit.limit(limits.ANALYSIS)
@@ -103,7 +103,7 @@ async def _context(
     index: int,
     ply: int,
     verdict: MatchReview | None,
-    withheld: set[Layout],
+    withheld: set[Position],
     line: Line = "",
     step: int = 0,
     opening: str | None = None,
@@ -120,7 +120,7 @@ async def _context(
         "line": line if aside else "",
         "opening": opening,
         "ended": ending_of(view.shown, view.names),
-        "reviewable": review.reviewable(match.state, index) and view.whole.layout not in withheld,
+        "reviewable": review.reviewable(match.state, index) and view.whole.position not in withheld,
         "accuracy": verdict.accuracy if verdict else {},
     }
 

@@ -40,7 +40,7 @@ def person(chromium, server, request):
     """Makes a new browser. A script error, a CSP violation or a request to another host fails the test."""
     people = []
     usual = DESKTOP | ({"reduced_motion": "reduce"} if request.node.get_closest_marker("still") else {})
-    usual |= {"service_workers": "block"} if request.node.get_closest_marker("intercepts") else {}
+    usual |= {"service_workers": "block"}  # each costs a thread, and hides requests from Playwright's routes
 
     def person(url=server.url, browser=chromium, **options):
         people.append(Person(browser, url, **(usual | options)))

@@ -2,17 +2,18 @@
 
 import io
 import itertools
-import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
+from tests.hosting.operating import succeeds
 from tests.support.browser import PHONE, launch
 from tests.support.people import id_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
-from tests.support.server import COMMAND, Server
+from tests.support.server import Server
 from tests.support.tour import CLOCK, tour
 
 pytestmark = pytest.mark.slow
@@ -62,11 +63,13 @@ def test_so_do_the_pages_of_those_who_are_kept_out(person, tmp_path):
         other = Seated.create(api, ana.token)
         for at, what, words in ((ana, ana.id, "bloqueado esta partida"), (other, id_of(ana), "bloqueado a este")):
             visitor.sit(at)
-            subprocess.run([*COMMAND, "block", what, "--yes"], env=server.environment, check=True)
+            with ThreadPoolExecutor(1) as thread:  # the command runs an event loop, and Playwright has one here
+                thread.submit(succeeds, url, "block", what, "--yes").result()
             visitor.sees(words)  # with no reload of their own
             assert faults_of(visitor.page) == []
 
 
+@pytest.mark.still
 def test_a_round_by_keyboard_alone(person, api):
     ana, ben = pair(api)
     me = person().sit(ana)
@@ -183,7 +186,7 @@ def test_the_pawn_slides_unless_motion_is_reduced(person, api, motion, slides):
 def test_a_first_visit_to_a_match_is_under_100_kb(person, api):
     ana, ben = pair(api)
     play_round(ana, ben, CAPTURE[:2])
-    me, sizes = person(**PHONE), []
+    me, sizes = person(service_workers="allow", **PHONE), []
     devtools = me.context.new_cdp_session(me.page)
     devtools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     devtools.on("Network.webSocketFrameReceived", lambda event: sizes.append(len(event["response"]["payloadData"])))

@@ -49,7 +49,8 @@ def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(p
         Server(f"sqlite:///{tmp_path}/watch.db", tmp_path, push_origins=service.origin) as server,
     ):
         api, box = server.client(), service.mailbox()
-        gran, kid = person(server.url).open("/"), with_push_service(person(server.url, whole_browser, **PHONE), box)
+        gran = person(server.url).open("/")
+        kid = with_push_service(person(server.url, whole_browser, service_workers="allow", **PHONE), box)
         gran.page.fill("[name=name]", "Gran")
         gran.press("More options")
         gran.page.select_option("[name=rounds]", "1")
@@ -126,11 +127,14 @@ def test_the_home_page_is_live_and_counts_in_the_title_and_the_badge(person, api
 def test_after_a_move_one_tap_leads_to_the_next_match(person, api):
     ana, ben = pair(api)
     ana.lay()
-    me = person(**PHONE).sit(ben)
+    me = person(**PHONE)
+    me.page.clock.install()
+    me.sit(ben)
     other, mine = challenge(ana, ben)
     accept(mine)
     other.lay()
     me.move("a1")
+    me.page.clock.fast_forward(5000)  # the page asks no more often
     me.press("Next match waiting for you")
     me.page.wait_for_url(f"**/m/{other.id}")
     me.move("a1")

@@ -25,60 +25,49 @@ def stands(me, seat, square):
     me.page.wait_for_function(f"([id, square]) => ({_UNDER_PAWN})(id) === square", arg=[f"pawn-{seat}", square])
 
 
-def held(me, pattern):
-    """Requests to such addresses wait until the test lets them go."""
-    routes = []
-    me.page.route(pattern, lambda route: routes.append(route))
-    return routes
-
-
 @pytest.mark.parametrize(("moves", "square", "before"), [((), "a1", None), (CAPTURE[:2], "a2", "a1")])
-@pytest.mark.intercepts
 def test_a_move_shows_on_the_tap_says_when_it_is_unconfirmed_and_goes_back_if_lost(person, api, moves, square, before):
     ana, ben = pair(api)
     play_round(ana, ben, moves)
     me = person().sit(ben)
-    sent = held(me, "**/act")
+    sent = me.hold("**/act")
     me.hit(me.square(square))
     stands(me, "pink", square)
     me.sees("Sending your move")
-    sent[0].abort()
+    sent.next().abort()
     me.sees("That did not reach the server")
     stands(me, "pink", before)
     expect(me.page.locator("#offline")).to_be_empty()
     me.hit(me.square(square))
-    until(lambda: me.page.wait_for_timeout(10) or len(sent) == 2)
-    sent[1].continue_()
+    sent.next().continue_()
     expect(me.heading).to_have_text("Waiting for Ana")
     stands(me, "pink", square)
 
 
-@pytest.mark.intercepts
 def test_a_refused_move_slides_back_with_its_reason(person, seats):
     ana, ben = seats
     me = person().sit(ben)
-    sent = held(me, "**/act")
+    sent = me.hold("**/act")
     me.drag("a1", "a2")
     stands(me, "pink", "a2")
     ana.act("resign_match")
     stands(me, "pink", "a1")
-    sent[0].continue_()
+    sent.next().continue_()
     me.sees("The match has moved on")
 
 
-@pytest.mark.intercepts
 def test_swaps_show_at_once_and_in_order(person, api):
     ana, _ = pair(api)
-    me = person(service_workers="block").sit(ana)  # what passes through one cannot be held
-    tiles, sent = list(me.layout()), held(me, "**/draft")
+    me = person().sit(ana)
+    tiles, sent = list(me.layout()), me.hold("**/draft")
     for one, other in ((0, 1), (1, 2)):
         me.drag("abc"[one] + "5", "abc"[other] + "5")
         tiles[one], tiles[other] = tiles[other], tiles[one]
         assert me.layout() == "".join(tiles)
-    for index in range(2):
-        until(lambda index=index: me.page.wait_for_timeout(10) or len(sent) > index)
+    for _ in range(2):
+        swap = sent.next()
         assert me.layout() == "".join(tiles)
-        sent[index].continue_()
+        swap.continue_()
     expect(me.page.locator("#laying")).to_have_attribute("data-swaps", "".join(tiles))
 
 
@@ -86,7 +75,7 @@ def test_the_mover_gets_the_panel_once_and_their_other_tab_gets_it_too(person, s
     ben, frames = seats[1], []
     other_tab = person().sit(ben)
     with Relay(server.port) as link:
-        me = person(link.url, service_workers="block")  # it fetches the offline page in its own time
+        me = person(link.url)
         me.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
         me.sit(ben).page.wait_for_load_state("networkidle")
         until(lambda: me.page.wait_for_timeout(10) or any('"ping"' in each for each in frames))
@@ -158,18 +147,16 @@ def test_a_slow_double_tap_at_one_device_is_not_a_capture(person, api):
     assert both.state()["rounds"][0]["moves"] == list(CAPTURE[:5])
 
 
-@pytest.mark.intercepts
 def test_while_a_move_is_on_its_way_looking_back_waits_and_a_second_move_is_told_why(person, api):
     ana, ben = pair(api)
     play_round(ana, ben, CAPTURE[:2])
-    me = person(service_workers="block").sit(ben)
-    sent = held(me, "**/act")
+    me = person().sit(ben)
+    sent = me.hold("**/act")
     for control in (me.square("a2"), me.page.locator("#look-back"), me.page.locator("#look-on"), me.square("b1")):
         me.hit(control)
     stands(me, "pink", "a2")
-    for index in range(2):
-        until(lambda index=index: me.page.wait_for_timeout(10) or len(sent) > index)
-        sent[index].continue_()
+    for _ in range(2):
+        sent.next().continue_()
     expect(me.note).to_contain_text("Your earlier tap came first")
 
 
@@ -215,7 +202,7 @@ def test_a_slow_link_is_measured_shown_and_allowed_for(person, server, api):
 def test_opening_the_site_offline_says_so_and_carries_on_by_itself(person, server, api):
     seated = Seated.create(api)
     with Relay(server.port) as link:
-        me = person(link.url, locale="es").sit(seated)
+        me = person(link.url, locale="es", service_workers="allow").sit(seated)
         me.page.wait_for_function("() => navigator.serviceWorker.controller && localStorage.getItem('watch-offline')")
         link.cut()
         me.open("/matches").sees("Sin conexión")

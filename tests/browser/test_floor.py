@@ -39,7 +39,7 @@ def without_container_units(route):
 
 
 def old_phone(person):
-    me = person(service_workers="block", **PHONE)
+    me = person(**PHONE)
     me.context.add_init_script(TAKE_AWAY)
     me.context.route("**/all.css", without_container_units)
     return me
@@ -57,7 +57,6 @@ def test_a_match_on_two_old_phones(person, api):
     expect(ben.heading).to_have_text("Ana wins the match, 21–0")
 
 
-@pytest.mark.intercepts
 def test_a_move_is_sent_even_if_htmx_never_loads(person, seats):
     me = old_phone(person)
     me.context.route("**/vendor/*", lambda route: route.abort())

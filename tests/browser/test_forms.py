@@ -126,7 +126,7 @@ def test_setting_the_devices_time_does_not_move_the_clock(person, api):
     play_round(ana, ben, CAPTURE[:2])
     me = person().sit(ben)
     me.page.evaluate("() => { const now = Date.now; Date.now = () => now() - 120_000; }")
-    me.page.wait_for_timeout(300)
+    expect(me.page.locator(".running")).not_to_have_text(me.page.locator(".running").text_content())
     assert seconds_shown(me) == pytest.approx(ana.state()["clocks"]["pink_ms"] / 1000, abs=2)
 
 
@@ -134,12 +134,14 @@ def test_the_clock_stands_still_while_the_server_is_stopped(person, sqlite_url, 
     with Server(sqlite_url, tmp_path) as server:
         ana, ben = pair(server.client(), clock={"seconds": 60})
         play_round(ana, ben, CAPTURE[:2])
-        me = person(server.url).sit(ben)
+        me = person(server.url)
+        me.page.clock.install()
+        me.sit(ben)
         until(lambda: ana.get(f"/matches/{ana.id}/presence")["pink"])
         server.stop()
         me.sees("Connection lost")
         stopped_at = seconds_shown(me)
-        me.page.wait_for_timeout(2500)
+        me.page.clock.run_for(2500)
         assert seconds_shown(me) == stopped_at
         server.start()
         expect(me.page.locator("#offline")).to_be_empty()

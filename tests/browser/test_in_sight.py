@@ -7,7 +7,7 @@ from tests.support.browser import PHONE, SMALL_PHONE, launch
 from tests.support.players import CAPTURE, Seated, pair, play_round
 from tests.support.tour import CLOCK, tour
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.still]
 
 NARROW_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 OVERLAPPING = """() => {

@@ -1,5 +1,6 @@
 """The main things that people come to do, from start to finish."""
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -8,6 +9,9 @@ from app.web.views.tutorial import TUTORIAL
 from tests.support.browser import PHONE, PLAIN_HOST
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
 from tests.support.server import Server
+
+pytestmark = pytest.mark.still
+AS_USUAL = {"reduced_motion": "no-preference", "service_workers": "allow"}
 
 
 def last_swaps(setter):
@@ -33,7 +37,7 @@ def take_turns(starter, setter, moves=CAPTURE):
 
 def test_two_friends_play_a_match_and_replay_it_after_a_restart(person, sqlite_url, tmp_path):
     with Server(sqlite_url, tmp_path) as server:
-        ana, ben = person(server.url).open("/"), person(server.url, **PHONE)
+        ana, ben = person(server.url, **AS_USUAL).open("/"), person(server.url, **AS_USUAL, **PHONE)
         ana.page.get_by_label("Your name").fill("Ana")
         ana.press("More options")
         ana.page.select_option("[name=rounds]", "2")
@@ -132,7 +136,7 @@ def test_one_device_with_a_takeback(person):
     expect(both.heading).to_have_text("Leo, lay the tiles")
     lay(both)
     take_turns(both, both, CAPTURE[:5])
-    both.page.wait_for_timeout(600)  # any sooner, and a second tap on the same square is a double tap
+    expect(both.page.locator("[data-js-resting]")).to_have_count(0)  # or the next tap would make a double tap
     both.move(CAPTURE[5])
     expect(both.heading).to_have_text("Leo wins the round")
     both.press("Take back")
@@ -208,7 +212,7 @@ def test_the_clock_counts_down_and_the_flag_falls(person, api):
 
 
 def test_copy_works_on_plain_http(person, server):
-    host = person(f"http://{PLAIN_HOST}:{server.port}").open("/")
+    host = person(f"http://{PLAIN_HOST}:{server.port}", **AS_USUAL).open("/")
     host.press("Play a friend", "Copy")
     expect(host.note).to_have_text("Link copied.")
     assert host.page.evaluate("isSecureContext") is False

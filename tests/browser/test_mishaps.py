@@ -63,7 +63,6 @@ def test_back_shows_the_match_as_it_is_now(person, seats):
     me.sees("Ana captured your pawn.")
 
 
-@pytest.mark.intercepts
 def test_a_move_made_while_the_page_loads_is_shown(person, seats):
     def move_first(route):
         seats[1].play("a2")
@@ -75,7 +74,6 @@ def test_a_move_made_while_the_page_loads_is_shown(person, seats):
     expect(me.heading).to_have_text("Your move")
 
 
-@pytest.mark.intercepts
 def test_a_late_answer_does_not_undo_a_newer_push(person, seats):
     def answer_late(route):
         answer = route.fetch()
@@ -106,13 +104,17 @@ def test_offline_the_page_says_so_and_does_not_pretend(person, seats):
 
 def test_a_link_that_dies_silently_is_noticed(person, server, seats):
     with Relay(server.port) as relay:
-        me, opponent = person(relay.url).sit(seats[0]), person().sit(seats[1])
+        me, opponent = person(relay.url), person().sit(seats[1])
+        me.page.clock.install()
+        me.sit(seats[0])
         expect(me.page.locator(".presence")).to_have_text("here")
         relay.go_silent()
         opponent.move("a2")
-        expect(me.page.locator("#offline")).to_contain_text("Connection lost", timeout=30_000)
+        me.page.clock.run_for(14_000)
+        expect(me.page.locator("#offline")).to_contain_text("Connection lost")
         relay.silent = False
-        expect(me.heading).to_have_text("Your move", timeout=30_000)
+        me.page.clock.run_for(7000)
+        expect(me.heading).to_have_text("Your move")
         expect(me.page.locator("#offline")).to_be_empty()
 
 

@@ -17,6 +17,13 @@ BUTTONS = """() => Object.fromEntries([...document.querySelectorAll("#toolbar > 
     .map((each) => [each.id.replace("no-", ""), each.getBoundingClientRect()])
     .map(([name, box]) => [name, [box.x, box.y + scrollY]]))"""
 
+JUST_ARRIVED = """{
+    const [set, passed] = [setTimeout.bind(window), new Promise((resolve) => (window.letTimePass = resolve))];
+    window.setTimeout = (call, wait, ...given) =>
+        set(() => (wait ? passed.then(() => call(...given)) : call(...given)), wait);
+}"""
+"""A page's timers wait for `letTimePass()`. However busy the machine is, a tap before that comes as the page arrives."""
+
 
 def finish_round(orange, pink):
     """Play the first legal square until the round ends. The computer plays for itself."""
@@ -86,21 +93,21 @@ def test_two_taps_on_rematch_are_one_offer(person, api, gap_ms):
     assert me.page.url.endswith(ana.id)
 
 
-@pytest.mark.parametrize("gap_ms", [200, 300])
 @pytest.mark.parametrize("opponent", ["computer", "local"])
-def test_a_second_tap_on_rematch_does_not_confirm_the_new_board(person, api, opponent, gap_ms):
-    me = person(**TALL_PHONE)
-    for _ in range(5):
-        ana = Seated.create(api, opponent=opponent, starter="me")
-        ana.act("resign_match")
-        took_ms = me.sit(ana).tap_twice(me.control("Rematch"), gap_ms)
-        again = Seated(api, ana.token, until(lambda ana=ana: ana.state()["rematch"]))
-        me.page.wait_for_url(f"**/m/{again.id}")
-        me.page.wait_for_timeout(300)
-        confirmed = again.state()["rounds"][0]["layout"] is not None
-        if not confirmed or took_ms < 600:  # on a busy machine the second may come so late that it rightly counts
-            break
-    assert not confirmed
+def test_a_second_tap_on_rematch_does_not_confirm_the_new_board(person, api, opponent):
+    ana = Seated.create(api, opponent=opponent, starter="me")
+    ana.act("resign_match")
+    me = person(**TALL_PHONE).sit(ana)
+    me.page.add_init_script(JUST_ARRIVED)
+    me.press("Rematch")
+    again = Seated(api, ana.token, until(lambda: ana.state()["rematch"]))
+    me.page.wait_for_url(f"**/m/{again.id}")
+    box = me.control("Confirm the board").bounding_box()
+    me.tap_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    me.page.evaluate("letTimePass()")
+    with me.page.expect_response("**/draft"):  # presses go in order, so the tap would have been sent by now
+        me.press("Shuffle")
+    assert again.state()["rounds"][0]["layout"] is None
 
 
 @pytest.mark.parametrize("gap_ms", [200, 300])
@@ -233,20 +240,22 @@ def test_a_puzzle_waits_for_the_confirmation(person):
     expect(me.page.locator("#try-again")).to_be_visible()
 
 
-@pytest.mark.intercepts
 def test_a_lost_answer_is_no_error_when_the_push_shows_the_move(person, seats):
     def lose_the_answer(route):
         route.fetch()
         route.abort()
 
-    me = person().sit(seats[1])
-    me.page.route("**/act", lose_the_answer)
-    me.move("a2")
-    me.page.wait_for_timeout(1200)
+    me = person()
+    me.page.clock.install()
+    me.sit(seats[1]).page.route("**/act", lose_the_answer)
+    with me.page.expect_event("requestfailed"):
+        me.move("a2")
+    expect(me.heading).to_have_text("Waiting for Ana")
+    expect(me.page.locator(".htmx-request")).to_have_count(0)
+    me.page.clock.run_for(1500)
     assert me.note.text_content() == ""
 
 
-@pytest.mark.intercepts
 def test_a_lost_press_is_an_error_whatever_the_opponent_does(person, seats):
     def lose_the_press(route):
         seats[1].play("a2")
@@ -280,14 +289,14 @@ def test_a_tap_on_the_board_only_closes_a_menu(person, seats, menu):
 
 def test_on_a_slow_link_a_second_answer_does_not_replace_the_first(person):
     child = person(**PHONE).open("/learn/8")
-    with child.stalled():
+    with child.hold():
         for spot in [child.spot(child.control(points)) for points in ("16", "18")]:
             child.tap_at(*spot)
     expect(child.note).to_contain_text("Your earlier tap came first")
     expect(child.control("Play your first match")).to_be_visible()
     child.open("/puzzles/next")
     first, second = map(square_name, parse_puzzle_id(child.page.url.rpartition("/")[2]).legal[:2])
-    with child.stalled():
+    with child.hold():
         for spot in [child.spot(child.square(name)) for name in (first, second)]:
             child.tap_at(*spot)
     expect(child.note).to_contain_text("Your earlier tap came first")
@@ -298,7 +307,7 @@ def test_on_a_slow_link_a_shuffle_that_was_never_seen_is_not_confirmed(person, a
     ana, _ = pair(api)
     me = person().sit(ana)
     shown = me.layout()
-    with me.stalled():
+    with me.hold():
         for spot in [me.spot(me.control(name)) for name in ("Shuffle", "Confirm the board")]:
             me.tap_at(*spot)
     expect(me.heading).to_have_text("Waiting for Ben")

@@ -3,13 +3,13 @@
 import os
 import shutil
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 from playwright.sync_api import Error, expect
 
 from tests.support.players import LAYOUT, Seated
+from tests.support.server import until
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -55,6 +55,27 @@ def launch(playwright, *flags, whole=False):
         raise RuntimeError(
             "The browser tests need Chromium: install it, or run `playwright install chromium`."
         ) from error
+
+
+class HeldRequests:
+    """A page's requests to such addresses wait for the test. At the end of a `with` block, they all go on."""
+
+    def __init__(self, page, pattern):
+        self._page, self._waiting, self._holding = page, [], True
+        page.route(pattern, lambda route: self._waiting.append(route) if self._holding else route.continue_())
+
+    def next(self):
+        """Waits for the next request, and returns Playwright's route, to continue or abort."""
+        until(lambda: self._page.wait_for_timeout(1) or self._waiting)  # Playwright hears only while it is called
+        return self._waiting.pop(0)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._holding = False
+        while self._waiting:
+            self._waiting.pop(0).continue_()
 
 
 class Person:
@@ -153,26 +174,16 @@ class Person:
         self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y)
 
     def tap_twice(self, locator, gap_ms=250):
-        return self.tap_twice_at(self.spot(locator), gap_ms)
+        self.tap_twice_at(self.spot(locator), gap_ms)
 
     def tap_twice_at(self, spot, gap_ms):
-        """Returns how many milliseconds the two really took. Only a page that the first tap leads to feels that."""
         self.page.evaluate(_HOLD_TIME, gap_ms)
-        began = time.monotonic()
         self.tap_at(*spot)
         time.sleep(gap_ms / 1000)
         self.tap_at(*spot)
-        return (time.monotonic() - began) * 1000
 
-    @contextmanager
-    def stalled(self):
-        """The page's requests reach the server only after this block, however long it takes."""
-        self.page.evaluate("""() => {
-            const [send, open] = [fetch, new Promise((resolve) => (window.unstall = resolve))];
-            window.fetch = (...given) => open.then(() => send(...given));
-        }""")
-        yield
-        self.page.evaluate("unstall()")
+    def hold(self, pattern="**/*"):
+        return HeldRequests(self.page, pattern)
 
     def in_view(self, locator):
         """Whether all of it is on the screen, with nothing on top of it."""

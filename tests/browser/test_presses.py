@@ -22,7 +22,7 @@ JUST_ARRIVED = """{
     window.setTimeout = (call, wait, ...given) =>
         set(() => (wait ? passed.then(() => call(...given)) : call(...given)), wait);
 }"""
-"""A page's timers wait for `letTimePass()`. However busy the machine is, a tap before that comes as the page arrives."""
+"""A page's timers wait for `letTimePass()`. On any machine, a tap before that comes as the page arrives."""
 
 
 def finish_round(orange, pink):

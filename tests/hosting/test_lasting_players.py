@@ -24,7 +24,8 @@ pytestmark = pytest.mark.slow
 
 def test_two_servers_share_the_inbox_the_pushes_and_signing_out(database_url, tmp_path):
     with PushService() as service:
-        servers = [Server(database_url, tmp_path, push_origins=service.origin) for _ in range(2)]
+        often = {"app.players.tokens.STREAM_CHECK_SECONDS": 0.5}
+        servers = [Server(database_url, tmp_path, constants=often, push_origins=service.origin) for _ in range(2)]
         with together(*servers), servers[0].client() as one, servers[1].client() as other:
             assert one.get("/api/v1/push-key").json() == other.get("/api/v1/push-key").json()
             ana, ben = friends(one, other)

@@ -23,12 +23,15 @@ pytestmark = pytest.mark.slow
 PATIENCE_SECONDS = 10
 """Twice what is promised, for a busy machine, and far less than the waits that must not happen."""
 CLOCK = {"seconds": 600, "increment": 0}
+OFTEN = {"app.live.hub.PRESENCE_SECONDS": 0.5, "app.matches.cache.CHECK_SECONDS": 1}
 
 
 @pytest.fixture(scope="module")
 def on_sqlite(tmp_path_factory):
     folder = tmp_path_factory.mktemp("outages")
-    with Server(f"sqlite:///{folder}/watch.db", folder) as server:
+    with Server(
+        f"sqlite:///{folder}/watch.db", folder, constants={"app.storage.database.LOCK_WAIT_SECONDS": 0.3}
+    ) as server:
         yield server
 
 
@@ -41,7 +44,7 @@ def cluster():
 @pytest.fixture(scope="module")
 def on_postgres(cluster, tmp_path_factory):
     url, folder = cluster.new_database(), tmp_path_factory.mktemp("outages")
-    with together(Server(url, folder), Server(url, folder)) as servers:
+    with together(*(Server(url, folder, constants=OFTEN) for _ in range(2))) as servers:
         yield servers
 
 

@@ -5,13 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-from unittest import mock
+
+import pytest
 
 from app.cli import main
 from tests.support import templates
+from tests.support.constants import set_constant
 
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["pytest", __name__, "tests.support.preloaded"])
+_PROCESSES.set_forkserver_preload([__name__, "tests.support.preloaded"])
 
 
 def _run(arguments, environment, log, compiled_templates, constants):
@@ -23,7 +25,7 @@ def _run(arguments, environment, log, compiled_templates, constants):
     os.environ.update(environment)
     templates.share_compiled_templates(compiled_templates)
     for name, value in constants.items():
-        mock.patch(name, value).start()
+        set_constant(pytest.MonkeyPatch(), name, value)
     sys.argv = ["watch-game", *arguments]
     main()
 

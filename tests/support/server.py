@@ -23,10 +23,10 @@ def environment(database_url, **settings):
 
 def until(condition, seconds=20):
     """Wait for a true value, and return it."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.005
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        time.sleep(pause := min(pause * 1.5, 0.1))
     return value
 
 

@@ -13,7 +13,7 @@ from app.players.device import Device
 from app.players.keys import Proof
 from app.players.player import Player
 from app.rules import phrase
-from app.storage.queries import challenges, devices, history, merging, players
+from app.storage.queries import challenges, devices, history, labels, merging, players
 from app.storage.store import Store
 from app.system import wall_ms
 from app.text.refusals import Conflict
@@ -80,4 +80,5 @@ def _merge_unless_challenged(session: Session, keeper: Device, guest: Proof) -> 
         devices.change(session, [keeper.hash], may_merge=None)
         membership.merge(session, guest_id, keeper_id)
         merging.merge(session, guest_id, keeper_id)
+        labels.give(session, [keeper_id])
     return between

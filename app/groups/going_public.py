@@ -4,7 +4,7 @@ from sqlmodel import Session
 
 from app.groups.access import Role
 from app.groups.codes import generated_name
-from app.storage.queries import acquaintances, groups, members
+from app.storage.queries import acquaintances, groups, labels, members
 from app.storage.tables import GroupRow
 
 
@@ -20,6 +20,7 @@ def make_public(session: Session, group: GroupRow) -> None:
         member.name = generated_name()
         member.role = Role.MEMBER.value if member.role == Role.WAITING else member.role
         groups.name_seats(session, group.id, member.player_id, member.name)
+        labels.give(session, [member.player_id])
         acquaintances.recount(session, member.player_id)
 
 

@@ -13,7 +13,7 @@ from app.live.hub import Hub
 from app.live.topics import player_topic
 from app.players.player import Player
 from app.rules import Malformed, phrase
-from app.storage.queries import groups, members, players
+from app.storage.queries import groups, labels, members, players
 from app.storage.store import Store
 from app.storage.tables import MemberRow
 from app.system import is_id
@@ -57,6 +57,7 @@ class Members:
             groups.name_seats(session, group_id, player_id, name)
             if member.made:
                 players.rename(session, player_id, name)
+            labels.give(session, [player_id])
 
         await self._store.write(write)
         self._changed(group_id, player_id)

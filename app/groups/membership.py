@@ -9,7 +9,7 @@ from app.groups.ratings import ledger
 from app.groups.tournaments import progress
 from app.players.device import Device, enrol
 from app.rules import phrase
-from app.storage.queries import groups, members, players, results, tournaments
+from app.storage.queries import groups, labels, members, players, results, tournaments
 from app.storage.tables import GroupRow, MemberRow
 from app.system import wall_us
 from app.text.refusals import Forbidden, Unidentified
@@ -26,6 +26,7 @@ def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str
         member = MemberRow(group_id=group.id, player_id=player_id, role=role.value, name=name, joined_us=wall_us())
         session.add(member)
     member.role = role.value
+    labels.give(session, [player_id])
 
 
 def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
@@ -95,6 +96,7 @@ def merge(session: Session, guest_id: str, keeper_id: str) -> None:
     groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
     session.expire_all()  # they may have changed while we waited
     tournaments.give_to(session, guest_id, keeper_id)
+    labels.hand_to(session, guest_id, keeper_id)
     for _, member in kept:
         member.made = False
     for group, member in theirs:

@@ -2,7 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sqlmodel import Session
@@ -17,10 +18,11 @@ from app.players.key_text import key_hash, new_key
 from app.players.keys import stamp_of
 from app.players.player import Player
 from app.rules import phrase
-from app.storage.queries import devices, members, players
+from app.storage.queries import devices, labels, members, players
 from app.storage.store import Store
 from app.storage.tables import MemberRow, PlayerRow
 from app.system import wall_us
+from app.text.name_rules import look_of
 from app.text.refusals import Conflict, Forbidden
 
 
@@ -30,7 +32,25 @@ class Issued:
     key: str = field(repr=False)
 
 
-def shown_already() -> Conflict:
+@dataclass(frozen=True, slots=True)
+class Added:
+    pupils: list[tuple[str, Issued]]
+    """With their names, in the list's order."""
+    already_in: list[str]
+
+
+def split_by_namesakes(names: Iterable[str], inside: Iterable[str | None]) -> tuple[list[str], list[str]]:
+    """The names that are new, and those that are not. Each name inside accounts for one on the list."""
+    unmatched = Counter(look_of(name) for name in inside if name)
+    new: list[str] = []
+    known: list[str] = []
+    for name in names:
+        unmatched[look_of(name)] -= 1
+        (new if unmatched[look_of(name)] < 0 else known).append(name)
+    return new, known
+
+
+def _shown_already() -> Conflict:
     return Conflict("key_made", phrase("Those cards were made already, and are shown only once."))
 
 
@@ -38,21 +58,23 @@ class Pupils:
     def __init__(self, store: Store, hub: Hub, rooms: Rooms) -> None:
         self._store, self._hub, self._rooms = store, hub, rooms
 
-    async def require_may_add(self, group_id: str, leader: Player, count: int = 0) -> None:
-        """So that a list is not read, nor keys made, for someone who is going to be refused."""
-        await self._store.read(_require_may_add, group_id, leader, count, lock=False)
+    async def require_may_add(self, group_id: str, leader: Player) -> None:
+        """So that a list is not read for someone who is going to be refused."""
+        await self._store.read(_new_names, group_id, leader, (), (), lock=False)
 
-    async def add(self, group_id: str, leader: Player, names: Sequence[str], once: str = "") -> list[Issued]:
-        """In the order of the names. A second call with the same `once` and names is refused."""
-        await self.require_may_add(group_id, leader, len(names))
-        seed = f"pupil:{group_id}:{once or secrets.token_hex(16)}:{digest(repr(list(names)))}"
-        issued, hashes = await _new_keys([digest(f"{seed}:{number}")[:20] for number in range(len(names))])
+    async def add(
+        self, group_id: str, leader: Player, names: Sequence[str], namesakes: Sequence[str] | None = ()
+    ) -> Added:
+        """Those whom the group does not have yet. Each of `namesakes` is a member who is known to be someone else.
 
-        def write(session: Session) -> None:
-            _require_may_add(session, group_id, leader, len(names), lock=True)
-            if players.find(session, issued[0].id):
-                raise shown_already()
-            made, now = list(zip(issued, names, hashes, strict=True)), wall_us()
+        With `None`, all the members are.
+        """
+        await self._store.read(_new_names, group_id, leader, names, namesakes, lock=False)
+        issued, hashes = await _new_keys([secrets.token_hex(10) for _ in names])
+
+        def write(session: Session) -> Added:
+            new, known = _new_names(session, group_id, leader, names, namesakes, lock=True)
+            made, now = list(zip(issued, new, hashes, strict=False)), wall_us()
             session.add_all(PlayerRow(id=each.id, name=name, key_hash=hashed) for each, name, hashed in made)
             session.flush()
             session.add_all(
@@ -66,10 +88,12 @@ class Pupils:
                 )
                 for number, (each, name, _) in enumerate(made)
             )
+            labels.give(session, [each.id for each, *_ in made])
+            return Added([(name, each) for each, name, _ in made], known)
 
-        await self._store.write(write)
+        added = await self._store.write(write)
         self._rooms.tell(group_id)
-        return issued
+        return added
 
     async def never_came(self, group_id: str, leader: Player) -> list[str]:
         def read(session: Session) -> list[str]:
@@ -92,7 +116,7 @@ class Pupils:
         def write(session: Session) -> None:
             _require_made(session, group_id, leader, player_ids, lock=True)
             if stamp not in (None, _stamp(session, player_ids)):
-                raise shown_already()
+                raise _shown_already()
             for player_id, hashed in zip(player_ids, hashes, strict=True):
                 players.change(session, player_id, key_hash=hashed)
                 devices.remove(session, player_id, [each.hash for each in devices.of_player(session, player_id)])
@@ -112,10 +136,15 @@ def _stamp(session: Session, player_ids: Sequence[str]) -> str:
     return digest("".join(stamp_of(row) for each in player_ids if (row := players.find(session, each))))[:16]
 
 
-def _require_may_add(session: Session, group_id: str, leader: Player, count: int, lock: bool) -> None:
+def _new_names(
+    session: Session, group_id: str, leader: Player, names: Sequence[str], namesakes: Sequence[str] | None, lock: bool
+) -> tuple[list[str], list[str]]:
     group = access.led(session, group_id, leader, lock=lock)
     access.require_own_names(group)
-    access.require_room(session, group, count)
+    inside = [] if namesakes is None else [name for name in members.names_inside(session, group_id) if name]
+    new, known = split_by_namesakes(names, split_by_namesakes(inside, namesakes or ())[0])
+    access.require_room(session, group, len(new))
+    return new, known
 
 
 def _require_made(session: Session, group_id: str, leader: Player, player_ids: Sequence[str], lock: bool) -> None:

@@ -13,8 +13,8 @@ from app.text.phrases import excerpt
 MAX_ZIP_BYTES = 2 << 20
 MAX_ZIP_ENTRIES = 1000
 MAX_UNPACKED_BYTES = 4 << 20
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a bounded piece at a time
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a bounded piece at a time
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
 class GrowingZip:
@@ -59,7 +59,7 @@ def files_in(data: bytes) -> list[tuple[str, bytes]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return [(entry.filename, _unpacked(archive, entry)) for entry in _record_entries(archive)]
-    except _DAMAGE:
+    except DAMAGE:
         raise _unreadable() from None
 
 
@@ -88,7 +88,7 @@ def _record_entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def _unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    if entry.compress_type not in _METHODS:
+    if entry.compress_type not in METHODS:
         raise _unreadable()
     with archive.open(entry) as file:
         return file.read(MAX_RECORD_BYTES + 1)

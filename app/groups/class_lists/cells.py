@@ -1,8 +1,9 @@
-"""What one cell holds, and the name in it without its number, bullet or address."""
+"""What one cell holds, and the name in it without its number, bullet, address or remark."""
 
 import regex
 
-from app.groups.class_lists.words import ANSWERS
+from app.groups.class_lists import words
+from app.groups.class_lists.words import words_of
 
 LONGEST_NAME = 120  # before shortening
 _BULLETS = r"\-–—*+>•◦▪▫■□●○‣⁃·∙☐☑✓✔➢➤►→\uf0a7\uf0b7"  # the last two are Word's
@@ -12,10 +13,12 @@ _MARKER = regex.compile(
 )
 _ADDRESS = regex.compile(r"(?<![^\s<(,;])[<(]?[^\s@<(,;]++@[\w-]++\.[^\s,;]++")
 _LAST_DATE = regex.compile(r" \(?\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\)?$")
-_NUMBER = regex.compile(r"\d{1,3}[.)]?")
 _FIGURES = regex.compile(r"[\d\s\p{P}\p{Sm}\p{Sc}`º°ª]*+")
 _CODE = regex.compile(r"\d{3}|\d[/:.-]\d|\d[ -]\p{L}{3,4}[ -]\d|^\d++[º°ª]? ?\p{L}?$|^\p{L}\d++$|://")
 _WORDS = regex.compile(r"\p{L}\p{M}*+\p{L}|\p{Han}|\p{Hangul}|\p{Extended_Pictographic}")
+_REMARK = regex.compile(r" [-–—] |: ")
+_CLASS = regex.compile(r"\d{1,2}(\.?[º°ª]|st|nd|rd|th)? ?-?[A-F]|(?i:table|mesa) (\d+|[A-Z]|\p{Ll}+)")
+_SUBJECTS = words.TITLE | words.PUPIL | words.NAME | words.FILLER
 _SUFFIX = regex.compile(r"\s*(jr|sr|ii|iii|iv)\.?\s*", regex.IGNORECASE)
 
 
@@ -24,8 +27,10 @@ def bare(cell: str) -> str:
     cell = cell.replace("**", "").strip()
     if marker := _MARKER.match(cell):
         cell = cell[marker.end() :]
-    if "@" in cell:
-        cell = _ADDRESS.sub("", cell)
+    if "@" in cell:  # with no name beside it, vera.soto2@school.example gives Vera Soto
+        own = regex.findall(r"\p{L}[\p{L}'-]*", cell.removeprefix("mailto:").partition("@")[0].partition("+")[0])
+        cell = _ADDRESS.sub("", cell).strip(" ,;") or " ".join(word.title() for word in own if len("".join(own)) > 1)
+    cell = next((part for part in _REMARK.split(cell) if _WORDS.search(part) and not _CODE.search(part)), cell)
     cell = _LAST_DATE.sub("", cell).strip(" ,;").removesuffix(" -")
     if len(cell) > 2 and cell[0] in '"“«' and cell[-1] in '"”»':
         return cell[1:-1]
@@ -37,14 +42,10 @@ def is_figures(cell: str) -> bool:
     return _FIGURES.fullmatch(cell) is not None
 
 
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def numbering(cell: str) -> str:
-    """The digits of the number that a line begins with."""
+def marker_of(cell: str) -> str:
+    """The number or bullet that a line begins with."""
     marker = _MARKER.match(cell)
-    return "".join(filter(str.isdigit, cell if is_number(cell) else marker[0] if marker else "")).lstrip("0")
+    return cell if is_figures(cell) else marker[0] if marker else ""
 
 
 def is_address(cell: str) -> bool:
@@ -56,12 +57,34 @@ def is_suffix(cell: str) -> bool:
 
 
 def could_be_name(cell: str) -> bool:
-    """Not an address, an id, a date, a mark, or a class such as 3B."""
+    """Not an id, a date, a mark, or a class such as 3B."""
     return not is_figures(name := bare(cell)) and _CODE.search(name) is None
 
 
 def is_name_like(cell: str) -> bool:
     """And neither a single letter, a sentence, nor a yes or no."""
-    if len(cell) > LONGEST_NAME or cell.lower() in ANSWERS:
+    if len(cell) > LONGEST_NAME or cell.lower() in words.ANSWERS:
         return False
     return _WORDS.search(cell) is not None and could_be_name(cell)
+
+
+def is_title(line: str) -> bool:
+    """A title, a footer, a comment or a ruled line. Many words of titles are surnames too: Page, Clase, Lista."""
+    if is_figures(line) or _CLASS.fullmatch(line) or line.endswith(":") or regex.match(r"(##?|//) \D|```", line):
+        return True
+    label, colon, _ = line.partition(":")
+    found = words_of(label)
+    if not found or "@" in label or regex.match(r"\d+[.)] ", line):
+        return False
+    if colon and found[0] in words.TITLE | words.ADULT | words.OTHER:
+        return True
+    if words.TITLE.isdisjoint(found):
+        return len(found) > 1 and found[0].isdigit() and found[1] in words.PUPIL and found[1].endswith("s")
+    plain = [word for word in found if word not in _SUBJECTS and not word.isdigit() and len(word) > 2]
+    if not plain:
+        return len(found) > 1 or found[0] in words.TITLE_ALONE
+    if any(mark in line for mark in ",;\t|"):
+        return found[0] in words.TITLE_ALONE and any(map(str.isdigit, found))
+    if found[0] in _SUBJECTS:
+        return found[0] in words.TITLE_ALONE or len(plain) < len(found) - 1
+    return found[-1] in words.TITLE_ENDINGS and not line.endswith(")")

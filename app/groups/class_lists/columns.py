@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from app.groups.class_lists import words
-from app.groups.class_lists.cells import bare, could_be_name, is_name_like
+from app.groups.class_lists.cells import bare, could_be_name, is_address, is_name_like
 from app.groups.class_lists.headers import PUPILS, Header, Role
 from app.groups.class_lists.limits import MOST_NAMES
 from app.groups.class_lists.names import side_by_side
@@ -23,6 +23,7 @@ class Reading:
     every_cell: bool = False  # or each a child of its own
     likely: bool = True  # a person must choose between likely readings
     doubtful: bool = False  # and must confirm this one even if it has no rival
+    private: bool = False  # beside the pupils' names, so probably about them
 
 
 def readings_of(table: Table) -> list[Reading]:
@@ -36,6 +37,11 @@ def readings_of(table: Table) -> list[Reading]:
     along = header is None and len(table.body) == 1
     possible = [column for column in sorted(cells) if _mostly(could_be_name, cells[column])]
     named = [column for column in possible if column in headed or _mostly(is_name_like, cells[column])]
+    addresses = [column for column in possible if _mostly(is_address, cells[column])]
+    if len(named) == 1 and addresses == named and not (header and header.roles.get(named[0]) is Role.ADULT):
+        return [Reading(tuple(named))]
+    if set(named) - set(addresses):  # addresses stand in for names only where there are none
+        named, possible = ([each for each in some if each not in addresses] for some in (named, possible))
     if len(cells) == 1 or (along and len(named) > 1):
         named = possible
     if header and len(header.row.cells) > 1:
@@ -66,6 +72,7 @@ def _by_headings(header: Header, named: list[int]) -> list[Reading]:
     rest = [(column,) for column in firsts + having(None) + surnames + having(Role.ADULT) + having(Role.OTHER)]
     others = [Reading(columns, likely=False) for columns in rest if Reading(columns) not in likely]
     if likely:
+        others = [replace(each, private=header.roles.get(each.columns[0]) not in PUPILS) for each in others]
         return likely + others[:_MOST_COLUMNS]
     return [replace(reading, likely=index == 0, doubtful=True) for index, reading in enumerate(others[:_MOST_COLUMNS])]
 
@@ -84,7 +91,7 @@ def _along_a_line(row: Row, named: list[int]) -> list[Reading]:
     children = Reading(tuple(named), every_cell=True)
     if len(named) == 1:
         return [Reading(tuple(named))]
-    if len(parts) > 2 or len(side_by_side(parts)) > 2 or all("," in part for part in parts):
+    if len(parts) > 2 or len(side_by_side(parts)) > 2 or all("," in cell or "@" in cell for cell in row.at(named)):
         return [children]
     left, right = named
     inverted = Reading((right, left))

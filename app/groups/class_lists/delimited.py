@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from app.groups.class_lists.cells import is_name_like, is_suffix
+from app.groups.class_lists.cells import is_address, is_name_like, is_suffix, is_title
 from app.groups.class_lists.headers import HEADER_DEPTH, find_header
-from app.groups.class_lists.limits import MOST_ROWS, too_many_names
+from app.groups.class_lists.limits import MOST_ROWS, too_many_names, unsupported
 from app.groups.class_lists.rows import Row, rows_of
-from app.groups.class_lists.titles import is_title
+from app.records import decode
 
 _DELIMITERS = "\t;|,"  # a comma comes last, because it is also written inside a name
 _NONE = "\0"
@@ -21,9 +21,22 @@ _RUN_ON = re.compile(r"\s*1[.)] [^\n]{1,120}? 2[.)] ")
 _NEXT_NUMBER = re.compile(r" (?=\d{1,3}[.)] )")
 _TIGHT_COMMA = re.compile(r",(?!\s)")
 _FILLED = re.compile(r'[^\s,;|"]')
+_NOT_TEXT = re.compile(
+    r'\A\s*(%PDF-|.PNG|\{\\rtf|<(\?xml|!doctype|html|head|meta|table)\b|\[\s*[{"]|\{\s*")|\0', re.IGNORECASE
+)
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
 
 
-def read_rows(text: str) -> list[Row]:
+def with_plain_breaks(text: str) -> str:
+    return _LINE_BREAK.sub("\n", text.removeprefix("\ufeff"))
+
+
+def read_rows(data: bytes | str) -> list[Row]:
+    # Excel for Mac saved CSV as Mac Roman until 2016, and DOS ended a file with Ctrl-Z.
+    text = data if isinstance(data, str) else decode(data.removesuffix(b"\x1a"), "mac-roman")
+    text = with_plain_breaks(text).rstrip("\0\x1a")
+    if _NOT_TEXT.search(text):
+        raise unsupported()
     declared = _DECLARED.match(text)
     text = text[declared.end() if declared else 0 :].replace("，", ", ").replace("、", ", ")
     if _RUN_ON.match(text):  # "1. Ana 2. Ben"
@@ -64,10 +77,14 @@ def _guess(lines: list[str]) -> str:
     if any(len(each) > 2 for each in parts) or any(line.startswith(",") for line in commas):
         return ","
     pairs = [each for each in parts if len(each) == 2]
-    inverted = sum(right[0].isspace() and is_name_like(left) and is_name_like(right) for left, right in pairs)
+    inverted = sum(right[0].isspace() and _are_names(left, right) for left, right in pairs)
     if not pairs:
         return _NONE if any(is_suffix(line.rpartition(",")[2]) for line in commas) else ","
     return _NONE if 2 * inverted >= len(pairs) else ","
+
+
+def _are_names(*parts: str) -> bool:
+    return all(is_name_like(part) and not is_address(part.strip()) for part in parts)
 
 
 def _split(text: str, delimiter: str) -> list[Row]:

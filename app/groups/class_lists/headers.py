@@ -1,12 +1,12 @@
 """Finding the header, and what each heading says that its column holds."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from app.groups.class_lists import words
-from app.groups.class_lists.cells import is_name_like
+from app.groups.class_lists.cells import is_address, is_name_like, is_title
 from app.groups.class_lists.rows import Row
-from app.groups.class_lists.titles import is_title
 from app.groups.class_lists.words import words_of
 
 HEADER_DEPTH = 25
@@ -25,7 +25,7 @@ class Role(Enum):
 
 PUPILS = {Role.FULL, Role.NAME, Role.FIRST, Role.SURNAME}
 _NAMING = words.NAME | words.FIRST | words.SURNAME | words.FULL | words.PUPIL
-_KNOWN = _NAMING | words.ADULT | words.OTHER | words.FILLER
+_KNOWN = _NAMING | words.ADULT | words.OTHER | words.FILLER | words.STATUS
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +47,12 @@ def role_of(heading: str) -> Role | None:
         return None
     if words.ADULT.intersection(words_of(heading)):
         return Role.ADULT
-    if found & words.OTHER:
+    if found & (words.OTHER | words.STATUS):
         return Role.OTHER
-    if found & words.PUPIL and not found & (_NAMING - words.PUPIL) and found & {"1", "2"}:
-        return None  # "Player 1" is a name
+    if found & words.PUPIL and not found & (_NAMING - words.PUPIL) and re.search(r"\d| \w\.?$", heading):
+        return None  # "Player 1" and "Pupil A" are names
     first, surname = found & words.FIRST, found & words.SURNAME
-    if surname and ((first and found & words.NAME) or found & (words.NAME - {"name", "names"})):
+    if surname and ((first and found & (words.NAME | {"last"})) or found & (words.NAME - {"name", "names"})):
         return Role.FULL
     if surname:
         both = found & words.NAME and found & {"surname", "surnames", "and"}
@@ -87,12 +87,14 @@ def _is_header(header: Header, above: list[Row], below: list[Row]) -> bool:
     heading = row.cells[column]
     if heading.lower() in words.ALSO_SURNAMES and (len(row.cells) > 1 or heading.lower() != "child" or above):
         return False
+    cells = [each.cells[column] for each in below if column in each.cells]
+    no_names = role is Role.OTHER and bool(cells) and all(is_address(cell) or not is_name_like(cell) for cell in cells)
     if len(row.cells) == 1:
-        return role in PUPILS or (role is Role.ADULT and not above)
+        only_adults = role is Role.ADULT and not above and PUPILS.isdisjoint(map(role_of, cells))
+        return role in PUPILS or only_adults or no_names
     if alike or any(each.cells.get(column) == heading and each.cells != row.cells for each in below):
         return False  # a column that says "Student" beside each name
-    cells = [each.cells[column] for each in below if column in each.cells]
-    return role in PUPILS or (role is Role.OTHER and bool(cells) and not any(map(is_name_like, cells)))
+    return role in PUPILS or no_names
 
 
 def _hinted(row: Row) -> dict[int, Role]:

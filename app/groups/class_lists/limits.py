@@ -1,10 +1,10 @@
-"""How large a list may be. The bounds on rows, cells and XML keep the work small whatever the bytes hold."""
+"""How large a list may be, and of what kind. The bounds keep the work small whatever the bytes hold."""
 
 from app.text.phrases import phrase
 from app.text.refusals import Malformed
 
 MAX_LIST_BYTES = 1 << 20
-MAX_UNPACKED_BYTES = 4 << 20
+MAX_UNPACKED_BYTES = 16 << 20
 MOST_NAMES = 500
 MOST_ROWS = 2000
 MOST_CELLS = 30_000
@@ -16,6 +16,13 @@ def check_size(data: bytes | str) -> None:
     if size > MAX_LIST_BYTES:
         reason = phrase("A list can have up to %(most)s MB. Copy just the names.", most=MAX_LIST_BYTES >> 20)
         raise Malformed("too_large", reason)
+
+
+def unsupported() -> Malformed:
+    reason = phrase(
+        "This kind of file cannot be read. Save it as .xlsx or CSV with no password, or copy the names and paste them."
+    )
+    return Malformed("unsupported_file", reason)
 
 
 def too_many_names() -> Malformed:

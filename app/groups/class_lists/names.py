@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from app.groups.class_lists.cells import LONGEST_NAME, bare, is_address, is_figures, is_suffix
+from app.groups.class_lists.cells import LONGEST_NAME, bare, is_figures, is_suffix
 from app.groups.class_lists.words import PARTICLES
 from app.text.name_rules import MAX_NAME, clean_name, look_of
 from app.text.phrases import excerpt, phrase
@@ -20,7 +20,7 @@ _SHEET_ERROR = re.compile(r"#(N/[AD]|[¡¿]?[A-Z/0]+[!?])")
 def name_from(cells: list[str]) -> str | None:
     """One name from its cells, first name first. `None` if they hold nothing like one."""
     for cell in cells:
-        if is_address(cell) or _SHEET_ERROR.fullmatch(cell):
+        if _SHEET_ERROR.fullmatch(cell):
             raise Malformed("bad_name", phrase("“%(text)s” is not a name.", text=excerpt(cell)))
         if "\ufffd" in cell:
             raise Malformed("bad_name", phrase("A letter of this name was lost. Save the list as UTF-8, or paste it."))
@@ -34,11 +34,9 @@ def name_from(cells: list[str]) -> str | None:
 
 
 def side_by_side(cells: list[str]) -> list[str]:
-    """The children on a line such as "Class 3B: Ana, Ben and Carla"."""
-    if len(cells) < 2:
-        return cells
-    first, *middle, last = cells
-    children = [first.rpartition(":")[2], *middle, *_AND.split(last.removesuffix(".") if last[-3:-2] != " " else last)]
+    """The children in cells such as those of "Ana, Ben and Carla"."""
+    *children, last = cells or [""]
+    children += _AND.split(last.removesuffix(".") if last[-3:-2] != " " else last)
     return [child.strip() for child in children if child.strip()]
 
 

@@ -17,6 +17,9 @@ class Row:
     number: int  # as the teacher's editor or sheet shows it
     cells: dict[int, str]  # by column, from 0, and never blank
 
+    def at(self, columns: Iterable[int]) -> list[str]:
+        return [self.cells[column] for column in columns if column in self.cells]
+
     def __str__(self) -> str:
         return ", ".join(self.cells.values())
 
@@ -25,6 +28,7 @@ class Row:
 class Sheet:
     title: str
     rows: list[Row]
+    hidden: frozenset[int] = frozenset()  # the numbers of rows
 
 
 def rows_of(lines: Iterable[tuple[int, Iterable[tuple[int, str]]]]) -> list[Row]:

@@ -32,16 +32,18 @@ PUPIL = _set(
 )
 ALSO_SURNAMES = _set("child kid player niño first last given pila")
 ADULT = _set(
-    "parent parents guardian guardians carer mother father mum mom dad teacher teachers coach contact emergency "
-    "padre padres madre madres mama papa tutor tutora tutores profesor profesora profe maestro maestra docente "
-    "responsable contacto emergencia familiar apoderado acudiente representante"
+    "parent parents guardian guardians carer mother father mum mom dad teacher teachers staff coach contact emergency "
+    "padre padres madre madres mama papa tutor tutora tutores profesor profesora profesores profe maestro maestra "
+    "docente responsable contacto emergencia familiar apoderado acudiente representante"
 )
-OTHER = _set(
-    "id email mail correo electronico address direccion phone telephone tel telefono movil mobile date fecha birth "
-    "birthday dob born nacimiento age edad number no n num numero nro dni nie nia upn code codigo matricula "
+ID = _set("id dni nie nia upn username usuario login")
+STATUS = _set("status estado situacion enrollment enrolment enroll enabled baja")
+OTHER = ID | _set(
+    "email mail correo electronico address direccion phone telephone tel telefono movil mobile date fecha birth "
+    "birthday dob born nacimiento age edad number no n num numero nro code codigo matricula "
     "class clase grade year form curso grupo group level nivel gender sex sexo genero notes note nota notas comments "
-    "observaciones score marks points puntos rating user username usuario login school colegio centro team "
-    "equipo middle nickname preferred apodo role rol timestamp"
+    "observaciones score marks points puntos rating user school colegio centro team "
+    "equipo middle nickname preferred apodo role rol timestamp average promedio"
 )
 FILLER = _set(
     "s a as o e y and of the de del la el los las legal 1 2 er st nd primer primero segundo second paterno materno "
@@ -56,7 +58,8 @@ SECOND = _set("2 segundo second materno")
 TITLE = _set(
     "class classes list roster register grade year form group school academy primary elementary club chess term "
     "period room page total clase lista listado relacion curso grupo colegio escuela instituto ceip ies primaria "
-    "secundaria eso bachillerato infantil grado aula ajedrez trimestre pagina printed exported generated impreso"
+    "secundaria eso bachillerato infantil grado aula ajedrez trimestre pagina printed exported generated impreso "
+    "team equipo"
 )
-TITLE_ENDINGS = _set("class roster school academy elementary club")
-TITLE_ALONE = _set("class roster total clase listado curso grupo school colegio ceip club escuela instituto")
+TITLE_ENDINGS = _set("class roster school academy elementary club team group")
+TITLE_ALONE = _set("class roster total equipo clase listado curso grupo school colegio ceip club escuela instituto")

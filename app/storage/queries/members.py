@@ -41,6 +41,11 @@ def name_of(session: Session, group_id: str, player_id: str) -> str | None:
     return name
 
 
+def names_inside(session: Session, group_id: str) -> list[str | None]:
+    inside = select(NAME).select_from(MemberRow).join(PlayerRow).where(_group == group_id, _role.in_(_INSIDE))
+    return list(session.exec(inside))
+
+
 def count(session: Session, group_id: str, *roles: str) -> int:
     return session.exec(select(func.count()).where(_group == group_id, _role.in_(roles))).one()
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, select, tuple_, update
 from sqlmodel import Session
 
+from app.storage.queries import labels
 from app.storage.tables import GroupRow, MatchRow, MemberRow, PlayerRow, SeatRow, TournamentRow, table_of
 
 _MATCH, _SEAT = table_of(MatchRow), table_of(SeatRow)
@@ -39,6 +40,8 @@ def replace(session: Session, found: Named, name: str | None) -> None:
     column = PLACES[found.place]
     its_row = (part == value for part, value in zip(column.table.primary_key, found.key, strict=True))
     session.connection().execute(update(column.table).where(*its_row, column == found.name).values({column: name}))
+    if found.place in ("player", "member"):
+        labels.give(session, found.key[-1:])
 
 
 def matches_held(session: Session, player_id: str, after: tuple[int, str], most: int) -> Sequence[Any]:

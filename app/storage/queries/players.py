@@ -7,6 +7,7 @@ from sqlalchemy import and_, bindparam, delete, exists, or_, tuple_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
+from app.storage.queries import labels
 from app.storage.queries.inserting import insert_if_new
 from app.storage.tables import (
     AcquaintanceRow,
@@ -130,6 +131,7 @@ def change(session: Session, player_id: str, /, **values: object) -> None:
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
     """Set the name that the player's next match starts with."""
     change(session, player_id, name=name)
+    labels.give(session, [player_id])
 
 
 def rename(session: Session, player_id: str, name: str | None) -> None:
@@ -169,6 +171,7 @@ def clear(session: Session, player_id: str) -> None:
 
 
 def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> None:
+    labels.retire(session, player_id)
     blank = PlayerRow(id=player_id, gone=True, seen_ms=None, erase_ms=erase_ms)
     change(session, player_id, **blank.model_dump(exclude={"id"}))
 

@@ -4,7 +4,7 @@ Times are integers since 1970 UTC: `_ms` in milliseconds, `_us` in microseconds.
 """
 
 from app.storage.tables.coaching import HomeworkRow, HomeworkStepRow, MistakeRow, ReviewRow, RunRow, TotalsRow
-from app.storage.tables.groups import EntrantRow, GroupRow, MemberRow, PairingRow, ResultRow, TournamentRow
+from app.storage.tables.groups import EntrantRow, GroupRow, LabelRow, MemberRow, PairingRow, ResultRow, TournamentRow
 from app.storage.tables.inbox import InboxRow, OutboxRow, ServerKeyRow, SubscriptionRow
 from app.storage.tables.matches import AccuracyRow, ActionRow, HeartbeatRow, MatchRow, ScoreRow, SeatRow
 from app.storage.tables.parts import table_of
@@ -30,6 +30,7 @@ __all__ = [
     "HomeworkStepRow",
     "InboxRow",
     "KeptFormRow",
+    "LabelRow",
     "LinkRow",
     "MatchRow",
     "MemberRow",

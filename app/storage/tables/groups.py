@@ -36,6 +36,8 @@ class MemberRow(SQLModel, table=True):
     """`leader`, `member`, `waiting` for approval, or `former`."""
     name: str | None = None
     """What the group calls them, if not by their own name."""
+    number: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """What follows their name to tell them from namesakes, if not 0."""
     made: bool = False
     """Whether the group made the player, and its leaders can still replace their key."""
     joined_us: int = Field(sa_type=BigInteger)
@@ -51,6 +53,21 @@ class MemberRow(SQLModel, table=True):
     won: int = 0
     drawn: int = 0
     lost: int = 0
+
+
+class LabelRow(SQLModel, table=True):
+    """A name and number that someone has had in a group, and so nobody else can."""
+
+    __tablename__ = "label"
+
+    key: str = Field(primary_key=True)
+    """A hash of the group and the label."""
+    group_id: str = Field(foreign_key="group.id", ondelete="CASCADE", index=True)
+    name_key: str = Field(index=True)
+    """The same without the number, so namesakes share it."""
+    number: int
+    player_id: str | None = Field(default=None, index=True)
+    """None once they are erased."""
 
 
 class ResultRow(SQLModel, table=True):

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from app.groups.access import Role
-from app.groups.class_lists import read_class_list
+from app.groups.class_lists import Why, read_class_list
 from app.groups.codes import shown_code
 from app.groups.groups import CHOICES
 from app.groups.room import Member, Room
@@ -23,7 +23,7 @@ from app.web.http import limits
 from app.web.http.room_feeds import room_feed
 from app.web.http.streams import EventStream
 from app.web.http.visit import Visit, Visitor
-from app.web.views.groups import plain_name
+from app.web.views.groups import names_in_room, plain_name
 
 router = api_router()
 
@@ -147,16 +147,24 @@ async def delete_group(visit: Visitor, group_id: str) -> None:
 @router.post(
     "/groups/{group_id}/members", status_code=201, response_model=shapes.Pupils, openapi_extra=TOKEN | _LIST_BODY
 )
-async def add_members(visit: Visitor, request: Request, group_id: str, column: str | None = None) -> Response:
-    """The body is a class list. `column` answers an `ambiguous_column`."""
-    pupils, leader = visit.uses.pupils, visit.known_player()
+async def add_members(
+    visit: Visitor, request: Request, group_id: str, column: str | None = None, namesakes: bool = False
+) -> Response:
+    """The body is a class list. `column` answers an `ambiguous_column`. `namesakes` adds names that are in already."""
+    pupils, leader, say = visit.uses.pupils, visit.known_player(), visit.renderer.say
     await pupils.require_may_add(group_id, leader)
     visit.limit(limits.CLASS_LISTS)
-    names = (await asyncio.to_thread(read_class_list, await request.body())).names(column)
-    visit.limit(limits.NEW_KEYS, len(names))
-    issued = await pupils.add(group_id, leader, names)
-    added = [{"id": each.id, "name": name, "key": each.key} for each, name in zip(issued, names, strict=True)]
-    return json_answer({"members": added}, 201)
+    choice = (await asyncio.to_thread(read_class_list, await request.body())).choice(column)
+    visit.limit(limits.NEW_KEYS, len(choice.names))
+    added = await pupils.add(group_id, leader, choice.names, None if namesakes else ())
+    labels = names_in_room(await visit.uses.rooms.read(group_id, leader), say)
+    made = [
+        {"id": each.id, "name": name, "label": labels.get(each.id, name), "key": each.key}
+        for name, each in added.pupils
+    ]
+    left_out = [{"text": say(each.text), "why": each.why} for each in choice.left_out]
+    left_out += [{"text": name, "why": Why.ALREADY_IN} for name in added.already_in]
+    return json_answer({"members": made, "left_out": left_out}, 201)
 
 
 @router.patch("/groups/{group_id}/members/{player}", response_model=shapes.Group, openapi_extra=TOKEN)

@@ -1,6 +1,7 @@
 """A form that is refused goes back to an ordinary page, which shows the reason and what was typed.
 
-So no page is the answer to a POST, and reloading and Back are harmless.
+So no page is the answer to a POST, and reloading and Back are harmless. The forms of a class list are the exception,
+since nothing of one may be stored before it is approved.
 """
 
 import re
@@ -8,6 +9,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
+from starlette.formparsers import MultiPartParser
 from starlette.responses import Response
 from starlette.routing import Match
 
@@ -22,7 +24,10 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _OF_A_PAGE = re.compile(r"/[mgt]/[a-z0-9]+")
 _NEVER_KEPT = (DRAWN_FOR, "link", "key")  # a private link and a key are secrets
+_OF_A_CLASS_LIST = re.compile(r"/g/[^/]+/(add|names|cards)")
 _MOST_CHARACTERS = 256 * 1024
+
+MultiPartParser.spool_max_size = limits.IMPORT_FORM_BYTES  # so that no upload goes to a temporary file
 
 
 async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None = None, **instead: str) -> Response:
@@ -32,18 +37,25 @@ async def send_back(visit: Visit, refusal: Refusal, status: int, to: str | None 
     question would be about whoever plays now.
     """
     sent = await visit.sent() | instead
+    if _OF_A_CLASS_LIST.fullmatch(visit.path):
+        return _not_kept(visit, refusal, status, sent)
     typed = {name: text for name, text in sent.items() if name not in _NEVER_KEPT and len(text) <= _MOST_CHARACTERS}
     form = KeptForm(path=visit.path, typed=typed, status=status, code=refusal.code, reason=refusal.reason)
     try:
         visit.limit(limits.KEPT_KILOBYTES, cost=4 + sum(len(name) + len(text) for name, text in typed.items()) // 1024)
         typist = refusal.typist if isinstance(refusal, SomeoneElse) else visit.own_id
         form_id = await visit.uses.kept_forms.keep(typist, form)
-    except (Unavailable, limits.TooMany):  # it cannot be kept on the server, so the answer itself holds it
-        return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
+    except (Unavailable, limits.TooMany):
+        return _not_kept(visit, refusal, status, sent)
     match = _OF_A_PAGE.match(visit.path)
     away = sent.get("away") if isinstance(refusal, SomeoneElse) else None
     to = to or own_path(away or sent.get("back", ""), otherwise=match[0] if match else _page_or_home(visit))
     return answers.redirect(visit, with_query(to, **{KEPT: form_id}))
+
+
+def _not_kept(visit: Visit, refusal: Refusal, status: int, sent: Mapping[str, str]) -> Response:
+    """The answer itself holds the form."""
+    return answers.problem(visit, refusal.reason, status, resend=None if status == 409 else sent)
 
 
 def _page_or_home(visit: Visit) -> str:

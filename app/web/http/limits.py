@@ -24,8 +24,8 @@ IMPORT_FORM_BYTES = 8 << 20
 """Far more than can be imported, so that a photo chosen by mistake does not cost the text typed beside it."""
 _BODY_BYTES_BY_PATH = {
     r"/api/v1/records": MAX_RECORD_BYTES,
-    r"/import|/g/\w+/add": IMPORT_FORM_BYTES,
-    r"/api/v1/groups/\w+/members|/g/\w+/cards": MAX_LIST_BYTES,
+    r"/import|/g/\w+/(?:add|names|cards)": IMPORT_FORM_BYTES,
+    r"/api/v1/groups/\w+/members": MAX_LIST_BYTES,
     r"(?:/api/v1/groups|/g|/t)/\w+/[\w-]+": 4 * BODY_BYTES,  # these may name every member
 }
 STREAMS_PER_ADDRESS = 600

@@ -68,17 +68,19 @@ BOTH = ("Ana García", "Ben Núñez")
     ],
 )
 def test_every_layout_gives_the_same_names(text):
-    assert read_class_list(text).names() == BOTH
+    assert read_class_list(text).choice().names == BOTH
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
+)
 def test_every_encoding_gives_the_same_names(encoding):
-    assert read_class_list("Nombre;Nº\r\nAna García;1\r\nBen Núñez;2\r\n".encode(encoding)).names() == BOTH
+    assert read_class_list("Nombre;Nº\r\nAna García;1\r\nBen Núñez;2\r\n".encode(encoding)).choice().names == BOTH
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_unmarked_utf16_needs_no_latin_letters(encoding):
-    assert read_class_list("Александра\nВладимир\n".encode(encoding)).names() == ("Александра", "Владимир")
+    assert read_class_list("Александра\nВладимир\n".encode(encoding)).choice().names == ("Александра", "Владимир")
 
 
 @pytest.mark.parametrize(
@@ -90,14 +92,14 @@ def test_unmarked_utf16_needs_no_latin_letters(encoding):
 )
 def test_a_name_stays_as_it_is_wherever_it_stands(name):
     names = (name, "Ana", "Ana", name, "Ben", "Eva")
-    assert read_class_list("\n".join(names)).names() == names
+    assert read_class_list("\n".join(names)).choice().names == names
 
 
 @pytest.mark.parametrize("name", ["=cmd", "Nan", "None", "True", "O'Brien", "李雷", "J"])
 def test_a_name_may_stand_alone(name):
-    assert read_class_list(name).names() == (name,)
-    assert read_class_list(f"Name,Age\n{name},9").names() == (name,)
-    assert read_class_list(f"Ana, {name}, Ben").names() == ("Ana", name, "Ben")
+    assert read_class_list(name).choice().names == (name,)
+    assert read_class_list(f"Name,Age\n{name},9").choice().names == (name,)
+    assert read_class_list(f"Ana, {name}, Ben").choice().names == ("Ana", name, "Ben")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_name_may_stand_alone(name):
     ],
 )
 def test_one_line_can_hold_the_class(text):
-    assert read_class_list(text).names() == ("Ana", "Ben", "Carla")
+    assert read_class_list(text).choice().names == ("Ana", "Ben", "Carla")
 
 
 @pytest.mark.parametrize(
@@ -132,8 +134,8 @@ def test_a_name_is_put_in_order_and_made_to_fit(text, name):
 
 def test_what_is_left_out_is_reported():
     read = read_class_list("Class 3B\nTeacher:;Eva Ruiz\n\nNº;Name\n1;Ana García\n2;\n3;Ben Núñez\nTotal: 2")
-    assert read.names() == BOTH
-    assert read.skipped == ("Class 3B", "Teacher:, Eva Ruiz", "Nº, Name", "2", "Total: 2")
+    assert read.choice().names == BOTH
+    assert [str(each.text) for each in read.choice().left_out] == ["Class 3B", "Eva Ruiz", "Name", "2", "Total: 2"]
 
 
 def test_a_workbook_is_read_like_text():
@@ -141,9 +143,12 @@ def test_a_workbook_is_read_like_text():
     read = read_class_list(
         xlsx([["Made by the office"]], [*rows, [2, "Núñez", "Ben"]], [["Name"], ["Eva"]], hidden=[3])
     )
-    assert (read.names(), read.choices[0].key) == (BOTH, "2.C-B")
+    assert (read.choice().names, read.choices[0].key) == (BOTH, "2.C-B")
 
 
 def test_a_sheet_is_as_large_as_its_cells_and_not_as_it_claims():
     rows = text_row(1, "Ana García", "XFD") + text_row(1_048_576, "Ben Núñez", "XFD")
-    assert read_class_list(with_sheet(f'<dimension ref="A1:XFD1048576"/><sheetData>{rows}</sheetData>')).names() == BOTH
+    assert (
+        read_class_list(with_sheet(f'<dimension ref="A1:XFD1048576"/><sheetData>{rows}</sheetData>')).choice().names
+        == BOTH
+    )

@@ -42,7 +42,7 @@ def test_a_class_survives_being_saved(children, delimiter, encoding, layout):
         "plain": [[f"{first} {last}"] for first, last in children],
     }
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows[layout])
-    assert read_class_list(file.getvalue().encode(encoding)).names() == tuple(map(" ".join, children))
+    assert read_class_list(file.getvalue().encode(encoding)).choice().names == tuple(map(" ".join, children))
 
 
 @seeded
@@ -56,4 +56,4 @@ def test_any_input_gives_names_that_can_be_approved_or_a_refusal(data):
     assert read.choices
     for choice in read.choices:
         assert re.fullmatch(r"[\w.-]+", choice.key)
-        assert read_approved("\n".join(read.names(choice.key))) == choice.names
+        assert read_approved("\n".join(read.choice(choice.key).names)) == choice.names

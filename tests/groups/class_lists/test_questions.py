@@ -25,17 +25,18 @@ from tests.groups.class_lists.workbooks import xlsx
         ("Name,Teacher\n,Eva Ruiz", "B", ("Eva Ruiz",)),
         ("Your name,What is your child's name?\nEva,Ana", "B", ("Ana",)),
         ("Name,Pupil to be enrolled\nEva,Ana", "B", ("Ana",)),
-        ("Who,Email\nAna,ana@example.org", "A", ("Ana",)),
+        ("Who,Email\nAna,a.paz@example.org", "A", ("Ana",)),
+        ("Parent email\neva.ruiz@example.org", "A", ("Eva Ruiz",)),
         pytest.param(xlsx([["Name"], ["Ana"]], [["Name"], ["Ben"]]), "2.A", ("Ben",), id="two sheets"),
     ],
 )
 def test_a_doubt_is_asked_and_the_answer_is_used(data, key, names):
     read = read_class_list(data)
     with pytest.raises(Malformed) as refused:
-        read.names()
+        read.choice()
     assert refused.value.code == "ambiguous_column"
     assert all(f"{choice.key} ({choice.label})" in str(refused.value) for choice in read.choices)
-    assert read.names(key) == names
+    assert read.choice(key).names == names
 
 
 def test_a_clear_list_still_offers_its_other_columns():
@@ -48,5 +49,5 @@ def test_a_clear_list_still_offers_its_other_columns():
         ("C", "Madre"),
     ]
     with pytest.raises(Malformed) as refused:
-        read.names("D")
+        read.choice("D")
     assert refused.value.code == "bad_column"

@@ -4,16 +4,18 @@ import zipfile
 
 import pytest
 
-from app.groups.class_lists import MAX_LIST_BYTES, MAX_UNPACKED_BYTES, MOST_NAMES, read_approved, read_class_list
+from app.groups.class_lists import MAX_LIST_BYTES, MOST_NAMES, read_approved, read_class_list
+from app.groups.class_lists.limits import MAX_UNPACKED_BYTES
 from app.text.refusals import Malformed
 from tests.groups.class_lists.workbooks import SHEET, parts_of, text_row, with_sheet, xlsx, zipped
 
 SOUND = xlsx([["Ana"]])
 ENTITIES = '<!DOCTYPE x [<!ENTITY a "Ana"><!ENTITY b "&a;&a;">]>'
+CORNERS = text_row(1, "Ana") + text_row(1_048_576, "Ben", "XFD")
 REFUSED = {
     "nothing": (b"", "no_names"),
     "only a header": ("Name,Surname", "no_names"),
-    "only addresses": ("Email\nana@example.org\nben@example.org", "no_names"),
+    "addresses with no name in them": ("Email\n1001@example.org\n1002@example.org", "no_names"),
     "only ids": ("S1001\nS1002", "no_names"),
     "an empty workbook": (xlsx([]), "no_names"),
     "too many bytes": (b"a" * (MAX_LIST_BYTES + 1), "too_large"),
@@ -23,16 +25,15 @@ REFUSED = {
     "too many rows": ("Ana\n" * 100_000, "too_many_names"),
     "too many sheets": (xlsx(*[[["Ana"]]] * 21), "too_large"),
     "a zip bomb": (with_sheet(" " * MAX_UNPACKED_BYTES), "too_large"),
-    "too many elements": (with_sheet("<a/>" * 100_000), "too_large"),
+    "cells too far apart": (with_sheet(f"<sheetData>{CORNERS}</sheetData>"), "too_large"),
     "entities": (with_sheet(f"<sheetData>{text_row(1, '&b;')}</sheetData>", ENTITIES), "unreadable_file"),
-    "a long namespace": (with_sheet(f'<a xmlns="{"x" * 1000}"/>'), "unreadable_file"),
     "too much text": (xlsx([["a" * 400] * 30] * 90), "too_large"),
     "a stray zero byte": (b"Ana\nBen\nCarla\0\nDan\nEve", "unsupported_file"),
     "half a workbook": (SOUND[: len(SOUND) // 2], "unreadable_file"),
     "broken XML": (with_sheet("<sheetData>"), "unreadable_file"),
     "bzip2": (zipped(parts_of(SOUND), zipfile.ZIP_BZIP2), "unreadable_file"),
-    "xls, or a password": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "unsupported_file"),
-    "ods": (zipped({"mimetype": "", "content.xml": ""}), "unsupported_file"),
+    "doc, or a password": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "unsupported_file"),
+    "a broken ods": (zipped({"mimetype": "", "content.xml": ""}), "unreadable_file"),
     "docx": (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "unsupported_file"),
     "pdf": (b"%PDF-1.7\nAna", "unsupported_file"),
     "png": (b"\x89PNG\r\n", "unsupported_file"),
@@ -60,7 +61,7 @@ def test_a_zip_that_understates_its_size_is_refused():
     assert refusal(read_class_list, bomb.replace(size, (100).to_bytes(4, "little"))).code == "unreadable_file"
 
 
-@pytest.mark.parametrize("read", [read_approved, lambda text: read_class_list(text).names()])
+@pytest.mark.parametrize("read", [read_approved, lambda text: read_class_list(text).choice().names])
 def test_the_limit_on_names_is_exact(read):
     assert len(read("Ana\n\n" * MOST_NAMES)) == MOST_NAMES
     assert refusal(read, "Ana\n" * (MOST_NAMES + 1)).code == "too_many_names"
@@ -74,7 +75,6 @@ def test_the_limit_on_names_is_exact(read):
         ("Be\x07n", "bad_name"),
         ('"Ben\nCarla\nDan"', "bad_name"),
         ("Jos\ufffd", "bad_name"),
-        ("ben@example.org", "bad_name"),
         ("#REF!", "bad_name"),
     ],
 )

@@ -21,6 +21,28 @@ def xlsx(*sheets, hidden=()):
     return file.getvalue()
 
 
+def ods(*rows):
+    """Each row is its cells and the attributes of its element."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    empty = '<table:table-cell table:number-columns-repeated="1000"/>'
+    xml = "".join(
+        f"<table:table-row {more}>{''.join(map(cell.format, cells))}{empty}</table:table-row>" for cells, more in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
+        for each in ("office", "table", "text", "manifest")
+    )
+    sheet = f'<office:spreadsheet><table:table table:name="4B">{xml}</table:table></office:spreadsheet>'
+    body = f"<office:body>{sheet}</office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": f"<manifest:manifest {spaces}/>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+        }
+    )
+
+
 def zipped(parts, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, content in parts.items():

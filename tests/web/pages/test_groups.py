@@ -11,7 +11,7 @@ KEY = re.compile(r"\b[a-z]{4}(?:-[a-z]{4}){4}\b")
 
 
 def send(me, page, label, **typed):
-    """For the forms that are answered by a sheet of keys."""
+    """For the forms that are answered by a page: those of a class list."""
     _, address, fields = Page(page).pressing(label)
     return me.post(address, data=fields | typed)
 
@@ -57,17 +57,17 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
     group = Group(client, ["Ana"])
     teacher = browser(group.leader)
     listed = "Class 4B, 2026\nName\n1. Ana\n2. Ben\n3. Ben\n"
-    check = press(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", text=listed)
+    check = send(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", text=listed)
     for said in (
-        "Add 3 members?",
+        "Add 2 members?",
         "More than one has this name: Ben",
-        "Already in the group: Ana",
-        "Left out: Class 4B",
+        "Ana Already in the group",
+        "Left out Class 4B",
     ):
         assert said in text_of(check)
     assert len(group.state()["members"]) == 2
     mistake = send(teacher, check, "Add them", names="Ben\n" + "x" * 31)
-    assert (mistake.request.method, "Line 2" in text_of(mistake), "x" * 31 in mistake.text) == ("GET", True, True)
+    assert (mistake.status_code, "Line 2" in text_of(mistake), "x" * 31 in mistake.text) == (422, True, True)
     cards, again = (send(teacher, mistake, "Add them", names="Ben\nBen") for _ in range(2))
     assert (cards.headers["cache-control"], len(keys_on(cards)), "Ben (2)" in cards.text) == ("no-store", 2, True)
     assert (keys_on(again), "made already" in text_of(again), len(group.state()["members"])) == ([], True, 4)
@@ -84,10 +84,11 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
 def test_an_ambiguous_column_is_asked_about(client, browser):
     group = Group(client)
     teacher, file = browser(group.leader), ("4b.csv", "Ana;3;Marta\nBen;4;Luis\nCleo;5;Rosa".encode("utf-16"))
-    question = press(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", files={"file": file})
+    question = teacher.post(f"/g/{group.id}/add", files={"file": file})
     assert ("Which are the names?" in text_of(question), "textarea" in question.text) == (True, False)
-    assert "Marta\nLuis\nRosa</textarea>" in teacher.get(f"{question.url}&column=C").text
-    assert browser(Group(client).leader).get(question.url).status_code == 404
+    _, address, fields = Page(question).pressing("Use these")
+    assert "Marta\nLuis\nRosa</textarea>" in teacher.post(address, data=fields | {"column": "C"}).text
+    assert browser(Group(client).leader).post(address, data={"draft": fields["draft"]}).status_code == 404
 
 
 def test_a_leader_is_never_remembered_on_a_shared_tablet(client, browser):

@@ -9,8 +9,16 @@ from tests.support.server import until
 from tests.support.site import site
 
 
-def pytest_configure():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: makes no query that other tests do not make on PostgreSQL")
     templates.share_compiled_templates(templates.folder().name)
+
+
+def pytest_collection_modifyitems(items):
+    def repeats_another(item):
+        return item.get_closest_marker("sqlite_only") and item.callspec.params["new_database"] == "postgresql"
+
+    items[:] = [item for item in items if not repeats_another(item)]
 
 
 def pytest_collection_finish():
@@ -36,7 +44,7 @@ def postgres():
 
 @pytest.fixture(scope="session", params=["sqlite", "postgresql"])
 def new_database(request, tmp_path_factory):
-    """Makes the URL of an empty database. Whatever uses this runs on both kinds."""
+    """Makes the URL of an empty database. Whatever uses this runs on both kinds, unless it is marked `sqlite_only`."""
     if request.param == "postgresql":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path_factory.mktemp('database')}/watch.db"

@@ -8,16 +8,9 @@ with warnings.catch_warnings(action="ignore"):  # Starlette prefers httpx2; this
 
 from app.running import running
 from app.settings import Settings
-from app.storage.migrate import migrate
 from app.storage.opening import open_database
 from app.web.application import Application
-
-
-def migrated(database_url):
-    database = open_database(database_url)
-    migrate(database)
-    database.close()
-    return database_url
+from tests.support.databases import migrated
 
 
 @contextmanager

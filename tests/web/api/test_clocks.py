@@ -42,6 +42,7 @@ def test_a_flag_falls_with_no_page_open(client, wait):
     assert (lost["ending"], lost["winner"], lost["points"]) == ("timeout", "pink", 24)
 
 
+@pytest.mark.sqlite_only
 def test_a_move_after_the_flag_is_too_late(client, wait):
     ana, ben = pair(client, clock={"seconds": 5})
     seen = play_round(ana, ben, CAPTURE[:2])["version"]
@@ -50,6 +51,7 @@ def test_a_move_after_the_flag_is_too_late(client, wait):
     assert ana.state()["rounds"][0]["moves"] == ["a1", "c3"]
 
 
+@pytest.mark.sqlite_only
 def test_a_round_can_be_claimed_after_two_idle_minutes(client, wait):
     ana, ben = pair(client, clock={"seconds": 5})
     wait(119)
@@ -61,12 +63,14 @@ def test_a_round_can_be_claimed_after_two_idle_minutes(client, wait):
     assert (state["rounds"][0]["ending"], state["totals"]["pink"], state["claimable"]) == ("timeout", 25, False)
 
 
+@pytest.mark.sqlite_only
 def test_with_no_clock_a_match_waits_for_ever(client, wait):
     _, ben = pair(client)
     wait(10**7)
     assert refused(ben.send("claim_round"), 409) == "nothing_to_claim"
 
 
+@pytest.mark.sqlite_only
 def test_a_takeback_gives_no_time_back(client, wait):
     both = Seated.create(client, opponent="local", rounds=2, clock={"seconds": 60})
     play_round(both, both, CAPTURE[:4])

@@ -22,6 +22,7 @@ def test_sight_needs_enough_choices_and_then_tells_two_players_apart(client):
     assert far["low"] <= far["turns"] <= far["high"]
 
 
+@pytest.mark.sqlite_only
 def test_hinted_and_taken_back_moves_are_left_out(client, monkeypatch):
     monkeypatch.setattr("app.engine.coach.sight.FEWEST_DECISIONS", 0)
 
@@ -82,6 +83,7 @@ def test_the_review_names_the_moment_and_its_pattern_but_not_while_the_board_is_
     assert refused(client.get("/api/v1/laying", params={"layout": LAYOUT}, headers=ana.headers), 409) == "in_play"
 
 
+@pytest.mark.sqlite_only
 def test_analysis_gives_its_line_only_when_asked(client):
     asked = {"layout": LAYOUT, "moves": ",".join(CAPTURE[:2])}
     assert "line" not in ok(client.get("/api/v1/analysis", params=asked))
@@ -90,6 +92,7 @@ def test_analysis_gives_its_line_only_when_asked(client):
     assert (bool(end.ending), end.points) == (True, abs(answer["value"]))
 
 
+@pytest.mark.sqlite_only
 def test_laying_names_a_swap_that_is_worth_what_it_says(client):
     laying, start = ok(client.get("/api/v1/laying", params={"layout": LAYOUT})), Position.parse(LAYOUT)
     swapped = Position(start.layout.swapped(*parse_squares(" ".join(laying["swap"]))))
@@ -152,6 +155,7 @@ def test_only_a_leader_sees_sight_and_sets_homework(client):
     assert len(ok(call(ana, "GET", f"{path}/homework"))["homework"]) == 9
 
 
+@pytest.mark.sqlite_only
 def test_a_leader_sees_sight_from_rounds_whose_review_was_lost(client, monkeypatch):
     group = Group(client, ["Ana", "Ben"])
     ana, ben = group.pupils.values()
@@ -161,5 +165,6 @@ def test_a_leader_sees_sight_from_rounds_whose_review_was_lost(client, monkeypat
     assert until(lambda: group.state()["members"][1]["sight"]) == worked_out(ana)["sight"]
 
 
+@pytest.mark.sqlite_only
 def test_the_schema_named_rival_is_still_an_opponent(client):
     assert "opponent" in client.get("/openapi.json").json()["components"]["schemas"]["Rival"]["properties"]

@@ -22,12 +22,14 @@ def test_a_rematch_swaps_the_starter_and_keeps_the_score(client):
     assert play_round(ana, ben)["series"] == {"orange": 1, "pink": 1, "draws": 0}
 
 
+@pytest.mark.sqlite_only
 def test_against_the_computer_a_rematch_is_immediate(client):
     me = Seated.create(client, opponent="computer", level=1, setup="random")
     me.act("resign_match")
     assert Seated(client, me.token, me.act("offer_rematch")["rematch"]).state()["settings"]["level"] == 1
 
 
+@pytest.mark.sqlite_only
 def test_only_the_fixed_reactions_can_be_sent(client):
     ana, _ = pair(client)
     assert (

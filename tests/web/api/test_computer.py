@@ -36,6 +36,7 @@ def test_the_computer_carries_on_after_a_restart(database_url, ready_engine, mon
         assert my_turn(me)["phase"] == "place"
 
 
+@pytest.mark.sqlite_only
 def test_a_hint_is_a_best_square_and_only_against_the_computer(client):
     me = Seated.create(client, opponent="computer", setup="random")
     state = me.act("hint")
@@ -47,6 +48,7 @@ def test_a_hint_is_a_best_square_and_only_against_the_computer(client):
     assert refused(ben.send("hint"), 409) == "no_hint"
 
 
+@pytest.mark.sqlite_only
 def test_analysis(client):
     def ask(**params):
         return client.get("/api/v1/analysis", params=params)

@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from app.matches.model.decisions import ActionType
 from tests.support.players import pair, play_round
 
@@ -32,6 +34,7 @@ def test_every_error_code_is_listed():
     assert codes - NEVER_FROM_THE_API == set(re.findall(r"`([a-z_]+)`", DOC.partition("| Status | Codes |")[2]))
 
 
+@pytest.mark.sqlite_only
 def test_every_route_and_action_is_listed(client):
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         for method in methods:
@@ -39,6 +42,7 @@ def test_every_route_and_action_is_listed(client):
     assert [action for action in ActionType if f"`{action}`" not in DOC] == []
 
 
+@pytest.mark.sqlite_only
 def test_the_example_state_is_real(client):
     example, state = (
         json.loads(re.search(r"```json(.*?)```", DOC, re.DOTALL)[1]),

@@ -59,6 +59,7 @@ def test_a_whole_match(client):
     assert refused(ana.send("play", square="a1"), 409) == "match_over"
 
 
+@pytest.mark.sqlite_only
 def test_the_host_may_lay_while_waiting_and_nothing_else(client):
     ana = Seated.create(client)
     assert ana.lay()["status"] == "waiting"
@@ -149,6 +150,7 @@ def test_bad_settings_name_their_cause(client, body, words):
     assert re.search(words, response.json()["message"])
 
 
+@pytest.mark.sqlite_only
 def test_resigning(client):
     ana, ben = pair(client)
     state = ben.act("resign_round")
@@ -159,6 +161,7 @@ def test_resigning(client):
 
 
 @pytest.mark.parametrize("setup", ["random", "mirror", "balanced"])
+@pytest.mark.sqlite_only
 def test_the_server_lays_each_board_at_once(client, setup):
     ana, ben = pair(client, setup=setup)
     assert refused(ben.send("layout", layout=LAYOUT), 422) == "already_laid"
@@ -170,6 +173,7 @@ def test_the_server_lays_each_board_at_once(client, setup):
         assert all(abs(ana.get("/analysis", layout=layout)["value"]) <= 4 for layout in layouts)
 
 
+@pytest.mark.sqlite_only
 def test_one_token_plays_both_seats_on_one_device(client):
     both = Seated.create(client, opponent="local", name="Mum", opponent_name="Leo", rounds=2)
     state = play_round(both, both)
@@ -186,6 +190,7 @@ def test_only_an_untaken_invite_can_be_cancelled(client):
     assert refused(pair(client)[0].send("cancel"), 409) == "not_waiting"
 
 
+@pytest.mark.sqlite_only
 def test_beginners_help(client):
     assert play_round(*pair(client, beginner_help=True), ["a1"])["risky"] == ["a4", "b3", "b5", "e2"]
     assert play_round(*pair(client), ["a1"])["risky"] == []
@@ -193,6 +198,7 @@ def test_beginners_help(client):
     assert helped == [True, True, False, False, False]
 
 
+@pytest.mark.sqlite_only
 def test_messages_follow_accept_language(client):
     message = client.get("/api/v1/matches/none", headers={"Accept-Language": "fr, es-AR;q=0.8, en;q=0.5"}).json()
     assert "partida" in message["message"]

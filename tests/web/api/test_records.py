@@ -46,6 +46,7 @@ def test_the_example_comes_back_as_it_went_in(client, encoding):
 
 @pytest.mark.parametrize("moves", [0, 3, 6])
 @pytest.mark.parametrize("last", [None, "resign_round", "resign_match"])
+@pytest.mark.sqlite_only
 def test_export_import_export(client, moves, last):
     ana, ben = pair(client, name='Pink: <b>Ñu</b> "🙂"', rounds=2)
     play_round(ana, ben, CAPTURE[:moves])
@@ -56,12 +57,14 @@ def test_export_import_export(client, moves, last):
     assert [copy.state()[key] for key in ("rounds", "winner")] == [played[key] for key in ("rounds", "winner")]
 
 
+@pytest.mark.sqlite_only
 def test_a_match_given_up_between_rounds(client):
     match = imported(client, f"Rounds: 4\nResigned: pink\nLayout: {LAYOUT}\nMoves: {' '.join(CAPTURE)}")
     assert (match.state()["winner"], match.state()["totals"]) == ("orange", {"orange": 0, "pink": 21})
     assert record(imported(client, record(match))) == record(match)
 
 
+@pytest.mark.sqlite_only
 def test_an_unfinished_record_cannot_be_played_on(client):
     match = imported(client, f"Layout: {LAYOUT}\nMoves: a1 c3")
     assert [match.state()[key] for key in ("status", "phase", "to_act", "legal")] == ["unfinished", None, None, []]

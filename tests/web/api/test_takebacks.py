@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round, refused
 from tests.support.server import until
 
@@ -18,6 +20,7 @@ def test_an_accepted_takeback_undoes_the_move_and_its_reply(client):
     assert after["version"] > before["version"]
 
 
+@pytest.mark.sqlite_only
 def test_with_no_reply_only_the_move_is_undone(client):
     ana, ben = pair(client)
     play_round(ana, ben, CAPTURE[:3])
@@ -25,6 +28,7 @@ def test_with_no_reply_only_the_move_is_undone(client):
     assert moves(ana.act("accept_takeback")) == ["a1", "c3"]
 
 
+@pytest.mark.sqlite_only
 def test_an_offer_makes_no_move_stale_and_then_lapses(client):
     ana, ben = pair(client)
     seen = play_round(ana, ben, CAPTURE[:3])["version"]
@@ -33,6 +37,7 @@ def test_an_offer_makes_no_move_stale_and_then_lapses(client):
     assert refused(ana.send("accept_takeback"), 409) == "no_offer"
 
 
+@pytest.mark.sqlite_only
 def test_declining(client):
     ana, ben = pair(client)
     before = play_round(ana, ben, CAPTURE[:3])
@@ -40,6 +45,7 @@ def test_declining(client):
     assert ana.act("decline_takeback") == before
 
 
+@pytest.mark.sqlite_only
 def test_friends_cannot_reopen_a_round(client):
     ana, ben = pair(client)
     assert refused(ben.send("offer_takeback"), 409) == "nothing_to_take_back"
@@ -47,6 +53,7 @@ def test_friends_cannot_reopen_a_round(client):
     assert refused(ben.send("offer_takeback"), 409) == "nothing_to_take_back"
 
 
+@pytest.mark.sqlite_only
 def test_on_one_device_the_losing_move_can_be_undone_until_someone_acts(client):
     both = Seated.create(client, opponent="local", rounds=2)
     play_round(both, both)
@@ -73,6 +80,7 @@ def test_the_last_round_can_be_reopened_and_its_score_is_void(client):
     assert both.play("b2")["totals"]["pink"] == 21
 
 
+@pytest.mark.sqlite_only
 def test_a_resignation_is_not_taken_back(client):
     both = Seated.create(client, opponent="local", rounds=2)
     play_round(both, both, CAPTURE[:4])
@@ -80,6 +88,7 @@ def test_a_resignation_is_not_taken_back(client):
     assert refused(both.send("offer_takeback"), 409) == "nothing_to_take_back"
 
 
+@pytest.mark.sqlite_only
 def test_against_the_computer_it_voids_what_the_computer_did_since(client):
     me = Seated.create(client, opponent="computer", level=5, rounds=2, starter="opponent")
     me.lay(LAYOUT)

@@ -16,7 +16,7 @@ _LAST_DATE = regex.compile(r" \(?\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\)?$")
 _FIGURES = regex.compile(r"[\d\s\p{P}\p{Sm}\p{Sc}`º°ª]*+")
 _CODE = regex.compile(r"\d{3}|\d[/:.-]\d|\d[ -]\p{L}{3,4}[ -]\d|^\d++[º°ª]? ?\p{L}?$|^\p{L}\d++$|://")
 _WORDS = regex.compile(r"\p{L}\p{M}*+\p{L}|\p{Han}|\p{Hangul}|\p{Extended_Pictographic}")
-_REMARK = regex.compile(r" [-–—] |: ")
+_REMARK = regex.compile(r": |(?<=\S \S+|\d\S*) [-–—] | [-–—] (?!\p{Lu}\p{Ll}+(?:$|,))")  # not in "Gil - Paz"
 _CLASS = regex.compile(r"\d{1,2}(\.?[º°ª]|st|nd|rd|th)? ?-?[A-F]|(?i:table|mesa) (\d+|[A-Z]|\p{Ll}+)")
 _SUBJECTS = words.TITLE | words.PUPIL | words.NAME | words.FILLER
 _SUFFIX = regex.compile(r"\s*(jr|sr|ii|iii|iv)\.?\s*", regex.IGNORECASE)
@@ -78,8 +78,9 @@ def is_title(line: str) -> bool:
         return False
     if colon and found[0] in words.TITLE | words.ADULT | words.OTHER:
         return True
-    if words.TITLE.isdisjoint(found):
-        return len(found) > 1 and found[0].isdigit() and found[1] in words.PUPIL and found[1].endswith("s")
+    if words.TITLE.isdisjoint(found):  # "Boys", "Girls (3)" or "25 pupils"
+        said = [word for word in found if not word.isdigit()]
+        return len(said) == 1 and said[0].endswith("s") and said[0][:-1] in words.ANSWERS | words.PUPIL
     plain = [word for word in found if word not in _SUBJECTS and not word.isdigit() and len(word) > 2]
     if not plain:
         return len(found) > 1 or found[0] in words.TITLE_ALONE

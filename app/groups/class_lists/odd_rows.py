@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from app.groups.class_lists import words
 from app.groups.class_lists.cells import is_address
@@ -10,7 +11,9 @@ from app.groups.class_lists.choices import Why
 from app.groups.class_lists.tables import Table
 from app.groups.class_lists.words import words_of
 
-_GONE = re.compile(r"\b(anulad|baja|traslad|inactiv|withdr|dropp|suspend|transferr|tobedel|false)", re.IGNORECASE)
+_GONE = re.compile(
+    r"\b(anulad|baja(?! cal)|traslad|inactiv|withdr|dropp|suspend|transferr|tobedel|false)", re.IGNORECASE
+)
 _OF_A_STATUS = words.STATUS | words.PUPIL | words.FILLER | {"matricula", "user", "fecha"}
 
 
@@ -25,10 +28,14 @@ def odd_rows(table: Table, name_columns: tuple[int, ...]) -> dict[int, Why]:
         cells = [row.cells.get(column, "") for row in table.body]
         if heading & words.STATUS and heading <= _OF_A_STATUS:
             found |= dict.fromkeys(_of_another_status(cells), Why.STATUS)
-        elif heading & words.ID or any(map(is_address, cells)):
-            ids[bool(heading & words.ID)].append(cells)
-        elif not heading & words.ADULT:
+        elif not heading & (words.ADULT | words.TITLE):
             found |= dict.fromkeys(_of_another_role(cells, bool(heading & {"role", "roles", "rol"})), Why.ROLE)
+            if heading & words.ID or any(map(is_address, cells)):
+                ids[bool(heading & words.ID)].append(cells)
+    alone = [place for place, row in enumerate(table.body) if len(row.cells) == 1]
+    after_gaps = [at for at, (above, row) in enumerate(pairwise(table.body), 1) if above.number + 1 < row.number]
+    if after_gaps and alone == [0, *after_gaps] and len(table.body) >= 2 * len(alone):  # each heads a block
+        found |= dict.fromkeys(alone, Why.HEADING)
     whole = [place for place, name in enumerate(names) if len(name) > 1]
     for place, row in enumerate(table.body):  # "Average" under the surnames, with no first name
         if (
@@ -43,6 +50,8 @@ def odd_rows(table: Table, name_columns: tuple[int, ...]) -> dict[int, Why]:
     for place, name in enumerate(names):
         said = set(words_of(" ".join(name))) - {"de"}
         if len(said) == 2 and said & {"test", "prueba"} and said & words.PUPIL:  # a gradebook's stand-in
+            found[place] = Why.ROLE
+        elif not words.ADULT.isdisjoint(re.findall(r"\((\w+)\)", " ".join(name).lower())):  # "Eva Ruiz (teacher)"
             found[place] = Why.ROLE
         elif table.header and filled and len(name) == 1 and said and said <= words.OTHER | words.TITLE_ALONE:
             found[place] = Why.HEADING
@@ -79,14 +88,16 @@ def _unusual(cells: dict[int, str]) -> list[int]:
 def _without_id(
     table: Table, names: list[list[str]], ids: list[list[str]], addresses: list[list[str]]
 ) -> Iterator[int]:
-    """A new pupil may have no id yet, so the name must be written unlike the others too, or be alone above them."""
+    """A new pupil may have no id yet, so the row must be unlike the others in its name too, or be a bare line at an end."""
     known = [place for place in range(len(names)) if any(cells[place] for cells in ids + addresses)]
     if not known or 3 * len(known) < len(names):
         return
     forms = [(len(name) > 1, "," in "".join(name)) for name in names]
     usual = {forms[place] for place in known}
     for place in set(range(len(names))).difference(known):
-        labels = not (words.OTHER | words.TITLE_ALONE).isdisjoint(words_of(" ".join(names[place])))
-        above = bool(ids) and place < known[0] and len(table.body[place].cells) == 1 and not forms[place][1]
-        if names[place] and (forms[place] not in usual or above or (labels and not known[0] < place < known[-1])):
+        labels = not (words.OTHER | words.TITLE_ALONE | words.PUPIL - words.ALSO_SURNAMES).isdisjoint(
+            words_of(" ".join(names[place]))
+        )
+        bare = bool(ids) and len(table.body[place].cells) == 1 and not forms[place][1]
+        if names[place] and (forms[place] not in usual or ((bare or labels) and not known[0] < place < known[-1])):
             yield place

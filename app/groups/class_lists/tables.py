@@ -9,6 +9,7 @@ from app.groups.class_lists import words
 from app.groups.class_lists.cells import bare, is_figures, is_name_like, is_title, marker_of
 from app.groups.class_lists.choices import Why
 from app.groups.class_lists.headers import PUPILS, Header, Role, find_header, role_of
+from app.groups.class_lists.limits import MOST_ROWS, too_many_names
 from app.groups.class_lists.names import side_by_side
 from app.groups.class_lists.rows import Row, Sheet
 
@@ -48,10 +49,13 @@ def _headings(rows: list[Row], header: Row) -> set[int]:
 
 def _after_labels(rows: list[Row]) -> tuple[list[Row], list[tuple[Row, Why]]]:
     """A row for each child on lines such as "Table 1: Iris, Teo", and the labels."""
-    lists = {}
+    lists, room = {}, MOST_ROWS
     for row in rows:
         label, _, rest = "; ".join(row.cells.values()).partition(":")
         children = side_by_side(rest.split(";") if ";" in rest.strip("; ") else re.split("[,;]", rest))
+        room -= len(children)
+        if room < 0:
+            raise too_many_names()
         if children and all(is_name_like(each) and not each.islower() for each in children):
             lists[row.number] = (label, re.sub(r"\d+|\b\w$", "", label), children)
     stems = Counter(stem for _, stem, _ in lists.values())
@@ -72,9 +76,7 @@ def _is_about_the_list(row: Row) -> bool:
     if is_figures(first):
         return all(map(is_figures, rest))
     if not rest and first.lower() not in words.ALSO_SURNAMES:
-        word = first.partition("(")[0].strip().lower()
-        plural = word.endswith("s") and word[:-1] in words.ANSWERS  # "Boys"
-        return plural or is_title(first) or role_of(first) in (*PUPILS, Role.ADULT)
+        return is_title(first) or role_of(first) in (*PUPILS, Role.ADULT)
     if first.endswith(":") and len(rest) == 1:
         return True
     return is_title(first) and not any(is_name_like(cell) and not is_title(cell) for cell in rest)
@@ -94,6 +96,7 @@ def _unlike_the_lines_below(rows: list[Row]) -> list[int]:
     alone = [number for number in heads if number + 1 not in lines]
     forms = {_form(line) for number, line in lines.items() if number not in heads}
     if len(heads) > 1 and not alone and len(lines) > 2 * len(heads) and len(forms) == 1:
+        forms.add(_form("Ana Paz") if _form("Ana") in forms else ())  # a surname among first names is no label
         return heads if forms.isdisjoint(_form(lines[number]) for number in heads) else []
     rest = [bare(line) for number, line in lines.items() if number not in alone]
     if len(rest) <= len(alone):
@@ -109,10 +112,12 @@ def _form(line: str) -> tuple[bool, ...]:
 
 def _under_adults(rows: list[Row], why: dict[int, Why]) -> dict[int, Why]:
     """The names under a line such as "Teachers", down to the next label or gap, unless there are no others."""
-    found = {}
+    found, several = {}, False
     for above, row in pairwise(rows):
         labelled = above.number in why and len(above.cells) == 1 and role_of(str(above)) is Role.ADULT
-        if row.number not in why and (labelled or (above.number in found and above.number + 1 == row.number)):
+        several = str(above).lower().rstrip(":").endswith(("s", "staff")) if labelled else several
+        follows = several and above.number in found and above.number + 1 == row.number
+        if row.number not in why and (labelled or follows):
             found[row.number] = Why.ROLE
     return found if len(found) + len(why) < len(rows) else {}
 

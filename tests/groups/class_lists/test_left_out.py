@@ -98,6 +98,17 @@ EXPORTS = {
     "a pupil with no address": ("Name,Email\nVera Soto,\nTeo Núñez,t@s.example\nIris Paz,i@s.example", {}),
     "a pupil who is away": ("Name,Status\nVera Soto,Present\nTeo Núñez,Absent\nIris Paz,Present", {}),
     "another kind of status": ("Name,Lunch status\nVera Soto,Paid\nTeo Núñez,Free\nIris Paz,Paid", {}),
+    "a last line with no id": (
+        "Name,ID\nVera Soto,1\nTeo Núñez,2\nIris Paz,3\nAll Sections,",
+        {"All Sections": "no_id"},
+    ),
+    "blocks in a table": ("Name,Class\nRed Owls\nVera Soto,4A\nTeo Núñez,4A\n\nBlue Foxes\nIris Paz,4B", {}),
+    "a kind of user": (
+        "Nombre;Tipo de usuario\nVera Soto;Alumno\nEva Gil;Docente\nTeo Núñez;Alumno\nIris Paz;Alumno",
+        {},
+    ),
+    "a role in brackets": ("Eva Ruiz (teacher)\nVera Soto\nTeo Núñez\nIris Paz", {"Eva Ruiz (teacher)": "role"}),
+    "one adult": ("Vera Soto\nCoach\nEva Ruiz\nTeo Núñez\nIris Paz", {"Eva Ruiz": "role"}),
     "a stray blank line": ("Vera Soto\n\nTeo Núñez\nIris Paz", {}),
 }
 
@@ -145,6 +156,19 @@ def test_pupils_who_look_like_labels_stay(names):
     assert read_class_list("\n".join(names)).choice().names == names
     rows = "".join(f"\n{name},{number}" for number, name in enumerate(names, 100))
     assert read_class_list(f"Name,ID{rows}").choice().names == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ana Paz\nBen\nTom\n\nAna Gil\nSam\nLeo", ("Ana Paz", "Ben", "Tom", "Ana Gil", "Sam", "Leo")),
+        ("Gil - Paz, Ana\nLee, Ben", ("Ana Gil - Paz", "Ben Lee")),
+        ("Name,Class ID\nAna,4A\nAna,4A\nBen,4B", ("Ana", "Ana", "Ben")),
+        ("First name,Surname,Class\nAna,Paz,4A\nBen,Lee,4A\nCher,,4A", ("Ana Paz", "Ben Lee", "Cher")),
+    ],
+)
+def test_a_small_difference_loses_nobody(text, names):
+    assert read_class_list(text).choice().names == names
 
 
 def test_what_is_listed_shows_no_other_cell():

@@ -22,6 +22,7 @@ REFUSED = {
     "too many bytes, as text": ("ñ" * (MAX_LIST_BYTES // 2 + 1), "too_large"),
     "too many cells": ("a," * 40_000, "too_large"),
     "too many names on a line": ("Ana, " * (MOST_NAMES + 1), "too_many_names"),
+    "too many names after a label": ("Owls: " + "Ana, " * 25_000, "too_many_names"),
     "too many rows": ("Ana\n" * 100_000, "too_many_names"),
     "too many sheets": (xlsx(*[[["Ana"]]] * 21), "too_large"),
     "a zip bomb": (with_sheet(" " * MAX_UNPACKED_BYTES), "too_large"),

@@ -49,9 +49,8 @@ def odd_rows(table: Table, name_columns: tuple[int, ...]) -> dict[int, Why]:
     found |= dict.fromkeys(_without_id(table, names, ids[True], ids[False]), Why.NO_ID)
     for place, name in enumerate(names):
         said = set(words_of(" ".join(name))) - {"de"}
-        if len(said) == 2 and said & {"test", "prueba"} and said & words.PUPIL:  # a gradebook's stand-in
-            found[place] = Why.ROLE
-        elif not words.ADULT.isdisjoint(re.findall(r"\((\w+)\)", " ".join(name).lower())):  # "Eva Ruiz (teacher)"
+        stand_in = len(said) == 2 and said & {"test", "prueba"} and said & words.PUPIL  # a gradebook's
+        if stand_in or not words.ADULT.isdisjoint(re.findall(r"\((\w+)\)", " ".join(name).lower())):  # "Eva (teacher)"
             found[place] = Why.ROLE
         elif table.header and filled and len(name) == 1 and said and said <= words.OTHER | words.TITLE_ALONE:
             found[place] = Why.HEADING
@@ -88,7 +87,7 @@ def _unusual(cells: dict[int, str]) -> list[int]:
 def _without_id(
     table: Table, names: list[list[str]], ids: list[list[str]], addresses: list[list[str]]
 ) -> Iterator[int]:
-    """A new pupil may have no id yet, so the row must be unlike the others in its name too, or be a bare line at an end."""
+    """A new pupil may have no id yet, so the name must be unlike the others too, or be a bare line at an end."""
     known = [place for place in range(len(names)) if any(cells[place] for cells in ids + addresses)]
     if not known or 3 * len(known) < len(names):
         return

@@ -30,7 +30,8 @@ def table_of(sheet: Sheet) -> Table:
     rows, labels = (rows, []) if wide else _after_labels(rows)
     why |= {row.number: Why.HEADING for row in rows if _is_about_the_list(row)}
     why |= dict.fromkeys(() if wide else _unlike_the_lines_below([r for r in rows if r.number not in why]), Why.HEADING)
-    why = _under_adults(sheet.rows, why) | why
+    if not (header and Role.ADULT in header.roles.values()):
+        why = _under_adults(sheet.rows, why) | why
     body = [row for row in rows if row.number not in why]
     others = labels + [(row, why[row.number]) for row in sheet.rows if row.number in why]
     wordy = [{column: cell for column, cell in row.cells.items() if not is_figures(cell)} for row in body]

@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-# The tests start many servers, and each would compile the source anew. The slow files come first in name order.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -ra -n 3 --dist loadfile --no-loadscope-reorder
+# Without bytecode, each process would compile the source anew. The slow files come first in name order.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -ra -p no:schemathesis -n 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test slow tour chromium lint floor pictures messages
 
@@ -22,8 +22,9 @@ test: chromium
 slow: chromium
 	$(PYTEST) -n 2 -m "slow and not tour" $(ARGS)
 
+# Its few tests are long, so they are dealt out one by one.
 tour: chromium
-	$(PYTEST) -m tour tests/browser
+	$(PYTEST) --dist load -m tour tests/browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

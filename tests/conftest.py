@@ -24,7 +24,6 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """As a server does, or the collector would walk all that has been imported, over and over."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

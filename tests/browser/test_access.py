@@ -33,7 +33,8 @@ RECORD_ANNOUNCEMENTS = """() => {
 
 
 def faults_of(page):
-    violations = Axe().run(page, options=WCAG).response["violations"]
+    page.evaluate(Axe().axe_script)
+    violations = page.evaluate("async (options) => (await axe.run(options)).violations", WCAG)  # the rest is large
     found = [(each["id"], node["html"][:90]) for each in violations for node in each["nodes"]]
     found += page.evaluate(SMALL_TARGETS)
     if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:

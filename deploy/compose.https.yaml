@@ -2,6 +2,10 @@
 # DOMAIN, POSTGRES_PASSWORD and any settings go in .env, beside this file. See docs/container.md.
 name: watch
 
+x-logging: &rotated
+  driver: json-file
+  options: {max-size: 10m, max-file: "3"}
+
 services:
   watch:
     build:
@@ -9,6 +13,10 @@ services:
       dockerfile: Containerfile
     restart: unless-stopped
     init: true
+    stop_grace_period: 60s  # for the backup that it makes as it stops
+    logging: *rotated
+    env_file:  # so that a misspelt setting reaches Watch, which names it and does not start
+      - {path: .env, required: false}
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     command: [serve, --host, 0.0.0.0, --port, "8000", --workers, "${WORKERS:-2}"]
@@ -37,6 +45,8 @@ services:
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, log_error_verbosity=terse]  # an error's details can quote a match's id
+    logging: *rotated
     restart: unless-stopped
     networks: [back]
     volumes:
@@ -52,6 +62,7 @@ services:
 
   caddy:
     image: caddy:2
+    logging: *rotated
     restart: unless-stopped
     depends_on: [watch]
     ports: ["80:80", "443:443"]

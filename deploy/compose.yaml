@@ -1,6 +1,10 @@
 # Watch on SQLite, over plain HTTP. Settings go in .env, beside this file. See docs/container.md.
 name: watch
 
+x-logging: &rotated
+  driver: json-file
+  options: {max-size: 10m, max-file: "3"}
+
 services:
   watch:
     build:
@@ -8,6 +12,10 @@ services:
       dockerfile: Containerfile
     restart: unless-stopped
     init: true
+    stop_grace_period: 60s  # for the backup that it makes as it stops
+    logging: *rotated
+    env_file:  # so that a misspelt setting reaches Watch, which names it and does not start
+      - {path: .env, required: false}
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     ports:

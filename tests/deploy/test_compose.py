@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import ssl
 import subprocess
 from ipaddress import ip_address, ip_network
@@ -39,6 +40,19 @@ def test_settings_pass_through_and_the_data_is_on_a_volume(file):
     assert Path(watch["build"]["context"], watch["build"]["dockerfile"]).is_file()
 
 
+@pytest.mark.parametrize("file", ["compose.yaml", "compose.https.yaml"])
+def test_every_log_is_rotated(file):
+    for service in configured(file, **REQUIRED)["services"].values():
+        assert service["logging"]["options"] == {"max-size": "10m", "max-file": "3"}
+
+
+@pytest.mark.parametrize("file", ["compose.yaml", "compose.https.yaml"])
+def test_a_misspelt_setting_reaches_the_server_which_refuses_it(file, tmp_path):
+    (tmp_path / ".env").write_text("WATCH_PASS_PHRASE=purple tiles\n")
+    watch = configured(shutil.copy(DEPLOY / file, tmp_path), **REQUIRED)["services"]["watch"]
+    assert watch["environment"]["WATCH_PASS_PHRASE"] == "purple tiles"
+
+
 def test_plain_http_stays_on_this_machine_and_believes_no_proxy():
     watch = configured("compose.yaml")["services"]["watch"]
     assert [port["host_ip"] for port in watch["ports"]] == ["127.0.0.1"]
@@ -73,7 +87,10 @@ def behind_caddy(postgres, tmp_path):
         text = (DEPLOY / "Caddyfile").read_text().replace("{\n", local, 1)
         (tmp_path / "Caddyfile").write_text(text.replace("watch:8000", f"127.0.0.1:{server.port}"))
         environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "DOMAIN": "localhost"}
-        with subprocess.Popen(["caddy", "run"], cwd=tmp_path, env=environment) as caddy:
+        with (
+            (tmp_path / "caddy.log").open("wb") as log,
+            subprocess.Popen(["caddy", "run"], cwd=tmp_path, env=environment, stderr=log) as caddy,
+        ):
             try:
                 until(lambda: list(tmp_path.rglob("localhost.json")))
                 trust = ssl.create_default_context(cafile=next(tmp_path.rglob("root.crt")))
@@ -92,7 +109,7 @@ def answers(client):
         return False
 
 
-def test_a_match_through_caddy_on_postgresql(behind_caddy):
+def test_a_match_through_caddy_on_postgresql(behind_caddy, tmp_path):
     server, client, trust = behind_caddy
     ana, ben = pair(client, rounds=1)
     with client.stream("GET", f"{ana.path}/events") as stream:
@@ -112,3 +129,8 @@ def test_a_match_through_caddy_on_postgresql(behind_caddy):
     client.get("/rules", headers={"X-Forwarded-For": "127.0.0.77"})
     until(lambda: "GET /rules" in server.log.read_text())
     assert "127.0.0.9 GET /rules" in server.log.read_text()
+
+    server.kill()
+    assert client.get(f"/m/{ana.id}").status_code == 502
+    until(lambda: '"status":502' in (tmp_path / "caddy.log").read_text())
+    assert ana.id not in (tmp_path / "caddy.log").read_text()

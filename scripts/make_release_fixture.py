@@ -151,7 +151,7 @@ class Script:
         self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
 
     async def besides_matches(self) -> None:
-        puzzle = await self.uses.puzzles.daily(TODAY)
+        puzzle = await self.uses.puzzles.daily(None, TODAY)
         await self.uses.puzzles.attempt(ANA, puzzle, puzzle.solution)
         await self.uses.private_links.make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.uses.history.hide(self.ids[1], BEN.player, True)

@@ -21,6 +21,7 @@ from app.matches.actions import Actions
 from app.players import keys
 from app.players.keys import Proof
 from app.players.player import Player
+from app.storage.backup import erasures
 from app.storage.queries import challenges, erasing, groups, history, players
 from app.storage.store import Store
 from app.system import wall_ms
@@ -29,6 +30,7 @@ from app.text.refusals import NotFound
 ORPHAN_MS = 10_000
 """By now, whoever was erasing a player would have taken another step."""
 LOOK_SECONDS = 5
+SCRUB_SECONDS = 10
 MATCHES_AT_ONCE = 40
 _ROWS_AT_ONCE = 500
 _PATIENCE_SECONDS = 5
@@ -42,6 +44,7 @@ class Forgetting:
 
     def start(self) -> None:
         self._background.every(LOOK_SECONDS, self._take_up_orphans)
+        self._background.every(SCRUB_SECONDS, partial(asyncio.to_thread, self._store.database.scrub))
 
     async def forget(self, proof: Proof) -> None:
         """At the player's own wish."""
@@ -85,6 +88,7 @@ class Forgetting:
         return done
 
     async def _erase(self, player: Player) -> None:
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.PLAYER, [player.id])
         await self.leave_nobody_waiting(player)
         for group_id in await self._store.write(_leave_groups, player.id):
             with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look

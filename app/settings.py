@@ -42,7 +42,8 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database)
     backup_folder: Path | None = None
     """Where the server's own backups go: by default beside a SQLite file, or in the data folder."""
-    backup_hours: int | None = Field(default=None, ge=1, le=24 * 366)
+    backup_hours: int = Field(default=24, ge=0, le=24 * 366)
+    """0 turns scheduled backups off."""
     backup_keep: int = Field(default=7, ge=1, le=1000)
     passphrase: SecretStr | None = None
     """With one, the site is private."""

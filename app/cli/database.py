@@ -1,13 +1,16 @@
 """The operator's commands: `backup`, `restore`, `check` and `copy`."""
 
 import sys
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from app.cli.restoring import Restored
     from app.storage.database import Database
 
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
@@ -26,12 +29,13 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A backup, of either kind of database.", readable=False)],
     force: Force = False,
 ) -> None:
-    """Make the database what a backup holds. Stop every server first."""
-    from app.storage.backup import snapshots
+    """Make the database what a backup holds, less what has been erased since. Stop every server first."""
+    from app.cli import restoring
+    from app.cli.environment import read_settings
 
     with opened() as database:
-        kept = snapshots.restore(database, file, force)
-    _done(f"{database.name} is restored from {file}", kept)
+        restored = restoring.restore(database, file, force, read_settings())
+    _done(f"{database.name} is restored from {file}", restored)
 
 
 def copy(
@@ -39,11 +43,13 @@ def copy(
     force: Force = False,
 ) -> None:
     """Copy the database into another, such as from SQLite to PostgreSQL. Stop every server first."""
-    from app.storage.backup import snapshots
+    from app.cli import restoring
+    from app.cli.environment import read_settings
+    from app.storage.backup import erasures, snapshots
 
-    with opened() as source, opened(url) as target:
-        kept = snapshots.copy(source, target, force)
-    _done(f"{source.name} is copied to {target.name}. Set WATCH_DATABASE_URL to use the copy.", kept)
+    with opened() as source, opened(url) as target, snapshots.to_copy(source) as snapshot:
+        restored = restoring.restore(target, snapshot, force, read_settings(), erasures.list_of(source))
+    _done(f"{source.name} is copied to {target.name}. Set WATCH_DATABASE_URL to use the copy.", restored)
 
 
 def check(
@@ -55,12 +61,11 @@ def check(
     from app.groups.ratings.audit import group_faults
     from app.matches.audit import faults_of
     from app.operating.sums import wrong_totals
-    from app.storage.opening import open_backup
     from app.storage.problems import explained
     from app.storage.queries import audit as audit_queries
 
     matches = faults = 0
-    source = closing(open_backup(file)) if file else opened()
+    source = _backup(file) if file else opened()
     with source as database, explained(f"Cannot read {database.name}"):
         audit_queries.require_current(database)
         for damage in audit_queries.damage(database):
@@ -93,7 +98,30 @@ def opened(url: str | None = None) -> "closing[Database]":
     return closing(open_database(read_settings().database_url if url is None else url))
 
 
-def _done(message: str, kept: Path | None) -> None:
+@contextmanager
+def _backup(file: Path) -> "Iterator[Database]":
+    """An older release's is checked as it would be once upgraded."""
+    from app.cli.restoring import upgraded
+    from app.storage import schema
+    from app.storage.backup import snapshots
+    from app.storage.opening import open_backup
+
+    if not file.exists():
+        sys.exit(f"watch-game: There is no file {file}.")
+    with closing(open_backup(file)) as database:
+        if snapshots.require_data(database) == schema.revisions()[0]:
+            yield database
+            return
+    snapshots.require_whole(file)
+    with upgraded(file) as copy, closing(open_backup(copy)) as database:
+        yield database
+
+
+def _done(message: str, restored: "Restored") -> None:
+    from app.storage.backup.copies import KEPT_DAYS
+
     print(message)
-    if kept:
-        print(f"The file that was there is now {kept}")
+    for kind, count in sorted(Counter(each.kind for each in restored.left_out).items()):
+        print(f"Left out, as erased since then: {count} {kind}{'' if count == 1 else 'es' if kind == 'match' else 's'}")
+    if restored.kept:
+        print(f"What was there is kept for {KEPT_DAYS} days, and is now {restored.kept}")

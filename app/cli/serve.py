@@ -14,4 +14,4 @@ def serve(
     """Migrate the database, then serve the game."""
     from app.cli.hosting.process import run
 
-    run("0.0.0.0" if lan else host, port, workers)
+    run("0.0.0.0" if lan else host, port, workers, lan)

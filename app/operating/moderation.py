@@ -1,5 +1,8 @@
 """Removing a match or a group, and letting back in someone who has lost their key."""
 
+import asyncio
+from collections.abc import Iterable
+
 from sqlmodel import Session
 
 from app.groups import membership
@@ -10,7 +13,8 @@ from app.live.topics import player_topic
 from app.operating.removal import Removal
 from app.players.key_text import key_hash, new_key
 from app.players.player import Player, locked
-from app.storage.queries import devices, groups, players
+from app.storage.backup import erasures
+from app.storage.queries import devices, groups, matches, players
 from app.storage.store import Store
 from app.storage.tables import MatchRow
 
@@ -38,6 +42,11 @@ class Moderation:
             await self._tidying.stop(match.id)
         await self._matches.remove([match.id])
 
+    async def remove_matches(self, match_ids: Iterable[str]) -> None:
+        for match_id in match_ids:
+            if match := await self._store.read(matches.find, match_id):
+                await self.remove_match(match)
+
     async def remove_group(self, group_id: str) -> None:
         """As a leader's deleting does: its members keep their matches and their keys."""
 
@@ -55,6 +64,7 @@ class Moderation:
             return leaders
 
         await self._store.write(archive)
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
         await self._tidying.tidy(group_id)
         for player_id in await self._store.write(delete):
             self._hub.tell_everywhere(player_topic(player_id), "changed in a group")

@@ -4,6 +4,7 @@ Statistics and the scores between players follow the matches that are left. A gr
 results of their own, which stay.
 """
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 
@@ -15,6 +16,7 @@ from app.live.topics import inbox_topic, match_topic
 from app.matches.model.state import Status
 from app.operating import sums
 from app.rules import Seat
+from app.storage.backup import erasures
 from app.storage.queries import acquaintances, groups, players, removal
 from app.storage.store import Store
 from app.storage.tables import MatchRow
@@ -28,7 +30,9 @@ class Removal:
 
     async def remove(self, match_ids: Collection[str], sieve: Sieve = lambda _, match_ids: match_ids) -> None:
         """In one transaction. `sieve` has the last word on which go, once they are locked."""
-        for row in await self._store.write(_remove, match_ids, sieve):
+        rows = await self._store.write(_remove, match_ids, sieve)
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.MATCH, [row.id for row in rows])
+        for row in rows:
             self._hub.tell_everywhere(match_topic(row.id), "committed", row.seq + 1)
             for player_id in filter(None, {row.orange_id, row.pink_id, row.invited_id}):
                 self._hub.tell_everywhere(inbox_topic(player_id), "changed")

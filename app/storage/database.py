@@ -1,5 +1,7 @@
 """What every database offers, whichever kind it is."""
 
+import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -25,6 +27,30 @@ class Database(ABC):
     """Use it only inside `write_lock()`."""
     name: str
     """Where it is, fit for a message: it holds no password."""
+    home: Path
+    """The folder for Watch's own files about it, and for its backups unless another is set."""
+
+    @property
+    def stem(self) -> str:
+        """What the names of its copies begin with."""
+        return re.sub(r"[^\w.-]", "_", Path(self.name).name)
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells apart the files of two sites that share a folder."""
+        return hashlib.sha256(self.name.encode(errors="replace")).hexdigest()[:8]
+
+    def make_private(self) -> None:
+        """Close its files to all but their owner, if they are Watch's to look after."""
+        return
+
+    def scrub(self, *, at_rest: bool = False) -> None:
+        """Get what was deleted out of its files, if they are Watch's. `at_rest`, it may take as long as it needs."""
+        return
+
+    def looking(self) -> AbstractContextManager[Connection]:
+        """A connection that changes nothing, not even in a damaged file."""
+        return self.reader.begin()
 
     def begin_serving(self) -> None:
         """From now on keep to a server's limits on waiting. An operator's command may take longer."""
@@ -59,7 +85,7 @@ class Database(ABC):
         """Write one snapshot of everything to a new SQLite file. Servers carry on meanwhile."""
 
     @abstractmethod
-    def replace_with(self, file: Path, overwrite: bool) -> Path | None:
+    def replace_with(self, file: Path, overwrite: bool, backup_folder: Path | None) -> Path | None:
         """Become what that SQLite file holds, wholly or not at all. Returns where the old contents are kept."""
 
     def close(self) -> None:

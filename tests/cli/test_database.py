@@ -59,10 +59,16 @@ def test_a_restore_overwrites_only_when_told_to(database_url, tmp_path):
     changed = contents(database_url)
     assert "--force" in complaint_of(database_url, "restore", tmp_path / "backup")
     assert contents(database_url) == changed
-    said = succeeds(database_url, "restore", tmp_path / "backup", "--force")
+    said = succeeds(database_url, "restore", tmp_path / "backup", "--force", backup_folder=tmp_path / "kept")
     assert contents(database_url) == original
-    if database_url.startswith("sqlite"):
-        assert contents(f"sqlite:///{said.partition(' is now ')[2].strip()}") == changed
+    assert contents(f"sqlite:///{said.partition(' is now ')[2].strip()}") == changed
+
+
+def test_postgresql_is_not_replaced_unless_a_copy_is_kept(postgres, tmp_path):
+    before = contents(url := filled(postgres.new_database()))
+    (tmp_path / "file").touch()
+    assert "cannot be kept" in complaint_of(url, "restore", SAMPLE, "--force", backup_folder=tmp_path / "file")
+    assert contents(url) == before
 
 
 @pytest.mark.parametrize("database", ["kept", "deleted", "ruined"])

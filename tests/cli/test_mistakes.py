@@ -86,6 +86,36 @@ def test_a_setting_is_wrong(sqlite_url, name, value):
     assert "hunter2" not in complaint
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("pass_phrase", "PASSPHRASE"),
+        ("password", "PASSPHRASE"),
+        ("database", "DATABASE_URL"),
+        ("backup_hour", "BACKUP_HOURS"),
+        ("keep_player_days", "KEEP_PLAYERS_DAYS"),
+    ],
+)
+def test_a_setting_is_misspelt(sqlite_url, tmp_path, typed, meant):
+    for command in (SERVE, ["check"], ["usage"], ["restore", SAMPLE]):
+        complaint = complaint_of(sqlite_url, *command, **{typed: "hunter2 hunter2"})
+        assert f"WATCH_{typed.upper()} is not a setting. The nearest is WATCH_{meant}." in complaint
+        assert "hunter2" not in complaint
+    assert not files_in(tmp_path)
+
+
+def test_an_empty_variable_or_one_for_the_tests_is_no_mistake(sqlite_url):
+    assert "Faults found: 0" in succeeds(filled(sqlite_url), "check", test_seed=7, colour="")
+
+
+@pytest.mark.parametrize(
+    "command", ["usage", "find a", "remove a", "block a", "new-key a", "rename a b", "public-group"]
+)
+def test_no_database_is_made_just_to_be_read(tmp_path, command):
+    assert "with its settings" in complaint_of(f"sqlite:///{tmp_path}/new/watch.db", *command.split())
+    assert not files_in(tmp_path)
+
+
 def run_script(file, script):
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(script)

@@ -135,8 +135,8 @@ def test_a_long_body_gets_the_sites_own_refusal(client):
 
 
 def test_a_visitor_cannot_choose_their_own_address(site, client):
-    client.get("/whose-address", headers={"x-forwarded-for": "203.0.113.9"})
-    assert until(lambda: re.search(r"(\S+) GET /watch/whose-address", site.server.log.read_text()))[1] == "127.0.0.1"
+    client.get("/privacy", headers={"x-forwarded-for": "203.0.113.9"})
+    assert until(lambda: re.search(r"(\S+) GET /watch/privacy", site.server.log.read_text()))[1] == "127.0.0.1"
 
 
 def test_metrics_are_kept_from_the_public(site, client):

@@ -61,5 +61,6 @@ def test_matches_under_way_go_on(database_url, tmp_path):
 
     assert "Traceback" not in server.log.read_text()
     assert "Faults found: 0" in succeeds(database_url, "check")
-    [backup] = (tmp_path / "backups").iterdir()
+    [backup] = (tmp_path / "backups").glob("*.before-*")
+    assert "Faults found: 0" in succeeds(database_url, "check", backup)
     assert "restored" in succeeds(f"sqlite:///{tmp_path}/back.db", "restore", backup)

@@ -58,16 +58,25 @@ def test_the_download_does_not_show_the_board_that_an_opponent_is_laying(client)
 
 
 def test_the_privacy_page_follows_the_settings(sqlite_url, ready_engine):
-    with site(sqlite_url, ready_engine) as client:
+    with site(sqlite_url, ready_engine, backup_hours=0) as client:
         assert 'href="/privacy"' in client.get("/").text
         usual = text_of(client.get("/privacy"))
     days = {"keep_invites_days": 1, "keep_matches_days": 30, "keep_players_days": 365}
     with site(
-        sqlite_url, ready_engine, **days, backup_hours=6, passphrase="purple tiles", contact="<b>Li</b>"
+        sqlite_url, ready_engine, **days, backup_hours=168, passphrase="purple tiles", contact="<b>Li</b>"
     ) as client:
         chosen, spanish = (text_of(client.get("/privacy", headers={"accept-language": each})) for each in ("en", "es"))
-    for words in ("no time limit", "Anyone can visit", "only before an upgrade", "No contact"):
+    for words in ("no time limit", "Anyone can visit", "only before an upgrade", "up to 30 days", "No contact"):
         assert (words in usual, words in chosen) == (True, False)
-    for words in ("after 1 day.", "after 30 days", "365 days", "every 6 hours", "latest 7", "is private", "<b>Li</b>"):
+    for words in (
+        "after 1 day.",
+        "after 30 days",
+        "365 days",
+        "every 168 hours",
+        "up to 50 days",
+        "latest 7",
+        "is private",
+        "<b>Li</b>",
+    ):
         assert (words in usual, words in chosen) == (False, True)
     assert ("no log of requests" in chosen, "al cabo de 30 días" in spanish, "purple" in chosen) == (True, True, False)

@@ -1,6 +1,7 @@
 """Running uvicorn: one process, or several on one socket."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
@@ -8,50 +9,88 @@ import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from ipaddress import ip_address
 from logging.config import dictConfig
 from types import FrameType
-from typing import Any, cast
+from typing import cast
 
 import uvicorn
 
 from app.cli.environment import read_settings
+from app.cli.hosting.announcing import announcement
 from app.cli.hosting.door import Door
-from app.cli.hosting.network import allow_many_connections, event_loop, lan_address, listen, local_url, url_of
+from app.cli.hosting.logs import LOGGING
+from app.cli.hosting.network import allow_many_connections, event_loop, lan_address, listen, url_of
 from app.cli.hosting.protocol import KEEP_ALIVE_SECONDS, BoundedHttp, LeanWebSocket
 from app.cli.hosting.proxies import Proxies
 from app.cli.hosting.workers import supervise
+from app.operating.backups import Backups
+from app.settings import Settings
+from app.storage.backup import copies
 from app.storage.database import Database
+from app.storage.errors import DatabaseProblem
 from app.storage.migrate import migrate
 from app.storage.opening import open_database
+from app.storage.problems import explained
 from app.web.application import Application
 
-_LOGGING: dict[str, Any] = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"watch": {"level": "INFO"}},
-}
+log = logging.getLogger("watch")
 
 
-def run(host: str, port: int, workers: int) -> None:
+def run(host: str, port: int, workers: int, lan: bool) -> None:
     settings = read_settings()
     database = open_database(settings.database_url)
     listener = listen(host, port)
-    try:
-        if kept := migrate(database, settings.backup_folder):
-            print(f"The database has been upgraded. A backup from before is in {kept}")
-    finally:
-        database.close()
-    _announce(listener, settings.public_url, database.name)
+    with closing(database):
+        _prepare(database, settings)
+    host, port = listener.getsockname()[:2]
+    if lan and not settings.public_url and not settings.lan_url:
+        _offer_lan_address(host, port)
+    print(*announcement(host, port, read_settings(), database), sep="\n", flush=True)
+    dictConfig(LOGGING)
+    _stop_cleanly_on_signals()
     if workers == 1:
         _serve(listener, workers, lambda _: None)
-        return
-    dictConfig(_LOGGING)
+    else:
+        with closing(open_database(settings.database_url)) as database:
+            blocked = partial(_writes_are_blocked, database)
+            supervise(partial(_serve, listener, workers), workers, settings.metrics, blocked)
+    listener.close()
+    _back_up_at_the_end(settings)
+
+
+def _prepare(database: Database, settings: Settings) -> None:
+    if kept := migrate(database, settings.backup_folder):
+        print(f"The database has been upgraded. For {copies.KEPT_DAYS} days, a backup from before is in {kept}")
+    with explained(f"Cannot open the database {database.name}"):
+        copies.make_private(database, settings.backup_folder)
+        database.scrub(at_rest=not database.in_use())
+
+
+def _offer_lan_address(host: str, port: int) -> None:
+    """Only when asked to: in a container, the address of its own adapter leads nowhere from outside."""
+    if address := lan_address(host):
+        os.environ["WATCH_LAN_URL"] = url_of(address, port)  # which is how the workers learn it
+    else:
+        print("This machine has no address on a local network.")
+
+
+def _stop_cleanly_on_signals() -> None:
+    """uvicorn raises its signal again once it has stopped, which must not end the process before the last backup.
+
+    Closing the terminal counts as a stop, except under `nohup`.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
+def _back_up_at_the_end(settings: Settings) -> None:
     with closing(open_database(settings.database_url)) as database:
-        supervise(partial(_serve, listener, workers), workers, settings.metrics, partial(_writes_are_blocked, database))
+        try:
+            if file := Backups(database, settings).make_at_stop():
+                log.info("The database is backed up in %s", file)
+        except DatabaseProblem as problem:
+            log.error("The backup at the stop failed. %s", problem)
 
 
 def _writes_are_blocked(database: Database) -> bool:
@@ -74,7 +113,7 @@ def _serve(listener: socket.socket, workers: int, show: Callable[[uvicorn.Server
         http=cast(type[BoundedHttp], partial(BoundedHttp, door)),
         ws=cast(type[LeanWebSocket], partial(LeanWebSocket, door)),
         lifespan="on",
-        log_config=_LOGGING,
+        log_config=LOGGING,
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
@@ -86,23 +125,6 @@ def _serve(listener: socket.socket, workers: int, show: Callable[[uvicorn.Server
     show(server := uvicorn.Server(config))
     with suppress(KeyboardInterrupt):
         server.run([listener])
-
-
-def _announce(listener: socket.socket, public_url: str | None, database: str) -> None:
-    host, port = listener.getsockname()[:2]
-    everywhere, lan = ip_address(host).is_unspecified, lan_address(host)
-    print(f"Watch is at {local_url(host, port)}")
-    if public_url:
-        print(f"Its public address is {public_url}")
-    elif lan:
-        os.environ.setdefault("WATCH_LAN_URL", url_of(lan, port))  # which is how the workers learn it
-        print(f"On the local network it is at {os.environ['WATCH_LAN_URL']}")
-    elif everywhere:
-        print("This machine has no address on a local network.")
-    else:
-        print("Only this machine can reach it. For phones on the same network, add --lan (make run LAN=1).")
-    print(f"Matches are kept in {database}")
-    sys.stdout.flush()
 
 
 def application() -> Application:

@@ -50,10 +50,12 @@ def change(work: Callable[[UseCases], Awaitable[T]]) -> T:
     async def run() -> T:
         settings, engine = read_settings(), Engine()
         engine.stop()  # whatever needs the solver is left to the servers
-        async with running(open_database(settings.database_url), engine, settings, serving=False) as uses:
+        database = open_database(settings.database_url)
+        async with running(database, engine, settings, serving=False) as uses:
             result = await work(uses)
             await asyncio.sleep(_NOTICES_LEAVE_SECONDS)
-            return result
+        database.scrub(at_rest=not database.in_use())
+        return result
 
     try:
         return asyncio.run(run())

@@ -54,7 +54,7 @@ def usage() -> None:
         size = queries.size_in_bytes(session)
     with opened() as database:
         backups = Backups(database, read_settings())
-        made = list(backups.made())
+        made = backups.made()
         say(f"Database: {size / 1e6:,.1f} MB, at {database.name}", f"Scheduled backups: {len(made)}")
         if made:
-            say(f"  latest: {backups.folder / made[-1]}")
+            say(f"  latest: {backups.folder / made[-1].name}")

@@ -1,5 +1,7 @@
 """Backing up, restoring and copying. A backup of either kind of database is one SQLite file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +19,9 @@ def require_data(database: Database) -> str:
     with explained(f"Cannot open the database {database.name}"):
         revision = database.revision()
     if revision is None:
-        raise DatabaseProblem(f"There is no Watch database at {database.name}.")
+        raise DatabaseProblem(
+            f"There is no Watch database at {database.name}. Run this as the server's user, with its settings."
+        )
     return revision
 
 
@@ -38,27 +42,31 @@ def back_up(database: Database, file: Path, overwrite: bool = False) -> None:
 def save(database: Database, file: Path, overwrite: bool) -> None:
     with scratch_beside(file) as scratch:
         database.save_to(scratch)
-        scratch.chmod(0o600)
+        sqlite_files.drop_kept_forms(scratch)
         publish(scratch, file, overwrite)
 
 
-def restore(database: Database, file: Path, overwrite: bool = False) -> Path | None:
-    """Returns where the SQLite file that was replaced is kept, if there was one."""
+def require_whole(file: Path) -> None:
     with explained(f"Cannot read the backup {file}"), sqlite_files.untouched(file) as backup:
         if schema.revision_of(backup, str(file)) is None:
             raise DatabaseProblem(f"{file} is empty, so it is not a backup.")
         if damage := list(sqlite_files.damage(backup)):
             raise DatabaseProblem(f"{file} is damaged: {damage[0]}")
+
+
+def restore(database: Database, file: Path, overwrite: bool = False, backup_folder: Path | None = None) -> Path | None:
+    """Exactly what the file holds. Returns where what was replaced is kept, if there was anything."""
+    require_whole(file)
     with explained(f"Cannot write to the database {database.name}"):
-        return database.replace_with(file, overwrite)
+        return database.replace_with(file, overwrite, backup_folder)
 
 
-def copy(source: Database, target: Database, overwrite: bool = False) -> Path | None:
-    """The source must be at rest, since moves made after the snapshot would be left behind."""
+@contextmanager
+def to_copy(source: Database) -> Iterator[Path]:
+    """A passing backup. The source must be at rest, since moves made after the snapshot would be left behind."""
     require_data(source)
     with explained(f"Cannot copy {source.name}"), TemporaryDirectory(prefix="watch-copy-") as folder:
         if source.in_use():
             raise InUse(source.name)
-        snapshot = Path(folder) / "snapshot"
-        source.save_to(snapshot)
-        return restore(target, snapshot, overwrite)
+        save(source, snapshot := Path(folder) / "snapshot", overwrite=False)
+        yield snapshot

@@ -8,13 +8,17 @@ from typing import cast
 from sqlalchemy import URL, Connection, MetaData, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from app.storage import schema
+from app.settings import data_folder
+from app.storage import private_files, schema
+from app.storage.backup.snapshots import save
 from app.storage.backup.transfer import transfer
+from app.storage.backup.whole_files import timestamped
 from app.storage.database import LOCK_WAIT_SECONDS, LONGEST_WAIT_SECONDS, PLAY_WAIT_SECONDS, READERS, Database
 from app.storage.errors import DatabaseProblem, InUse, NotEmpty
 from app.storage.notices import Notice, Notices
 from app.storage.postgres.connections import Link, connect
 from app.storage.postgres.notices import IN_USE_LOCK, ListenNotify
+from app.storage.problems import explained
 from app.storage.sqlite import files as sqlite_files
 
 _SCHEMA_LOCK = 0x5741544348  # "WATCH"
@@ -38,6 +42,7 @@ _END_FROZEN_WRITERS = """
 class PostgreSQL(Database):
     def __init__(self, url: URL) -> None:
         self.name = url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+        self.home = data_folder()
         options = {**_NOTICE_A_DEAD_LINK, **url.query, "client_encoding": "utf8"}
         url = url.set(drivername="postgresql+psycopg", query=options)
         self.reader = create_engine(
@@ -108,7 +113,8 @@ class PostgreSQL(Database):
             _take_any_time(source)
             transfer(source, target, self.name)
 
-    def replace_with(self, file: Path, overwrite: bool) -> None:
+    def replace_with(self, file: Path, overwrite: bool, backup_folder: Path | None) -> Path | None:
+        kept = None
         with sqlite_files.untouched(file) as source, self.changing_schema() as target:
             if not _keep_servers_out(target):
                 raise InUse(self.name)
@@ -119,9 +125,18 @@ class PostgreSQL(Database):
                 tables.reflect(target)
                 if others := set(tables.tables) - schema.tables_at(revision):
                     raise DatabaseProblem(f"{self.name} also holds the table {min(others)}, which is not Watch's.")
+                kept = self._keep_a_copy(backup_folder or self.home)
                 tables.drop_all(target)
             transfer(source, target, str(file))
             target.exec_driver_sql("ANALYZE")
+        return kept
+
+    def _keep_a_copy(self, folder: Path) -> Path:
+        file = timestamped(folder / f"{self.stem}.replaced")
+        with explained(f"Nothing is replaced, because a copy of {self.name} cannot be kept in {folder}"):
+            private_files.make_folder(folder)
+            save(self, file, overwrite=False)
+        return file
 
 
 def _begin(connection: Connection) -> None:

@@ -3,12 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection, NullPool, create_engine, inspect
+from sqlalchemy.exc import DBAPIError
 
+from app.storage import private_files, schema
 from app.storage.backup.whole_files import timestamped
 from app.storage.errors import DatabaseProblem, InUse
 
@@ -66,14 +68,40 @@ def orphans(connection: Connection) -> Iterator[str]:
         yield f"rows of {table} refer to a missing {parent}"
 
 
+def drop_kept_forms(file: Path) -> None:
+    """From a copy: what people typed into forms is kept for minutes only. Rebuilding the file leaves no trace."""
+    with scratch(file) as connection:
+        held = (
+            inspect(connection).has_table("kept_form") and connection.exec_driver_sql("DELETE FROM kept_form").rowcount
+        )
+    if held:
+        _rebuild(file)
+
+
+def _rebuild(file: Path) -> None:
+    with scratch(file) as connection:
+        connection.exec_driver_sql("VACUUM")
+
+
 def set_aside(file: Path) -> Path | None:
     """Rename a database and its WAL, so that neither mixes with what takes the name. Returns the new name."""
     if file.exists():
         _fold_in_wal(file)
     kept, parts = timestamped(file.with_name(f"{file.name}.replaced")), [file] if file.exists() else []
     for part in parts + companions(file):
+        private_files.restrict(part)
         part.rename(kept.with_name(kept.name + part.name.removeprefix(file.name)))
     return kept if parts else None
+
+
+def scrub_if_whole(file: Path) -> None:
+    """A damaged file stays as it is, since every byte of it may help a rescue. So does another program's."""
+    with suppress(DBAPIError, DatabaseProblem, UnicodeError):
+        with untouched(file) as connection:
+            whole = schema.revision_of(connection, str(file)) and not list(damage(connection))
+        if whole:
+            drop_kept_forms(file)
+            _rebuild(file)
 
 
 def _fold_in_wal(file: Path) -> None:

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from app.storage import private_files
+
 if sys.platform == "win32":
     import msvcrt
 
@@ -41,7 +43,9 @@ class WriteLock:
     def held(self, wait_seconds: float) -> Iterator[None]:
         """The wait has an end, so that one frozen process gives the others a refusal to send, and not a hang."""
         if self._file is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            private_files.make_folder(self.path.parent.parent)
+            private_files.make_folder(self.path.parent)
+            private_files.make_file(self.path)
             self._file = self.path.open("ab")
         file, began = self._file, time.monotonic()
         while True:

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from app.storage.database import LONGEST_WAIT_SECONDS
 from app.storage.notices import Notice, Notices
+from app.storage.private_files import FILE_MODE
 
 _LOOPBACK = "127.0.0.1"
 _ROLL_CALL = ""  # the packet that says that a server has come or gone
@@ -22,7 +23,7 @@ _ROLL_CALL = ""  # the packet that says that a server has come or gone
 
 def roll_call(folder: Path) -> AbstractContextManager[object]:
     """While this is held, no server can join."""
-    return FileLock(folder / "roll-call", timeout=LONGEST_WAIT_SECONDS)
+    return FileLock(folder / "roll-call", timeout=LONGEST_WAIT_SECONDS, mode=FILE_MODE)
 
 
 def running_servers(folder: Path) -> list[Path]:
@@ -30,7 +31,7 @@ def running_servers(folder: Path) -> list[Path]:
     alive = []
     for path in folder.glob("server-*"):
         try:
-            with FileLock(path, timeout=0):
+            with FileLock(path, timeout=0, mode=FILE_MODE):
                 pass
         except Timeout:
             alive.append(path)
@@ -52,7 +53,7 @@ class LoopbackNotices(Notices, asyncio.DatagramProtocol):
         )
         self._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
         self._file = self._folder / f"server-{self._transport.get_extra_info('sockname')[1]}-{self._key}"
-        self._alive = FileLock(self._file, thread_local=False)
+        self._alive = FileLock(self._file, mode=FILE_MODE, thread_local=False)
         with roll_call(self._folder):  # or a server that starts with us could sweep our file away
             self._alive.acquire()
             running_servers(self._folder)

@@ -75,9 +75,11 @@ class Monitoring:
         await self._app(scope, receive, send_and_record)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        route = getattr(scope.get("route"), "path", None)
         if self._access_log:
-            # No query, header or body is logged, and no path holds a token.
-            client, path = (scope.get("client") or "-")[0], quote(scope["path"][:200], errors="replace")
-            log.info("%s %s %s %d %.1fms", quote(client, ":"), scope.get("method", "WS"), path, status, seconds * 1000)
+            # Only the route's pattern: an id in a path opens its match or group, even in one that leads nowhere.
+            client, method = quote((scope.get("client") or "-")[0], ":"), scope.get("method", "WS")
+            pattern = scope.get("root_path", "") + route if route else "other"
+            log.info("%s %s %s %d %.1fms", client, method, pattern, status, seconds * 1000)
         if self._metrics:
-            self._metrics.count(getattr(scope.get("route"), "path", "other"), status, seconds)
+            self._metrics.count(route or "other", status, seconds)

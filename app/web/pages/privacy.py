@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from app.operating.backups import longest_days
 from app.players.kept_forms import KEPT_MINUTES
 from app.web.http import answers
 from app.web.http.own_data import own_data_file
@@ -24,6 +25,7 @@ async def privacy(visit: Visitor) -> Response:
         private=settings.passphrase is not None,
         own_push_services=settings.push_origins.replace(",", ", "),
         kept_minutes=KEPT_MINUTES,
+        backup_days=longest_days(settings),
         **settings.model_dump(include=_SAID),
     )
 

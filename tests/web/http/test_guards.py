@@ -257,8 +257,10 @@ def test_the_log_has_one_line_a_request_and_no_secret(server, client):
     client.get(f"/m/{ana.id}", params={"token": ana.token})
     client.post(f"{ana.path}/actions", content="{", headers=ana.headers)
     client.get("/two%0Alines")
-    log = until(lambda: "two%0Alines 303" in (text := server.log.read_text()) and text)
+    log = until(lambda: "GET other 303" in (text := server.log.read_text()) and text)
     assert log.count(f" {client.headers['x-forwarded-for']} ") == 8
+    assert "GET /m/{match_id} 200" in log
+    assert ana.id not in log
     assert ana.token not in log
     assert secret not in log
 

@@ -224,7 +224,7 @@ def test_the_lobby_pairs_anyone_and_rates_the_match(client):
     assert refused(orange.send("offer_takeback"), 409) == "no_takebacks"
     asked = {"layout": made["rounds"][0]["layout"]}
     assert refused(client.get("/api/v1/analysis", params=asked, headers=pink.headers), 409) == "in_play"
-    assert client.get("/api/v1/analysis", params=asked, headers=cleo.headers).status_code == 200
+    assert refused(client.get("/api/v1/analysis", params=asked, headers=cleo.headers), 409) == "in_play"
     orange.act("resign_match")
     assert client.get("/api/v1/analysis", params=asked, headers=pink.headers).status_code == 200
     assert [group.ratings()[each] for each in group.ids] == [1662, 1338, 1500]

@@ -63,6 +63,9 @@ def test_every_page_route_answers_a_post_with_a_redirect(client, browser):
                 data={"a": "b"},
                 follow_redirects=False,
             )
+            if path.removeprefix("/g/{group_id}/") in ("add", "names", "cards"):  # a class list is never kept
+                assert answer.status_code in (401, 404), path
+                continue
             assert answer.status_code == 303, path
             assert me.get(answer.headers["location"]).status_code not in (405, 500), path
 

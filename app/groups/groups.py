@@ -12,13 +12,14 @@ from app.groups.tidying import Tidying
 from app.groups.tournaments import progress
 from app.live.hub import Hub
 from app.live.topics import player_topic
+from app.matches.cache import no_such_match
 from app.players.device import Device, digest, enrol
 from app.players.player import Player, locked
 from app.rules import phrase
-from app.storage.queries import groups, members, players
+from app.storage.queries import groups, matches, members, players
 from app.storage.store import Store
 from app.storage.tables import GroupRow, MemberRow
-from app.system import new_id
+from app.system import is_id, new_id
 from app.text.name_rules import clean_name, clean_title
 from app.text.refusals import Conflict, NotFound, WrongGuess
 
@@ -125,19 +126,39 @@ class Groups:
         self._rooms.tell(group_id)
 
     async def archive(self, group_id: str, leader: Player, archived: bool = True) -> None:
-        """Nothing more is played in it. What is under way is stopped, and counts for nobody."""
+        """Its tournaments and their matches are paused until it is brought back. The lobby's matches are stopped."""
+        now_ms = await self._tidying.now()
 
         def write(session: Session) -> None:
-            access.led(session, group_id, leader, even_archived=True).archived = archived
-            if archived:
-                progress.close_all(session, group_id)
+            group = access.led(session, group_id, leader, even_archived=True)
+            if group.archived != archived:
+                group.archived = archived
+                progress.pause_all(session, group_id, archived, now_ms)
 
         await self._store.write(write)
         await self._tidying.tidy(group_id)
 
+    async def end_match(self, group_id: str, leader: Player, match_id: str) -> None:
+        """It counts for nobody. One that has ended already stays as it is."""
+
+        def read(session: Session) -> None:
+            access.led(session, group_id, leader, lock=False)
+            match = matches.find(session, match_id) if is_id(match_id) else None
+            if match is None or match.group_id != group_id:
+                raise no_such_match()
+
+        await self._store.read(read)
+        await self._tidying.stop(match_id)
+
     async def delete(self, group_id: str, leader: Player) -> None:
         """Its members keep their matches and their keys."""
-        await self.archive(group_id, leader)
+
+        def close(session: Session) -> None:
+            access.led(session, group_id, leader, even_archived=True).archived = True
+            progress.close_all(session, group_id)
+
+        await self._store.write(close)
+        await self._tidying.tidy(group_id)
 
         def write(session: Session) -> None:
             access.led(session, group_id, leader, even_archived=True)

@@ -9,12 +9,14 @@ from app.groups.ratings import ledger
 from app.groups.rooms import Rooms
 from app.groups.tournaments import progress
 from app.groups.tournaments.model.results import Result
+from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.state import MatchState, Status
+from app.matches.model.state import MatchState, Ruling
 from app.matches.seating import name_seat
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat, phrase
-from app.storage.queries import groups, matches, members, tournaments
+from app.storage.queries import groups, matches, members, results, tournaments
+from app.storage.tables import PairingRow
 from app.text.refusals import Conflict
 
 
@@ -29,8 +31,12 @@ class Referee:
 
     def _committed(self, change: Pending, match: SeatedMatch) -> None:
         if group_id := match.terms.group:
-            began_or_ended = change.new or change.match.state.status is not match.state.status
+            began_or_ended = change.new or _news(change.match.state) != _news(match.state)
             self._rooms.tell(group_id, only_a_move=not began_or_ended)
+
+
+def _news(state: MatchState) -> object:
+    return state.status, state.result, state.paused
 
 
 def _add_writes(change: Pending) -> None:
@@ -40,20 +46,23 @@ def _add_writes(change: Pending) -> None:
     if change.new or after.joined != before.joined:
         players = (change.match.owners[Seat.ORANGE] or "", change.match.owners[Seat.PINK] or change.match.invited or "")
         change.locks_group = group_id
-        change.also(_admit, group_id, change.match.id, players, begins=after.joined)
+        change.also(_admit, group_id, change.match.id, players, after.joined, after.terms.tournament is not None)
         for seat, player_id in zip(Seat, players, strict=True):
             name_seat(change, seat, partial(members.name_of, group_id=group_id, player_id=player_id))
-    if before.playing and not after.open:
+    if before.joined and not after.open and after.version != before.version:
         change.locks_group = group_id
         change.also(_count, group_id, change.match.id, after)
 
 
-def _admit(session: Session, group_id: str, match_id: str, players: tuple[str, str], begins: bool) -> None:
+def _admit(
+    session: Session, group_id: str, match_id: str, players: tuple[str, str], begins: bool, paired: bool
+) -> None:
+    """A pairing gets its match even if a player has just left, so that it ends alike whenever they did."""
     group = groups.find(session, group_id, lock=True)
     both = [
         member for each in players if (member := members.find(session, group_id, each)) and Role(member.role) in INSIDE
     ]
-    if group is None or group.archived or len(both) < len(players):
+    if group is None or group.archived or (len(both) < len(players) and not paired):
         raise Conflict("not_a_member", phrase("A match in a group needs both players to be in it still."))
     if group.anonymous:
         groups.make_anonymous(session, group_id, match_id)
@@ -62,13 +71,27 @@ def _admit(session: Session, group_id: str, match_id: str, players: tuple[str, s
 
 
 def _count(session: Session, group_id: str, match_id: str, state: MatchState) -> None:
-    """A pairing that was ruled on in this very commit has its result already."""
-    group, match = groups.find(session, group_id, lock=True), matches.find(session, match_id)
-    if group is None or match is None or match.orange_id is None or match.pink_id is None:
+    """As it ends, and again whenever its result is corrected."""
+    group, match, result = groups.find(session, group_id, lock=True), matches.find(session, match_id), state.result
+    if group is None or match is None or match.orange_id is None or match.pink_id is None or result is None:
         return
-    result = Result(state.winner or Result.DRAW) if state.status is Status.FINISHED else Result.VOID
     if pairing := tournaments.pairing_of(session, match_id):
-        result = Result(pairing.result or result)
-        pairing.orange_points, pairing.pink_points = map(state.total, Seat)
-        progress.decide(session, pairing, result)
-    ledger.add(session, group, match_id, match.orange_id, match.pink_id, result)
+        points = state.total(Seat.ORANGE), state.total(Seat.PINK)
+        turn = state.ruling is Ruling.CORRECTED and (state.winner is None or state.winner != state.progress.winner)
+        pairing.orange_points, pairing.pink_points = progress.turned(points, result) if turn else points
+        pairing.ruled = state.ruling is not None or state.forfeit is Forfeit.LEADER
+        progress.decide(session, pairing, result, walkover=_is_walkover(session, pairing, state))
+    rated = result if state.both_moved else Result.VOID
+    if results.find(session, match_id):
+        ledger.correct(session, match_id, rated)
+    else:
+        ledger.add(session, group, match_id, match.orange_id, match.pink_id, rated)
+
+
+def _is_walkover(session: Session, pairing: PairingRow, state: MatchState) -> bool:
+    """Someone who is forgotten or blocked is withdrawn, and then resigns. Before any play, that is one too."""
+    if state.ruling or state.both_moved or state.resigned is None:
+        return state.ruling is Ruling.WALKOVER
+    loser = pairing.orange_id if state.resigned is Seat.ORANGE else pairing.pink_id
+    entrant = tournaments.entrant(session, pairing.tournament_id, loser or "")
+    return entrant is not None and entrant.withdrawn is not None

@@ -6,9 +6,9 @@ share one reading. Who is here is stored, so every server knows it.
 
 import asyncio
 import itertools
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable
-from contextlib import AbstractContextManager, suppress
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -16,7 +16,7 @@ from cachetools import TTLCache
 from sqlmodel import Session
 
 from app.background import Background
-from app.groups.access import Role, no_such_group, require_unblocked
+from app.groups.access import INSIDE, Role, no_such_group, require_unblocked
 from app.groups.room import HERE_MS, Board, Room, read_room
 from app.live.hub import Hub, News
 from app.live.topics import Topic, TopicKind, match_topic
@@ -46,6 +46,7 @@ class Rooms:
         self._readings: TTLCache[tuple[str, bool], dict[Hashable, asyncio.Future[Any]]] = TTLCache(
             200, ROLL_CALL_SECONDS
         )
+        self._following_inboxes = Counter[str]()
         hub.subscribe(TopicKind.GROUP, self._heard)
 
     def tell(self, group_id: str, *, only_a_move: bool = False) -> None:
@@ -85,11 +86,31 @@ class Rooms:
     async def arrive(self, group_id: str, viewer: Player | None) -> Role | None:
         """Refuse an outsider, and show a member as here without waiting for the roll call."""
         member = await self._store.read(_admit, group_id, viewer)
-        if member and wall_ms() - member.here_ms > HERE_MS:
-            with suppress(Unavailable):  # the group can still be looked at
-                await self._note({group_id: {member.player_id}})
-                self.tell(group_id)
+        if member:
+            await self._greet(member)
         return Role(member.role) if member else None
+
+    async def arrive_everywhere(self, player: Player) -> None:
+        """For a program that asks for its inbox, and so will hear of a pairing in any of its groups."""
+        for member in await self._store.read(_memberships, [player.id]):
+            await self._greet(member)
+
+    @contextmanager
+    def staying_everywhere(self, player: Player) -> Iterator[None]:
+        """The same, for as long as it follows its inbox."""
+        self._following_inboxes[player.id] += 1
+        try:
+            yield
+        finally:
+            self._following_inboxes -= Counter([player.id])
+
+    async def _greet(self, member: MemberRow) -> None:
+        since_ms = wall_ms() - member.here_ms
+        if since_ms > ROLL_CALL_SECONDS * 1000:
+            with suppress(Unavailable):  # what they asked for can still be read
+                await self._note({member.group_id: {member.player_id}})
+                if since_ms >= HERE_MS:
+                    self.tell(member.group_id)
 
     async def call_the_roll(self) -> None:
         here = defaultdict[str, set[str]](set)
@@ -102,6 +123,9 @@ class Rooms:
             if channel := self._hub.channel(topic):
                 here[group_id].update(each.player_id for each in channel.watchers if each.player_id and not each.hidden)
         try:
+            if following := list(self._following_inboxes):
+                for member in await self._store.read(_memberships, following):
+                    here[member.group_id].add(member.player_id)
             await self._note(here)
         finally:
             for topic in watched:
@@ -128,6 +152,11 @@ class Rooms:
         if channel := self._hub.channel(topic):
             await asyncio.sleep(_PAUSE_SECONDS + _PAUSE_FOR_EACH * len(channel.watchers))
             channel.wake()
+
+
+def _memberships(session: Session, player_ids: Collection[str]) -> list[MemberRow]:
+    joined = (each for player_id in player_ids for each in groups.of_player(session, player_id))
+    return [member for group, member in joined if member.role in INSIDE and not group.archived]
 
 
 def _admit(session: Session, group_id: str, viewer: Player | None) -> MemberRow | None:

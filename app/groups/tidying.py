@@ -1,4 +1,4 @@
-"""After a member has gone or a group is archived: ending the matches that can no longer go on."""
+"""Ending a group's matches from outside: when a member has gone, the group is archived, or someone says so."""
 
 from contextlib import suppress
 from functools import partial
@@ -16,12 +16,14 @@ class Tidying:
         self._writer, self._rooms, self._director = writer, rooms, director
 
     async def tidy(self, group_id: str, gone: str | None = None) -> None:
-        """Whoever has gone loses their matches in it. In an archived group they are all stopped."""
+        """Whoever has gone loses their matches in it. In an archived group, the lobby's are all stopped."""
         self._rooms.tell(group_id)
         with suppress(NotFound):
             room = await self._rooms.read_for_all(group_id)
             for tournament in room.tournaments:
-                if tournament.due_ms is not None:
+                if gone:
+                    await self._director.after_leaving(tournament.id, [gone])
+                elif tournament.due_ms is not None:
                     await self._director.tend(tournament.id)
             for board in room.boards if room.group.archived else room.boards_of(gone):
                 if board.tournament is None:
@@ -31,11 +33,15 @@ class Tidying:
         """End one match, so that it counts for nobody."""
         await self._writer.change(match_id, partial(_end, gone=None))
 
+    async def now(self) -> int:
+        """The time that arenas run on."""
+        return await self._director.now()
+
 
 async def _end(change: Pending, gone: str | None) -> None:
     loser = change.match.seat_of(gone)
     if change.state.playing and loser:
-        change.add(Kind.FORFEIT, loser, Forfeit.LEADER.value)
+        change.add(Kind.WALKOVER, loser, Forfeit.LEADER.value)
     elif change.state.playing:
         change.add(Kind.STOP)
     elif change.state.open:

@@ -11,7 +11,7 @@ from app.storage.queries import acquaintances, matches
 def keep_acquaintances(change: Pending) -> None:
     before, after = change.match.state, change.state
     begins = after.joined and (change.new or not before.joined)
-    if (begins or before.open != after.open) and all(change.match.owners.values()):
+    if (begins or before.result != after.result) and all(change.match.owners.values()):
         change.also(_write, change, begins)
 
 

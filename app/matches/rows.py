@@ -106,6 +106,7 @@ def append_of(change: Change) -> Append:
         summary_of(change.state),
         scores=scores_of(match_id, change.state)[scored:] if scores > scored else [],
         scores_kept=scores if scores < scored else None,
+        corrected=not before.open and not change.state.open and before.result != change.state.result,
     )
 
 
@@ -116,6 +117,7 @@ def summary_of(state: MatchState) -> Values:
         "status": state.status.value,
         "to_act": _value(state.to_act),
         "winner": _value(state.winner),
+        "ruling": state.ruling.value if state.ruling else None,
         "orange_total": state.total(Seat.ORANGE),
         "pink_total": state.total(Seat.PINK),
         "due_ms": state.due_ms,

@@ -15,3 +15,5 @@ class Record:
     orange: str | None = None
     pink: str | None = None
     played_on: date | None = None
+    note: str | None = None
+    """A remark for whoever reads the text. It is written, and not read back."""

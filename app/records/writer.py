@@ -17,6 +17,8 @@ def write_record(record: Record) -> str:
     header.append(f"Rounds: {match.length}")
     if match.resigned:
         header.append(f"Resigned: {match.resigned}")
+    if record.note:
+        header.append(f"Note: {_on_one_line(record.note)}")
     # A round that has not begun is implied by the one before. Round 1 is always there, to say who starts.
     rounds = [
         _round(number, played)

@@ -37,6 +37,8 @@ class Append:
     scores: list[Values] = field(default_factory=list)
     scores_kept: int | None = None
     """After a takeback that reopens a round: how many scores still stand."""
+    corrected: bool = False
+    """Whether a match that had ended gets another result."""
     open: bool | None = None
     """If the match has just ended or been reopened: whether it is open now."""
     new_row: Values | None = None
@@ -62,11 +64,13 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
                     write(session)
                     session.flush()
     connection.execute(_SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
-    if seats := [{"of_match": append.match_id, "open": append.open} for append in appends if append.open is not None]:
-        connection.execute(_MARK_SEATS, seats)
+    # A correction marks its seats too, which makes it wait for anyone who is adding them up.
+    if marked := [append for append in appends if append.open is not None or append.corrected]:
+        connection.execute(_MARK_SEATS, [{"of_match": each.match_id, "open": bool(each.open)} for each in marked])
     for append in appends:
         if append.scores_kept is not None:
             scores.void_after(connection, append.match_id, append.scores_kept)
+        if append.scores_kept is not None or append.corrected:
             totals.drop_if_counted(connection, append.match_id)
     scores.add(connection, [score for append in appends for score in append.scores])
 

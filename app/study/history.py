@@ -9,7 +9,7 @@ from app.engine.rivals import Rival
 from app.matches.cache import MatchCache
 from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch, own_name, shown_name
-from app.matches.model.state import Status
+from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.rows import terms_of
 from app.players.player import Player
@@ -53,6 +53,8 @@ class Summary:
     winner: Seat | None
     resigned: Seat | None
     forfeit: Forfeit | None
+    ruling: Ruling | None
+    paused: bool
     challenge: bool
     mine: bool
     """Whether the player owns the seat, and so the result."""
@@ -79,6 +81,8 @@ class Summary:
             winner=Seat(row.winner) if row.winner else None,
             resigned=Seat(resigned) if resigned else None,
             forfeit=Forfeit(forfeit) if forfeit else None,
+            ruling=Ruling(row.ruling) if row.ruling else None,
+            paused=status is Status.PLAYING and row.to_act is None,
             challenge=row.invited_id is not None,
             mine=held.player_id == (row.orange_id if seat is Seat.ORANGE else row.pink_id),
             my_turn=row.to_act == seat or (terms.on_one_device and status is Status.PLAYING),

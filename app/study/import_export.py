@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator
 from app.effort import Metered, give_way
 from app.matches.model.change import Change
 from app.matches.model.log import Kind
+from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.state import Status
+from app.matches.model.state import MatchState, Ruling, Status
 from app.matches.model.terms import terms_of_record
 from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter
@@ -18,6 +19,12 @@ from app.rules import Ending, Match, Seat, square_name
 from app.study.history import Filters, History
 from app.study.zips import GrowingZip, files_in, is_zip, read_file
 from app.system import moment
+
+_RULINGS = {
+    Ruling.SET: "The leader of the group decided this match",
+    Ruling.CORRECTED: "The leader of the group corrected this match",
+    Ruling.WALKOVER: "This match was a walkover",
+}
 
 
 class ImportExport:
@@ -81,7 +88,15 @@ def _log(change: Change, recorded: Match) -> None:
 
 def record_of(match: SeatedMatch) -> str:
     orange, pink = (match.names[seat] if match.terms.imported else str(match.name(seat)) for seat in Seat)
-    return write_record(Record(match.state.progress, orange, pink, match.played_on))
+    return write_record(Record(match.state.progress, orange, pink, match.played_on, _ruling_of(match.state)))
+
+
+def _ruling_of(state: MatchState) -> str | None:
+    """The format has only the rounds, so a result that they do not give goes in a note."""
+    if state.ruling is None:
+        return None
+    level = "It is a draw" if state.result is Result.DRAW else "It counts for nobody"
+    return f"{_RULINGS[state.ruling]}. {f'It goes to {state.winner}' if state.winner else level}."
 
 
 def file_name(match: SeatedMatch) -> str:

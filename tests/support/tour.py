@@ -246,11 +246,13 @@ def _in_a_group(person, client):
     yield "group-cards"
     person.page.once("dialog", lambda leaving: leaving.accept())
     yield from _stop(person, "tournament-waiting", f"/t/{cup.id}")
+    yield from _stop(person, "tournament-settings", f"/t/{cup.id}/settings")
     cup.play_stage()
     first, *others = cup.start()["pairings"]
     play_out(cup.seat(first, "orange"), cup.seat(first, "pink"), rounds=1)
     for page in ("", "/players", "/stages/2/2", "/end"):
         yield from _stop(person, "tournament" + "-".join(page.split("/")[:2]), f"/t/{cup.id}{page}")
+    yield from _stop(person, "group-matches", f"{home}/matches")
     yield from _stop(person, "projector-boards", f"{home}/projector")
     _as(person, cup.seat(first, "pink"), f"/m/{first['match']}/together")
     yield "together"

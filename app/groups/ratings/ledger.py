@@ -1,4 +1,7 @@
-"""A group's results in order, and the ratings and tallies that follow. These run with the group's row locked."""
+"""A group's results in order, and the ratings and tallies that follow. These run with the group's row locked.
+
+A match in which either player never moved is void here, whoever won it.
+"""
 
 import json
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""What a tournament does unasked: it opens boards, ends those that cannot go on, and pairs an arena.
+"""What a tournament does unasked: it opens boards, pauses them, ends those that cannot go on, and pairs an arena.
 
 Use cases only store what was decided. `tend` then does whatever the stored state calls for, a step at a time, and
 each step can be repeated. So any server can carry on after a crash.
@@ -6,6 +6,8 @@ each step can be repeated. So any server can carry on after a crash.
 
 import asyncio
 import time
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from weakref import WeakValueDictionary
@@ -17,25 +19,26 @@ from app.groups.rooms import Rooms
 from app.groups.tournaments import progress
 from app.groups.tournaments.model.results import Format, Result
 from app.groups.tournaments.pairer import SMALL_FIELD
-from app.groups.tournaments.progress import By, Closing, Status
+from app.groups.tournaments.progress import Closing, Status
 from app.groups.tournaments.rulings import Rulings
 from app.groups.tournaments.sheet import Paired, Sheet, locked, read_sheet
 from app.groups.tournaments.stages import needs_a_warning, next_stage, store_stage
 from app.matches.cache import MatchCache
 from app.matches.game_time import LONGEST_GAP_MS, GameTime
+from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.state import Ply
 from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.rules import Seat
-from app.rules.position import PLACEMENTS
 from app.storage.queries import tournaments
 from app.storage.store import Store
 from app.system import wall_ms
-from app.text.refusals import Conflict, Unidentified
+from app.text.refusals import Conflict, NotFound, Unidentified
 
 TICK_SECONDS = LONGEST_GAP_MS / 2000
+_SETTLED_MS = 3_600_000
+"""This long after a walkover, a tournament that is over keeps it, whoever leaves."""
 
 
 class _Opened(Exception):
@@ -70,14 +73,30 @@ class Director:
                     break
                 self._rooms.tell(sheet.row.group_id)
             if sheet.row.due_ms is not None and not _pairs_on(sheet):
-                await self._store.write(_rest, tournament_id, sheet.row.seq)
+                await self._store.write(_rest, sheet)
+
+    async def after_leaving(self, tournament_id: str, player_ids: Collection[str]) -> None:
+        """If both players of a pairing leave, neither wins it by having been the second to go."""
+        await self.tend(tournament_id)
+        sheet = await self._store.read(read_sheet, tournament_id)
+        for paired in filter(None, (_fresh_walkover(sheet, each) for each in player_ids)):
+            await self._rulings.undo_walkover(tournament_id, paired)
+            self._rooms.tell(sheet.row.group_id)
+
+    async def now(self) -> int:
+        """The time that arenas run on."""
+        return await self._time.now()
 
     def _committed(self, _: Pending, match: SeatedMatch) -> None:
         if match.terms.tournament and not match.state.open:
             self._tend_soon(match.terms.tournament)
 
     def _tend_soon(self, tournament_id: str) -> None:
-        self._background.start(("tend", tournament_id), partial(self.tend, tournament_id))
+        self._background.start(("tend", tournament_id), partial(self._tend_unless_deleted, tournament_id))
+
+    async def _tend_unless_deleted(self, tournament_id: str) -> None:
+        with suppress(NotFound):
+            await self.tend(tournament_id)
 
     async def _tick(self) -> None:
         due = await self._store.read(tournaments.due, wall_ms())
@@ -90,40 +109,42 @@ class Director:
         """Whether there was anything to do."""
         row, acted = sheet.row, False
         for paired in sheet.open:
-            if ruling := await self._ruling(sheet, paired):
-                await self._rulings.rule(row.id, paired, ruling[0], resigning=ruling[1])
-                acted = True
-            elif paired.match is None:
-                acted |= await self._open_board(sheet, paired)
+            acted |= await self._tend_pairing(sheet, paired)
         if acted:
             return True
         if _pairs_on(sheet) and (row.ends_ms or 0) <= await self._time.now():
-            await self._store.write(lambda session: progress.close(session, locked(session, row.id), Closing.PLAY_ON))
+            await self._store.write(_time_is_up, sheet)
             return True
         by_itself = row.automatic and sheet.between_stages and sheet.status is Status.RUNNING
         stage = await next_stage(sheet) if by_itself or _pairs_on(sheet) else None
         if stage is None or needs_a_warning(sheet, stage):
             return False
-        await self._store.write(store_stage, sheet, stage, 0)
+        await self._store.write(store_stage, sheet, stage)
         return True
 
-    async def _ruling(self, sheet: Sheet, paired: Paired) -> tuple[Result, bool] | None:
-        """How an open pairing must end, if it cannot go on, and whether its loser chose that."""
+    async def _tend_pairing(self, sheet: Sheet, paired: Paired) -> bool:
+        row = sheet.row
         orange, pink = (sheet.entrants[each or ""].withdrawn for each in (paired.orange, paired.pink))
-        closing = sheet.row.closing
-        if closing == Closing.VOID or (orange and pink):
-            return Result.VOID, False
-        if orange or pink:
-            return Result.PINK if orange else Result.ORANGE, (orange or pink) is By.SELF
-        if not closing:
-            return None
+        if paired.match is None and sheet.goes_on and await self._open_board(sheet, paired):
+            return True
+        if (by := orange or pink) and row.closing != Closing.VOID:
+            result = Result.VOID if orange and pink else Result.PINK if orange else Result.ORANGE
+            await self._rulings.walk_over(row.id, paired, result, by)
+        elif row.closing:
+            result = await self._by_points(paired) if row.closing == Closing.POINTS else Result.VOID
+            await self._rulings.rule(row.id, paired, result)
+        elif paired.match and paired.running == sheet.paused:
+            await self._writer.change(paired.match, partial(_pause, paused=sheet.paused))
+        else:
+            return False
+        return True
+
+    async def _by_points(self, paired: Paired) -> Result:
         state = (await self._cache.read(paired.match)).state if paired.match else None
-        if state is None or state.ply < Ply(0, PLACEMENTS):
-            return Result.VOID, False
-        if closing == Closing.PLAY_ON:
-            return None
+        if state is None or not (state.both_moved or len(state.rounds) > 1):
+            return Result.VOID
         lead = state.total(Seat.ORANGE) - state.total(Seat.PINK)
-        return Result.ORANGE if lead > 0 else Result.PINK if lead < 0 else Result.DRAW, False
+        return Result.ORANGE if lead > 0 else Result.PINK if lead < 0 else Result.DRAW
 
     async def _open_board(self, sheet: Sheet, paired: Paired) -> bool:
         began, orange, pink = time.monotonic(), Sitter(Player(paired.orange)), Sitter(Player(paired.pink or ""))
@@ -131,7 +152,7 @@ class Director:
         change.also(_claim, sheet.row.id, paired, change.match.id)
         try:
             await self._writer.commit(change)
-        except (_Opened, Conflict, Unidentified):  # or one of the two has just gone, which has marked it as changed
+        except (_Opened, Conflict, Unidentified):  # or a player is erased, or the group archived
             return False
         if len(sheet.entrants) > SMALL_FIELD:  # hundreds of boards must leave the writer to moves most of the time
             await asyncio.sleep(2 * (time.monotonic() - began))
@@ -139,7 +160,7 @@ class Director:
 
 
 def _pairs_on(sheet: Sheet) -> bool:
-    return sheet.format is Format.ARENA and sheet.status is Status.RUNNING and not sheet.row.closing
+    return sheet.format is Format.ARENA and sheet.status is Status.RUNNING and sheet.goes_on
 
 
 def _claim(session: Session, tournament_id: str, paired: Paired, match_id: str) -> None:
@@ -150,7 +171,31 @@ def _claim(session: Session, tournament_id: str, paired: Paired, match_id: str) 
     pairing.match_id = match_id
 
 
-def _rest(session: Session, tournament_id: str, seq: int) -> None:
-    tournament = locked(session, tournament_id)
-    if tournament.seq == seq and not tournaments.any_without_a_board(session, tournament_id):
+async def _pause(change: Pending, paused: bool) -> None:
+    if change.state.playing and change.state.paused != paused:
+        change.add(Kind.PAUSE if paused else Kind.RESUME)
+
+
+def _fresh_walkover(sheet: Sheet, player_id: str) -> Paired | None:
+    """One that the player won, if the tournament has not moved on for them since."""
+    paired = next((each for each in reversed(sheet.pairings) if each.has(player_id)), None)
+    if paired is None or not paired.walkover:
+        return None
+    won = paired.result is (Result.ORANGE if paired.orange == player_id else Result.PINK)
+    current = sheet.format is Format.ARENA or paired.stage == sheet.row.stage
+    settled = sheet.status is Status.FINISHED and wall_ms() - (paired.ended_ms or 0) > _SETTLED_MS
+    return paired if won and current and not settled else None
+
+
+def _time_is_up(session: Session, sheet: Sheet) -> None:
+    tournament = locked(session, sheet.row.id)
+    if tournament.ends_ms == sheet.row.ends_ms:  # or it has just been paused
+        progress.close(session, tournament, Closing.VOID)
+
+
+def _rest(session: Session, sheet: Sheet) -> None:
+    tournament = locked(session, sheet.row.id)
+    if tournament.seq == sheet.row.seq and (
+        sheet.paused or not tournaments.any_without_a_board(session, tournament.id)
+    ):
         tournament.due_ms = None

@@ -22,7 +22,6 @@ class Plan:
     stages: int | None = None
     minutes: int | None = None
     automatic: bool = False
-    here_only: bool = False
     rounds: int | None = None
     setup: Setup | None = None
     clock: TimeControl | None = None
@@ -47,7 +46,7 @@ class Plan:
             stages=self.stages,
             minutes=(self.minutes or DEFAULT_MINUTES) if self.format is Format.ARENA else None,
             automatic=self.automatic,
-            here_only=self.here_only,
+            here_only=self.format is Format.ARENA and not self.days_per_move,
             rounds=rounds,
             setup=setup.value,
             clock_seconds=self.clock.seconds if self.clock else None,

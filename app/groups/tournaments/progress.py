@@ -13,6 +13,8 @@ from app.system import wall_ms
 
 ORPHAN_MS = 3000
 """By now, the server that made a change would have done the work that follows from it."""
+_WALKOVER = ":walkover"
+"""It follows the stored result of a pairing that a player left."""
 
 
 class Status(StrEnum):
@@ -24,15 +26,11 @@ class Status(StrEnum):
 class By(StrEnum):
     SELF = "self"
     LEADER = "leader"
-    ABSENCE = "absence"
-    """A leader found that they were not there. They can come back by themselves."""
 
 
 class Closing(StrEnum):
     """What becomes of the matches under way, once nobody else is to be paired."""
 
-    PLAY_ON = "play_on"
-    """An arena's time is up. Those that have begun are played out."""
     VOID = "void"
     POINTS = "points"
     """Whoever is ahead wins."""
@@ -47,15 +45,28 @@ def changed(session: Session, tournament: TournamentRow) -> None:
         tournament.due_ms = wall_ms() + ORPHAN_MS
 
 
-def decide(session: Session, pairing: PairingRow, result: Result) -> None:
-    pairing.result, pairing.ended_ms = result.value, pairing.ended_ms or wall_ms()
+def result_of(stored: str | None) -> Result | None:
+    return Result(stored.removesuffix(_WALKOVER)) if stored else None
+
+
+def is_walkover(stored: str | None) -> bool:
+    return stored is not None and stored.endswith(_WALKOVER)
+
+
+def turned(points: tuple[int, int], result: Result) -> tuple[int, int]:
+    """Points break ties, so those of a corrected match must not say the opposite of its result."""
+    fewer, more = sorted(points)
+    return {Result.ORANGE: (more, fewer), Result.PINK: (fewer, more), Result.DRAW: (fewer, fewer)}.get(result, points)
+
+
+def decide(session: Session, pairing: PairingRow, result: Result, *, walkover: bool = False) -> None:
+    pairing.result, pairing.ended_ms = result.value + _WALKOVER * walkover, pairing.ended_ms or wall_ms()
     tournament = tournaments.find(session, pairing.tournament_id)
     assert tournament
     changed(session, tournament)
 
 
 def withdraw(session: Session, tournament: TournamentRow, player_id: str, by: By) -> None:
-    """Their results stand."""
     entrant = tournaments.entrant(session, tournament.id, player_id)
     if entrant and (not entrant.withdrawn or by is By.LEADER):
         entrant.withdrawn = by.value
@@ -73,7 +84,7 @@ def reopen_league(session: Session, tournament: TournamentRow, player_ids: Seque
 
 
 def close(session: Session, tournament: TournamentRow, closing: Closing) -> None:
-    if tournament.status != Status.FINISHED and tournament.closing in (None, Closing.PLAY_ON):
+    if tournament.status != Status.FINISHED and not tournament.closing:
         tournament.closing = closing.value
         changed(session, tournament)
 
@@ -81,6 +92,14 @@ def close(session: Session, tournament: TournamentRow, closing: Closing) -> None
 def close_all(session: Session, group_id: str) -> None:
     for tournament in tournaments.unfinished(session, group_id):
         close(session, tournament, Closing.VOID)
+
+
+def pause_all(session: Session, group_id: str, paused: bool, now_ms: int) -> None:
+    """As the group is archived or brought back. In between, an arena's `ends_ms` holds the time that it has left."""
+    for tournament in tournaments.unfinished(session, group_id):
+        if tournament.ends_ms is not None:
+            tournament.ends_ms += -now_ms if paused else now_ms
+        tournament.seq, tournament.due_ms = tournament.seq + 1, wall_ms()
 
 
 def _over(session: Session, tournament: TournamentRow) -> bool:

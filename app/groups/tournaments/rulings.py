@@ -1,74 +1,100 @@
-"""Deciding a pairing off the board: before its match exists, while it is played, or after it has ended."""
+"""Deciding a pairing off the board. The decision goes in its match's log, from which the referee counts it."""
 
 from sqlmodel import Session
 
 from app.groups.ratings import ledger
 from app.groups.tournaments import progress
 from app.groups.tournaments.model.results import Result
+from app.groups.tournaments.progress import By
 from app.groups.tournaments.sheet import Paired, locked
 from app.matches.model.log import Forfeit, Kind
-from app.matches.writer import MatchWriter, Pending
+from app.matches.model.state import Ruling
+from app.matches.writer import Decide, MatchWriter, Pending
 from app.rules import Seat
-from app.storage.queries import matches, tournaments
+from app.storage.queries import matches, results, tournaments
 from app.storage.store import Store
-from app.storage.tables import MatchRow
-
-_LOSERS = {Result.ORANGE: Seat.PINK, Result.PINK: Seat.ORANGE}
+from app.storage.tables import PairingRow
 
 
 class Rulings:
     def __init__(self, store: Store, writer: MatchWriter) -> None:
         self._store, self._writer = store, writer
 
-    async def rule(
-        self, tournament_id: str, paired: Paired, result: Result, *, correcting: bool = False, resigning: bool = False
-    ) -> None:
-        """A pairing that has a result by now keeps it, unless `correcting`. With `resigning`, the loser chose it."""
+    async def rule(self, tournament_id: str, paired: Paired, result: Result, *, correcting: bool = False) -> None:
+        """A pairing that has a result by now keeps it, unless `correcting`."""
 
+        async def decide(change: Pending) -> None:
+            state = change.state
+            if state.playing and result is Result.VOID:
+                change.add(Kind.STOP)
+            elif state.playing or (correcting and {state.result, paired.result or result} != {result}):
+                change.add(Kind.RULING, data=result.value)
+
+        await self._decide(tournament_id, paired, result, decide, correcting=correcting)
+
+    async def walk_over(self, tournament_id: str, paired: Paired, result: Result, by: By) -> None:
+        """Its loser has left, or both have. To leave by choice a match that both are playing is to resign it."""
+        loser = Seat(result).other if result.has_a_winner else None
+
+        async def decide(change: Pending) -> None:
+            if not change.state.playing:
+                return
+            change.actor = loser if by is By.SELF else None
+            if loser and by is By.SELF and change.state.both_moved:
+                change.add(Kind.RESIGN_MATCH, loser)
+            else:
+                change.add(Kind.WALKOVER, loser, Forfeit.LEADER.value if by is By.LEADER else None)
+
+        await self._decide(tournament_id, paired, result, decide, walkover=True)
+
+    async def undo_walkover(self, tournament_id: str, paired: Paired) -> None:
+        """Its winner has left too. Unless they had moved, it counts for nobody."""
+
+        async def decide(change: Pending) -> None:
+            state = change.state
+            if state.ruling in (None, Ruling.WALKOVER) and state.winner and state.winner not in state.movers:
+                change.add(Kind.WALKOVER, None, state.forfeit and state.forfeit.value)
+
+        await self._decide(tournament_id, paired, Result.VOID, decide, correcting=True, walkover=True)
+
+    async def stop(self, match_id: str) -> None:
+        """End a match that is no pairing, to free its players for one."""
+
+        async def decide(change: Pending) -> None:
+            if change.state.playing:
+                change.add(Kind.STOP)
+
+        await self._writer.change(match_id, decide)
+
+    async def _decide(
+        self,
+        tournament_id: str,
+        paired: Paired,
+        result: Result,
+        in_the_match: Decide,
+        *,
+        correcting: bool = False,
+        walkover: bool = False,
+    ) -> None:
         def write(session: Session) -> str | None:
-            """Or else returns the match that must be ended."""
+            """Returns its match, or decides it here if it has none that can be opened."""
             locked(session, tournament_id)
             pairing = tournaments.pairing(session, tournament_id, paired.stage, paired.board)
             assert pairing
-            if pairing.match_id and pairing.result is None:
-                return pairing.match_id
-            if pairing.result is None or (correcting and pairing.result != result):
-                pairing.ruled = True
-                progress.decide(session, pairing, result)
-                if pairing.match_id and (match := matches.find(session, pairing.match_id)):
-                    pairing.orange_points, pairing.pink_points = _points(match, result)
-                    ledger.correct(session, pairing.match_id, result)
+            match = matches.find(session, pairing.match_id) if pairing.match_id else None
+            if match and not match.blocked:
+                return match.id
+            if pairing.result is None or (correcting and progress.result_of(pairing.result) != result):
+                _decide_without_a_match(session, pairing, result, walkover)
+                if match and match.id in results.both_moved(session, match.group_id or ""):
+                    ledger.correct(session, match.id, result)
             return None
 
-        async def end(change: Pending) -> None:
-            loser = _LOSERS.get(result)
-            if not change.state.playing:
-                return
-            if loser and resigning:
-                change.actor = loser
-                change.add(Kind.RESIGN_MATCH, loser)
-                return
-            change.add(*((Kind.FORFEIT, loser, Forfeit.LEADER.value) if loser else (Kind.STOP,)))
-            change.also(_mark, tournament_id, paired, result)
-
         if match_id := await self._store.write(write):
-            await self._writer.change(match_id, end)
-            if correcting:  # it may have ended by itself in between
-                await self._store.write(write)
+            await self._writer.change(match_id, in_the_match)
 
 
-def _points(match: MatchRow, result: Result) -> tuple[int, int]:
-    """Points break ties, so those of a corrected match must not say the opposite of its result."""
-    played = (match.orange_total, match.pink_total)
-    if result == match.winner or result is Result.VOID:
-        return played
-    fewer, more = sorted(played)
-    return {Result.ORANGE: (more, fewer), Result.PINK: (fewer, more)}.get(result, (fewer, fewer))
-
-
-def _mark(session: Session, tournament_id: str, paired: Paired, result: Result) -> None:
-    """The referee counts it later in the same commit."""
-    locked(session, tournament_id)
-    pairing = tournaments.pairing(session, tournament_id, paired.stage, paired.board)
-    assert pairing
-    pairing.result, pairing.ruled = result.value, True
+def _decide_without_a_match(session: Session, pairing: PairingRow, result: Result, walkover: bool) -> None:
+    pairing.orange_points, pairing.pink_points = progress.turned((pairing.orange_points, pairing.pink_points), result)
+    pairing.ruled = True
+    progress.decide(session, pairing, result, walkover=walkover)

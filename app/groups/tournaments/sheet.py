@@ -10,9 +10,9 @@ from sqlmodel import Session
 from app.groups.access import no_such_group
 from app.groups.room import HERE_MS
 from app.groups.tournaments.model.league import LARGEST_COUNTED_FIELD, league_stages_left
-from app.groups.tournaments.model.results import Format, Pairing, Result
-from app.groups.tournaments.model.standings import Standing, standings
-from app.groups.tournaments.progress import By, Status
+from app.groups.tournaments.model.results import Format, Pairing
+from app.groups.tournaments.model.standings import Standing, league_standings, standings
+from app.groups.tournaments.progress import By, Status, is_walkover, result_of
 from app.matches.model.terms import Opponent, Terms, TimeControl
 from app.rules import Seat, Setup, phrase
 from app.storage.queries import groups, tournaments
@@ -36,6 +36,10 @@ class Paired(Pairing):
     match: str | None
     ruled: bool
     ended_ms: int | None
+    blocked: bool
+    """By the operator, so that nobody can open its match."""
+    running: bool
+    """Whether it has a match in which someone is to act."""
 
     @property
     def open(self) -> bool:
@@ -51,6 +55,8 @@ class Sheet:
     entrants: Mapping[str, Entrant]
     """In the order of seeding."""
     pairings: tuple[Paired, ...]
+    paused: bool
+    """Whether its group is archived."""
 
     @property
     def format(self) -> Format:
@@ -73,7 +79,10 @@ class Sheet:
         """Someone who withdrew before they were ever paired is not in them."""
         paired = {player for each in self.pairings for player in (each.orange, each.pink)}
         listed = [each.id for each in self.entrants.values() if each.id in paired or not each.withdrawn]
-        return standings(self.format, listed, self.pairings)
+        if self.format is not Format.LEAGUE:
+            return standings(self.format, listed, self.pairings)
+        gone = [each for each in listed if self.entrants[each].withdrawn]
+        return league_standings(listed, self.pairings, gone, cut_short=self.row.closing is not None)
 
     @cached_property
     def stages(self) -> list[list[Paired]]:
@@ -95,7 +104,22 @@ class Sheet:
     def between_stages(self) -> bool:
         """Whether it is for a leader to start the next."""
         running_arena = self.format is Format.ARENA and self.status is Status.RUNNING
-        return not (self.open or self.row.closing or running_arena or self.status is Status.FINISHED)
+        return self.goes_on and not (self.open or running_arena)
+
+    @property
+    def goes_on(self) -> bool:
+        return not (self.paused or self.row.closing or self.status is Status.FINISHED)
+
+    @property
+    def takes_entries(self) -> bool:
+        """Whether someone who came in now would still be paired."""
+        return self.goes_on and self.row.stage != self.row.stages
+
+    @property
+    def away(self) -> list[str]:
+        """Entrants who are not here, where that would keep an opponent waiting."""
+        waited_for = self.goes_on and not self.row.days_per_move
+        return [each for each in self.present if waited_for and not self.entrants[each].here]
 
     def pairing(self, stage: int, board: int) -> Paired:
         """A bye is no pairing."""
@@ -160,12 +184,16 @@ def read_sheet(session: Session, tournament_id: str) -> Sheet:
             orange=each.orange_id,
             pink=each.pink_id,
             match=each.match_id,
-            result=Result(each.result) if each.result else None,
+            result=result_of(each.result),
+            walkover=is_walkover(each.result),
             orange_points=each.orange_points,
             pink_points=each.pink_points,
             ruled=each.ruled,
             ended_ms=each.ended_ms,
+            blocked=bool(each.blocked),
+            running=each.to_act is not None,
         )
         for each in tournaments.pairings(session, row.id)
     )
-    return Sheet(row=row, entrants=entrants, pairings=pairings)
+    group = groups.find(session, row.group_id)
+    return Sheet(row=row, entrants=entrants, pairings=pairings, paused=group is not None and group.archived)

@@ -10,6 +10,7 @@ from app.groups.tournaments.model.stages import Stage
 from app.groups.tournaments.pairer import Question, pair
 from app.groups.tournaments.progress import Status
 from app.groups.tournaments.sheet import Sheet, locked
+from app.storage.queries import groups
 from app.storage.tables import PairingRow
 from app.system import wall_ms
 
@@ -59,14 +60,22 @@ def needs_a_warning(sheet: Sheet, stage: Stage) -> bool:
     return sheet.format is Format.SWISS and (bool(stage.repeats) or stage.second_bye)
 
 
-def store_stage(session: Session, sheet: Sheet, stage: Stage, now_ms: int) -> bool:
-    """False if the tournament has changed since the sheet was read. `now_ms` is the game time, to start an arena by."""
+def start_arena(session: Session, tournament_id: str, now_ms: int) -> bool:
+    """False if it has started already, or cannot any more. The director pairs whoever is here, now or later."""
+    row = locked(session, tournament_id)
+    group = groups.find(session, row.group_id)
+    if row.status != Status.WAITING or group is None or group.archived:
+        return False
+    row.status, row.ends_ms, row.due_ms = Status.RUNNING.value, now_ms + (row.minutes or 0) * 60_000, wall_ms()
+    progress.changed(session, row)
+    return True
+
+
+def store_stage(session: Session, sheet: Sheet, stage: Stage) -> bool:
+    """False if the tournament has changed since the sheet was read."""
     row = locked(session, sheet.row.id)
     if row.seq != sheet.row.seq:
         return False
-    starts_arena = row.minutes is not None and row.ends_ms is None
-    if starts_arena:
-        row.ends_ms, row.due_ms = now_ms + (row.minutes or 0) * 60_000, wall_ms()
     row.stage, row.stages, row.status = row.stage + 1, _swiss_stages(sheet), Status.RUNNING.value
     seats: list[tuple[str, str | None]] = [*stage.pairs, *([(stage.bye, None)] if stage.bye else [])]
     session.add_all(

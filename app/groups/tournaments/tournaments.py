@@ -16,15 +16,16 @@ from app.groups.tournaments.plans import Plan
 from app.groups.tournaments.progress import By, Closing, Status
 from app.groups.tournaments.rulings import Rulings
 from app.groups.tournaments.sheet import Sheet, found, locked, read_sheet
-from app.groups.tournaments.stages import needs_a_warning, next_stage, store_stage
+from app.groups.tournaments.stages import needs_a_warning, next_stage, start_arena, store_stage
 from app.matches.game_time import GameTime
 from app.players.device import Device
 from app.players.player import Player, is_player_id
 from app.rules import Malformed, phrase
-from app.storage.queries import tournaments
+from app.storage.queries import acquaintances, groups, removal, totals, tournaments
 from app.storage.store import Store
 from app.storage.tables import EntrantRow, TournamentRow
 from app.system import is_id, new_id
+from app.text.name_rules import clean_title
 from app.text.refusals import Conflict
 
 MOST_UNFINISHED = 10
@@ -44,7 +45,7 @@ class Tournaments:
     async def whole(self, tournament_id: str, viewer: Player | None) -> tuple[Sheet, Role | None]:
         """The same, once every open pairing has its match."""
         sheet, role = await self.read(tournament_id, viewer)
-        if all(each.match for each in sheet.open):
+        if sheet.paused or all(each.match for each in sheet.open):
             return sheet, role
         await self._director.tend(tournament_id)
         return await self.read(tournament_id, viewer)
@@ -58,8 +59,10 @@ class Tournaments:
 
     def left_ms(self, sheet: Sheet) -> int | None:
         """Of an arena's minutes, while it still pairs."""
-        pairing = sheet.status is Status.RUNNING and not sheet.row.closing
-        return max(0, sheet.row.ends_ms - self._time.peek()) if sheet.row.ends_ms and pairing else None
+        pairing = sheet.status is Status.RUNNING and sheet.goes_on
+        if not (pairing and sheet.row.ends_ms and sheet.row.minutes):
+            return None
+        return max(0, min(sheet.row.ends_ms - self._time.peek(), sheet.row.minutes * 60_000))
 
     async def repeats_ahead(self, sheet: Sheet) -> Stage | None:
         """The next stage, if it cannot avoid a repeat or a second bye. In a large field it always can."""
@@ -90,6 +93,46 @@ class Tournaments:
         self._rooms.tell(group_id)
         return tournament_id
 
+    async def rename(self, tournament_id: str, leader: Player, name: str) -> None:
+        title = clean_title(name)
+
+        def write(session: Session) -> str:
+            row = locked(session, tournament_id)
+            access.led(session, row.group_id, leader)
+            row.name = title
+            return row.group_id
+
+        self._rooms.tell(await self._store.write(write))
+
+    async def may_delete(self, tournament_id: str) -> bool:
+        return not await self._store.read(tournaments.anything_played, tournament_id)
+
+    async def delete(self, tournament_id: str, leader: Player) -> str:
+        """With its matches, while nothing has been played. Returns its group's id."""
+
+        def close(session: Session) -> TournamentRow:
+            row = locked(session, tournament_id)
+            access.led(session, row.group_id, leader)
+            if tournaments.anything_played(session, row.id):
+                reason = phrase("Something has been played in this tournament, so it cannot be deleted.")
+                raise Conflict("already_played", reason)
+            progress.close(session, row, Closing.VOID)
+            return row
+
+        row = await self._store.write(close)
+        await self._tend(row)
+        await self._store.write(_delete, tournament_id)
+        self._rooms.tell(row.group_id)
+        return row.group_id
+
+    async def lobby_matches(self, sheet: Sheet) -> list[str]:
+        """Those that entrants are playing, and would be taken from if the next stage began now."""
+        if not sheet.between_stages or sheet.row.days_per_move:
+            return []
+        under_way = await self._store.read(groups.open_matches, sheet.row.group_id)
+        in_lobby = (each for each in under_way if each.pink_id and not each.tournament_id)
+        return [each.id for each in in_lobby if each.orange_id in sheet.present or each.pink_id in sheet.present]
+
     async def start_stage(
         self,
         tournament_id: str,
@@ -98,28 +141,40 @@ class Tournaments:
         *,
         warned: bool = True,
         without: Sequence[str] = (),
+        ending: Sequence[str] = (),
     ) -> None:
-        """With a `number`, only that stage is started, so that a second press does nothing."""
+        """With a `number`, only that stage is started, so that a second press does nothing.
+
+        Those that it starts `without` miss this stage, and keep their place for the next. `ending` names those
+        of `lobby_matches` that are to be stopped.
+        """
         asked = number
         while True:
             sheet = await self._led(tournament_id, leader)
-            if number is not None and number <= sheet.row.stage:
+            running = sheet.status is Status.RUNNING
+            if number is not None and number <= max(sheet.row.stage, running):
                 return
             _require_between_stages(sheet, asked)
-            if absent := [each for each in sheet.present if each in without]:
-                if await next_stage(sheet, without=absent) is None:
+            if any(each not in sheet.entrants for each in without):
+                raise _not_entered()
+            if sheet.format is Format.ARENA:
+                if len(sheet.present) < 2:
                     raise _too_few()
-                await self.withdraw(tournament_id, leader, absent, By.ABSENCE)
+                if await self._store.write(start_arena, tournament_id, await self._time.now()):
+                    break
                 continue
-            asked, stage = sheet.row.stage + 1, await next_stage(sheet)
+            asked, stage = sheet.row.stage + 1, await next_stage(sheet, without)
             if stage is None:
                 raise _too_few()
             if needs_a_warning(sheet, stage) and not warned:
                 raise Conflict(
                     "repeats_ahead", phrase("This stage cannot avoid a repeat. Read the warning, and start it again.")
                 )
-            if await self._store.write(store_stage, sheet, stage, await self._time.now() if sheet.row.minutes else 0):
+            if await self._store.write(store_stage, sheet, stage):
                 break
+        for match_id in await self.lobby_matches(sheet) if ending else ():
+            if match_id in ending:
+                await self._rulings.stop(match_id)
         await self._tend(sheet.row)
 
     async def enter(self, tournament_id: str, asker: Device, player_ids: Sequence[str]) -> None:
@@ -133,13 +188,15 @@ class Tournaments:
                 access.led(session, row.group_id, asker.player)
             progress.reopen_league(session, row, player_ids)
             _require_unfinished(row.status, row.closing)
+            if row.stage == row.stages:
+                raise _no_more_stages()
             _enter(session, row, player_ids)
             progress.changed(session, row)
             return row
 
         await self._tend(await self._store.write(write))
 
-    async def withdraw(self, tournament_id: str, asker: Player, player_ids: Sequence[str], by: By = By.LEADER) -> None:
+    async def withdraw(self, tournament_id: str, asker: Player, player_ids: Sequence[str]) -> None:
         """They lose a match that is under way, and are not paired again."""
 
         def write(session: Session) -> TournamentRow:
@@ -147,12 +204,13 @@ class Tournaments:
             (access.visible if own else access.led)(session, row.group_id, asker)
             for player_id in player_ids:
                 if not (is_player_id(player_id) and tournaments.entrant(session, row.id, player_id)):
-                    raise Malformed("not_entered", phrase("That player is not in this tournament."))
+                    raise _not_entered()
                 if row.status != Status.FINISHED:
-                    progress.withdraw(session, row, player_id, By.SELF if own else by)
+                    progress.withdraw(session, row, player_id, By.SELF if own else By.LEADER)
             return row
 
-        await self._tend(await self._store.write(write))
+        self._rooms.tell((await self._store.write(write)).group_id)
+        await self._director.after_leaving(tournament_id, player_ids)
 
     async def set_result(
         self, tournament_id: str, leader: Player, stage: int, board: int, result: Result, seen: str | None = None
@@ -204,13 +262,31 @@ def _enter(session: Session, row: TournamentRow, player_ids: Sequence[str]) -> N
         raise Conflict("group_full", phrase("This tournament is full."))
 
 
+def _delete(session: Session, tournament_id: str) -> None:
+    played = [each for each in tournaments.pairings(session, locked(session, tournament_id).id) if each.match_id]
+    for each in played:
+        totals.drop_if_counted(session.connection(), each.match_id)
+    removal.delete_matches(session, [each.match_id for each in played])
+    for one, other in sorted((each.orange_id, each.pink_id) for each in played):
+        acquaintances.find_last_again(session, one, other)
+    tournaments.remove(session, tournament_id)
+
+
+def _not_entered() -> Malformed:
+    return Malformed("not_entered", phrase("That player is not in this tournament."))
+
+
+def _no_more_stages() -> Conflict:
+    return Conflict("tournament_over", phrase("This tournament has no more stages."))
+
+
 def _too_few() -> Conflict:
     return Conflict("too_few_players", phrase("A stage needs at least two players who can be paired."))
 
 
 def _require_unfinished(status: str, closing: str | None) -> None:
     if status == Status.FINISHED or closing:
-        raise Conflict("tournament_over", phrase("This tournament has no more stages."))
+        raise _no_more_stages()
 
 
 def _require_between_stages(sheet: Sheet, asked: int | None) -> None:

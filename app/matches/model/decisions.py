@@ -8,7 +8,14 @@ from app.matches.model.change import Change
 from app.matches.model.log import Forfeit, Kind
 from app.matches.model.seats import SeatedMatch, not_invited
 from app.matches.model.state import Status
-from app.matches.model.turns import moved_on, require_playing, require_round, require_to_lay, require_turn
+from app.matches.model.turns import (
+    moved_on,
+    require_playing,
+    require_round,
+    require_to_lay,
+    require_turn,
+    require_unpaused,
+)
 from app.rules import Layout, Malformed, Seat, parse_square, phrase, square_name
 from app.text.refusals import Conflict, Forbidden
 
@@ -81,6 +88,7 @@ def settle_time(change: Change) -> bool:
 def decide(change: Change, seat: Seat, action: Action, player_id: str | None = None) -> Need | None:
     """The computer acts with no `player_id`."""
     state = change.state
+    require_unpaused(state)
     if action.type in _WITHIN_A_ROUND:
         require_round(state, seat, action.round)
     if action.version != state.version and not (action.version is None and action.round == len(state.rounds)):

@@ -23,6 +23,15 @@ class Kind(StrEnum):
     """The seat loses the match, as if it had resigned. Data: a `Forfeit`."""
     STOP = "stop"
     """A group's leader ends the match with no winner."""
+    RULING = "ruling"
+    """A group's leader sets the result, or corrects it. No round ends, so nobody gains points. Data: a `Result`."""
+    WALKOVER = "walkover"
+    """The seat has left its tournament or group, and loses, again for no points. With no seat, both have left.
+
+    Data: `Forfeit.LEADER`, if a leader took them out."""
+    PAUSE = "pause"
+    RESUME = "resume"
+    """Between these two the match's group is archived: nobody can act, and no time passes."""
     TAKEBACK = "takeback"
     """Data: the index of the round and the number of its moves that stand, as `1:6`.
 

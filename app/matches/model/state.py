@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from app.matches.model.clocks import Clocks
 from app.matches.model.log import Forfeit, OfferType
+from app.matches.model.results import Result
 from app.matches.model.terms import Terms
 from app.rules import Layout, Match, Phase, Round, Seat, Setup, Square
 
@@ -22,6 +23,14 @@ class Status(StrEnum):
     FINISHED = "finished"
     CANCELLED = "cancelled"
     UNFINISHED = "unfinished"
+
+
+class Ruling(StrEnum):
+    """How a match came by a result that is not the board's."""
+
+    SET = "set"
+    CORRECTED = "corrected"
+    WALKOVER = "walkover"
 
 
 class Offer(NamedTuple):
@@ -57,6 +66,12 @@ class MatchState:
     cancelled: bool = False
     invite_declined: bool = False
     forfeit: Forfeit | None = None
+    ruling: Ruling | None = None
+    ruled_result: Result | None = None
+    paused_ms: int | None = None
+    """The game time at which it was paused, until it is resumed."""
+    movers: tuple[Seat, ...] = ()
+    """The seats that have placed or moved a pawn."""
     turn_began_ms: int = 0
     """In a match over days, the game time at which the version last grew."""
     reminded: bool = False
@@ -109,17 +124,32 @@ class MatchState:
 
     @property
     def winner(self) -> Seat | None:
+        if self.ruled_result:
+            return Seat(self.ruled_result) if self.ruled_result.has_a_winner else None
         return self.progress.winner
 
     @property
     def resigned(self) -> Seat | None:
-        return self.progress.resigned
+        """The seat that lost by anything but the points."""
+        return self.winner and self.winner.other if self.ruling else self.progress.resigned
+
+    @property
+    def result(self) -> Result | None:
+        if self.open:
+            return None
+        return Result(self.winner or Result.DRAW) if self.status is Status.FINISHED else Result.VOID
+
+    @property
+    def both_moved(self) -> bool:
+        return len(self.movers) == len(Seat)
 
     def total(self, seat: Seat) -> int:
         return self.progress.total(seat)
 
     @property
     def status(self) -> Status:
+        if self.ruled_result:
+            return Status.UNFINISHED if self.ruled_result is Result.VOID else Status.FINISHED
         if self.progress.over:
             return Status.FINISHED
         if not self.joined:
@@ -131,27 +161,36 @@ class MatchState:
         return self.status is Status.PLAYING
 
     @property
+    def paused(self) -> bool:
+        return self.paused_ms is not None and self.playing
+
+    @property
+    def running(self) -> bool:
+        """Whether someone is to act."""
+        return self.paused_ms is None and self.playing
+
+    @property
     def open(self) -> bool:
         return self.status in (Status.WAITING, Status.PLAYING)
 
     @property
     def phase(self) -> Phase | None:
-        return self.round.phase if self.playing else None
+        return self.round.phase if self.running else None
 
     @property
     def to_act(self) -> Seat | None:
-        return self.round.to_act if self.playing else None
+        return self.round.to_act if self.running else None
 
     @property
     def legal(self) -> tuple[Square, ...]:
         position = self.round.position
-        return position.legal if position and self.playing else ()
+        return position.legal if position and self.running else ()
 
     @property
     def warnings(self) -> tuple[Square, ...]:
         """With beginner's help, the squares that would let the opponent win at once."""
         position = self.round.position
-        return position.risky if position and self.terms.beginner_help and self.playing else ()
+        return position.risky if position and self.terms.beginner_help and self.running else ()
 
     @property
     def ply(self) -> Ply:
@@ -163,7 +202,7 @@ class MatchState:
         if self.round.phase is not Phase.LAYOUT or self.terms.setup is not Setup.SETTER:
             return None
         early = self.status is Status.WAITING and self.round.setter is Seat.ORANGE
-        return self.round.setter if early or self.playing else None
+        return self.round.setter if early or self.running else None
 
     @property
     def computer_to_act(self) -> bool:
@@ -173,14 +212,14 @@ class MatchState:
     def deadline_ms(self) -> int | None:
         """In a match over days, the game time at which whoever is to act loses it."""
         days = self.terms.days_per_move
-        return self.turn_began_ms + days * DAY_MS if days and self.playing else None
+        return self.turn_began_ms + days * DAY_MS if days and self.running else None
 
     @property
     def due_ms(self) -> int | None:
         """The game time at which the server must step in: for a reminder, a deadline, a flag, or a round's claim."""
         if (deadline_ms := self.deadline_ms) is not None:
             return deadline_ms if self.reminded else deadline_ms - _REMINDER_MS
-        if self.clocks is None or not self.playing:
+        if self.clocks is None or not self.running:
             return None
         if self.clocks.running:
             return self.clocks.falls_at

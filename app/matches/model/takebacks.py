@@ -13,7 +13,7 @@ def takeback_point(state: MatchState, seat: Seat) -> Ply | None:
     rounds = state.rounds
     if state.terms.imported or state.rematch or not state.terms.takebacks:
         return None
-    if state.playing and (ply := state.round.last_ply_of(seat)) is not None:
+    if state.running and (ply := state.round.last_ply_of(seat)) is not None:
         return Ply(len(rounds) - 1, ply)
     if state.terms.needs_consent or _person_has_acted(state):
         return None

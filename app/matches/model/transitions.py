@@ -5,7 +5,8 @@ from typing import Any
 
 from app.matches.model.clocks import Clocks
 from app.matches.model.log import Entry, Forfeit, Kind, OfferType
-from app.matches.model.state import Advice, MatchState, Offer, Ply
+from app.matches.model.results import Result
+from app.matches.model.state import Advice, MatchState, Offer, Ply, Ruling
 from app.rules import Ending, Layout, Match, Phase, Seat, parse_square
 from app.rules.position import PLACEMENTS
 
@@ -28,9 +29,9 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
         case Kind.LAYOUT:
             return _moved(state, entry, progress.lay(Layout.parse(data)), seen=_seen(state, entry.seat, index))
         case Kind.PLAY:
-            return _moved(
-                state, entry, progress.play(parse_square(data.partition(" ")[0])), seen=_seen(state, seat, index)
-            )
+            played = progress.play(parse_square(data.partition(" ")[0]))
+            movers = state.movers if seat in state.movers else (*state.movers, seat)
+            return _moved(state, entry, played, seen=_seen(state, seat, index), movers=movers)
         case Kind.RESIGN_ROUND:
             return _moved(state, entry, progress.forfeit_round(seat), seen=_seen(state, seat, index))
         case Kind.TIMEOUT:
@@ -42,8 +43,19 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
         case Kind.FORFEIT:
             return _moved(state, entry, progress.resign(seat), forfeit=Forfeit(data))
         case Kind.STOP:
-            stopped = state.clocks and state.clocks.switched(None, entry.clock_ms or 0)
-            return _moved(state, entry, progress, forfeit=Forfeit.LEADER) | {"clocks": stopped}
+            return _halted(state, entry, forfeit=Forfeit.LEADER)
+        case Kind.RULING:
+            ruling = Ruling.SET if state.playing else Ruling.CORRECTED
+            return _halted(state, entry, forfeit=Forfeit.LEADER, ruling=ruling, ruled_result=Result(data))
+        case Kind.WALKOVER:
+            result, forfeit = Result(seat.other) if entry.seat else Result.VOID, Forfeit(data) if data else None
+            return _halted(state, entry, forfeit=forfeit, ruling=Ruling.WALKOVER, ruled_result=result)
+        case Kind.PAUSE:
+            return _halted(state, entry, paused_ms=entry.clock_ms or 0, draft=state.draft)
+        case Kind.RESUME:
+            began_ms = state.turn_began_ms + (entry.clock_ms or 0) - (state.paused_ms or 0)
+            resumed = _moved(state, entry, progress, paused_ms=None, draft=state.draft)
+            return resumed | {"turn_began_ms": began_ms, "reminded": state.reminded}
         case Kind.TAKEBACK:
             return _taken_back(state, entry)
         case Kind.OFFER:
@@ -101,6 +113,13 @@ def _moved(state: MatchState, entry: Entry, progress: Match, **changes: Any) -> 
         changes["turn_began_ms"], changes["reminded"] = entry.clock_ms or 0, False
     grown = {"progress": progress, "version": state.version + 1, "changed_ms": entry.at_ms, "lapsed": state.offer}
     return _LAPSED | grown | changes
+
+
+def _halted(state: MatchState, entry: Entry, **changes: Any) -> dict[str, Any]:
+    """The board stays as it is, and its time stands still."""
+    clocks = state.clocks and state.clocks.switched(None, entry.clock_ms or 0)
+    time = {"clocks": clocks, "turn_began_ms": state.turn_began_ms, "reminded": state.reminded}
+    return _moved(state, entry, state.progress, **changes) | time
 
 
 def _taken_back(state: MatchState, entry: Entry) -> dict[str, Any]:

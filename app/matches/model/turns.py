@@ -24,6 +24,12 @@ def require_playing(state: MatchState) -> None:
         raise Conflict("not_started", phrase("The match starts when your friend joins."))
     if not state.playing:
         raise Conflict("match_over", phrase("The match is over."))
+    require_unpaused(state)
+
+
+def require_unpaused(state: MatchState) -> None:
+    if state.paused:
+        raise Conflict("archived", phrase("This group is archived. A leader can bring it back in its settings."))
 
 
 def require_turn(state: MatchState, seat: Seat) -> None:

@@ -1,9 +1,9 @@
 """The results that a group's ratings follow from."""
 
-from sqlalchemy import update
+from sqlalchemy import func, update
 from sqlmodel import Session, col, select
 
-from app.storage.tables import GroupRow, MatchRow, PairingRow, ResultRow
+from app.storage.tables import ActionRow, GroupRow, MatchRow, PairingRow, ResultRow
 
 
 def find(session: Session, match_id: str) -> ResultRow | None:
@@ -38,3 +38,9 @@ def of_ended_matches(session: Session, group_id: str) -> list[tuple[str, str | N
 
 def stopped(session: Session, group_id: str) -> set[str]:
     return set(session.exec(select(MatchRow.id).where(MatchRow.group_id == group_id, MatchRow.status == "unfinished")))
+
+
+def both_moved(session: Session, group_id: str) -> set[str]:
+    """The group's matches in which each player has placed or moved a pawn."""
+    plays = select(ActionRow.match_id).join(MatchRow).where(MatchRow.group_id == group_id, ActionRow.type == "play")
+    return set(session.exec(plays.group_by(ActionRow.match_id).having(func.count(col(ActionRow.seat).distinct()) == 2)))

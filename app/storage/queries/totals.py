@@ -47,7 +47,7 @@ def drop(session: Session, player_id: str) -> None:
 
 
 def drop_if_counted(connection: Connection, match_id: str) -> None:
-    """For a match that has been reopened."""
+    """For a match that has been reopened, corrected or deleted."""
     counted = select(_SEAT.c.player_id).where(_SEAT.c.match_id == match_id, _SEAT.c.counted)
     _drop(connection, list(connection.scalars(counted)))
 

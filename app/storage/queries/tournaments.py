@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sqlalchemy import exists, func, update
+from sqlalchemy import delete, exists, func, update
 from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from app.storage.queries.members import NAME
-from app.storage.tables import EntrantRow, MemberRow, PairingRow, PlayerRow, TournamentRow
+from app.storage.tables import ActionRow, EntrantRow, MatchRow, MemberRow, PairingRow, PlayerRow, TournamentRow
 
 _paired_in, _entered_in = col(PairingRow.tournament_id), col(EntrantRow.tournament_id)
 _OPEN = (col(PairingRow.result).is_(None), col(PairingRow.pink_id).is_not(None))
@@ -74,9 +74,10 @@ def pairing_of(session: Session, match_id: str) -> PairingRow | None:
 
 
 def pairings(session: Session, tournament_id: str) -> list[Any]:
-    """Rows of the pairing's columns."""
+    """Rows of the pairing's columns, and its match's `blocked` and `to_act`."""
     query = (
-        core_select(PairingRow)
+        core_select(PairingRow, col(MatchRow.blocked), col(MatchRow.to_act))
+        .outerjoin(MatchRow, col(MatchRow.id) == col(PairingRow.match_id))
         .where(_paired_in == tournament_id)
         .order_by(col(PairingRow.stage), col(PairingRow.board))
     )
@@ -95,17 +96,26 @@ def any_without_a_board(session: Session, tournament_id: str) -> bool:
 
 
 def all_have_met(session: Session, tournament_id: str) -> bool:
-    """Of those who are in a league now, or have played in it and are only away. It never pairs two twice."""
-    player, withdrawn = col(EntrantRow.player_id), col(EntrantRow.withdrawn)
-    theirs = aliased(PairingRow)
-    sides = (col(theirs.orange_id) == player) | (col(theirs.pink_id) == player)
-    away = (withdrawn == "absence") & exists().where(col(theirs.tournament_id) == tournament_id, sides)
-    present = select(EntrantRow.player_id).where(_entered_in == tournament_id, withdrawn.is_(None) | away)
+    """Of those who are in a league now. It never pairs two twice."""
+    present = select(EntrantRow.player_id).where(_entered_in == tournament_id, col(EntrantRow.withdrawn).is_(None))
     size = len(session.exec(present).all())
     between = (col(PairingRow.orange_id).in_(present), col(PairingRow.pink_id).in_(present))
     return (
         session.exec(select(func.count()).where(_paired_in == tournament_id, *between)).one() == size * (size - 1) // 2
     )
+
+
+def anything_played(session: Session, tournament_id: str) -> bool:
+    """Whether a pairing has a result that counts, or a match with a move in it."""
+    moved = exists().where(col(ActionRow.match_id) == PairingRow.match_id, col(ActionRow.type) == "play")
+    played = select(PairingRow.board).where(
+        _paired_in == tournament_id, ~col(PairingRow.result).startswith("void") | moved
+    )
+    return session.exec(played.limit(1)).first() is not None
+
+
+def remove(session: Session, tournament_id: str) -> None:
+    session.exec(delete(TournamentRow).where(col(TournamentRow.id) == tournament_id))
 
 
 def both_entered(session: Session, one: str, other: str) -> bool:

@@ -61,6 +61,7 @@ class MatchRow(SQLModel, table=True):
     status: str = ""
     to_act: str | None = None
     winner: str | None = None
+    ruling: str | None = None
     orange_total: int = 0
     pink_total: int = 0
     due_ms: int | None = Field(default=None, sa_type=BigInteger)

@@ -48,5 +48,7 @@ async def match_feed(visit: Visit, match_id: str, with_presence: bool) -> AsyncI
 
 @asynccontextmanager
 async def inbox_feed(visit: Visit) -> AsyncIterator[Feed]:
-    with visit.uses.inbox.follow(visit.known_device()) as watcher:
+    uses, device = visit.uses, visit.known_device()
+    await uses.rooms.arrive_everywhere(device.player)
+    with uses.inbox.follow(device) as watcher, uses.rooms.staying_everywhere(device.player):
         yield _Inboxes(visit, watcher)

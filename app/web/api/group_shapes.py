@@ -70,6 +70,15 @@ class TournamentBody(Body):
         )
 
 
+class RenameBody(Body):
+    name: str
+
+
+class StageBody(Body):
+    without: list[str] = Field(default=[], max_length=MOST_MEMBERS + MOST_LEADERS, description="They miss this stage.")
+    end_matches: list[str] = Field(default=[], max_length=MOST_MEMBERS, description="From `lobby_matches`.")
+
+
 class ResultBody(Body):
     result: Result
 
@@ -144,6 +153,7 @@ class Pairing(TypedDict):
     match: str | None
     result: Result | None
     ruled: bool
+    walkover: bool
 
 
 class Stage(TypedDict):
@@ -159,6 +169,7 @@ class Standing(TypedDict):
     points_against: int
     place: int
     withdrawn: bool
+    counted: bool
 
 
 class Tournament(Named):
@@ -168,3 +179,6 @@ class Tournament(Named):
     stages: list[Stage]
     standings: list[Standing]
     repeats_ahead: bool
+    paused: bool
+    away: list[str]
+    lobby_matches: list[str]

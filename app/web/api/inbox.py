@@ -16,6 +16,8 @@ router = api_router()
 
 @router.get("/me/inbox", response_model=shapes.Inbox, openapi_extra=TOKEN)
 async def get_inbox(visit: Visitor) -> Response:
+    """It counts as being here, in each of the caller's groups."""
+    await visit.uses.rooms.arrive_everywhere(visit.known_player())
     return json_answer(inbox_of(await visit.uses.inbox.of(visit.known_player())))
 
 

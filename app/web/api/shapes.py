@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from app.inbox.kinds import Kind
 from app.matches.model.log import Forfeit, OfferType
-from app.matches.model.state import Status
+from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Opponent, Origin
 from app.rules import Ending, Phase, Seat, Setup
 from app.web.api.requests import RivalName
@@ -99,6 +99,8 @@ class State(TypedDict):
     seats_shared: list[Seat]
     deadline: str | None
     forfeit: Forfeit | None
+    ruling: Ruling | None
+    paused: bool
 
 
 class Reaction(TypedDict):

@@ -56,6 +56,8 @@ def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime 
         "seats_shared": sorted(state.seats_shared),
         "deadline": timestamp(deadline) if deadline else None,
         "forfeit": state.forfeit,
+        "ruling": state.ruling,
+        "paused": state.paused,
     }
 
 

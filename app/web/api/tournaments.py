@@ -6,10 +6,13 @@ from typing import Any
 
 from starlette.responses import Response
 
+from app.groups.tournaments.progress import Status
 from app.groups.tournaments.sheet import Paired, Sheet
 from app.players.player import Player
 from app.web.api import group_shapes as shapes
 from app.web.api.contract import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
+from app.web.api.encoding import shown_state
+from app.web.api.shapes import State
 from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
 from app.web.views import spreadsheets
@@ -19,6 +22,7 @@ from app.web.views.tournaments import entrant_name
 router = api_router()
 
 _CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
+_XLSX: dict[int | str, dict[str, Any]] = {200: {"content": {spreadsheets.XLSX_TYPE: {}}}}
 
 
 async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, status: int = 200) -> Response:
@@ -39,10 +43,14 @@ async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, statu
                 "points_against": each.points_against,
                 "place": each.place,
                 "withdrawn": sheet.entrants[each.player].withdrawn is not None,
+                "counted": each.counted,
             }
             for each in sheet.standings
         ],
         "repeats_ahead": await visit.uses.tournaments.repeats_ahead(sheet) is not None,
+        "paused": sheet.paused and sheet.status is not Status.FINISHED,
+        "away": sheet.away,
+        "lobby_matches": await visit.uses.tournaments.lobby_matches(sheet),
     }
     return json_answer(shown, status)
 
@@ -50,7 +58,14 @@ async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, statu
 def _stage(pairings: list[Paired]) -> shapes.Stage:
     return {
         "pairings": [
-            {"orange": each.orange, "pink": each.pink, "match": each.match, "result": each.result, "ruled": each.ruled}
+            {
+                "orange": each.orange,
+                "pink": each.pink,
+                "match": each.match,
+                "result": each.result,
+                "ruled": each.ruled,
+                "walkover": each.walkover,
+            }
             for each in pairings
             if each.pink
         ],
@@ -67,15 +82,30 @@ async def create_tournament(visit: Visitor, group_id: str, body: shapes.Tourname
 
 @router.get("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=OPTIONAL_TOKEN)
 async def get_tournament(visit: Visitor, tournament_id: str) -> Response:
+    """It counts as the caller being here."""
+    await visit.uses.rooms.arrive(await visit.uses.tournaments.group_of(tournament_id), visit.player)
     return await _answer(visit, tournament_id, visit.player)
+
+
+@router.patch("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=TOKEN)
+async def rename_tournament(visit: Visitor, tournament_id: str, body: shapes.RenameBody) -> Response:
+    await visit.uses.tournaments.rename(tournament_id, visit.acting_in_a_group(), body.name)
+    return await _answer(visit, tournament_id, visit.player)
+
+
+@router.delete("/tournaments/{tournament_id}", status_code=204, openapi_extra=TOKEN)
+async def delete_tournament(visit: Visitor, tournament_id: str) -> None:
+    """Only while nothing has been played in it."""
+    await visit.uses.tournaments.delete(tournament_id, visit.acting_in_a_group())
 
 
 @router.post(
     "/tournaments/{tournament_id}/stages", status_code=201, response_model=shapes.Tournament, openapi_extra=TOKEN
 )
-async def start_stage(visit: Visitor, tournament_id: str) -> Response:
+async def start_stage(visit: Visitor, tournament_id: str, body: shapes.StageBody | None = None) -> Response:
     """`repeats_ahead` says beforehand whether it must repeat a pairing or a bye."""
-    await visit.uses.tournaments.start_stage(tournament_id, visit.acting_in_a_group())
+    asked, leader = body or shapes.StageBody(), visit.acting_in_a_group()
+    await visit.uses.tournaments.start_stage(tournament_id, leader, without=asked.without, ending=asked.end_matches)
     return await _answer(visit, tournament_id, visit.player, 201)
 
 
@@ -111,11 +141,18 @@ async def end(visit: Visitor, tournament_id: str, body: shapes.EndBody | None = 
     return await _answer(visit, tournament_id, visit.player)
 
 
+@router.post("/groups/{group_id}/matches/{match_id}/end", response_model=State, openapi_extra=TOKEN)
+async def end_match(visit: Visitor, group_id: str, match_id: str) -> Response:
+    """Any match of the group that is under way. It counts for nobody."""
+    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match_id)
+    return json_answer(shown_state(visit, await visit.uses.watching.read(match_id)))
+
+
 @router.get(
     "/tournaments/{tournament_id}/standings.csv", response_class=Response, responses=_CSV, openapi_extra=OPTIONAL_TOKEN
 )
 async def download_standings(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "standings", spreadsheets.standings)
+    return await _download(visit, tournament_id, "standings.csv", spreadsheets.standings)
 
 
 @router.get(
@@ -125,15 +162,40 @@ async def download_standings(visit: Visitor, tournament_id: str) -> Response:
     openapi_extra=OPTIONAL_TOKEN,
 )
 async def download_cross_table(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "cross-table", spreadsheets.cross_table)
+    return await _download(visit, tournament_id, "cross-table.csv", spreadsheets.cross_table)
+
+
+@router.get(
+    "/tournaments/{tournament_id}/standings.xlsx",
+    response_class=Response,
+    responses=_XLSX,
+    openapi_extra=OPTIONAL_TOKEN,
+)
+async def download_standings_workbook(visit: Visitor, tournament_id: str) -> Response:
+    return await _download(visit, tournament_id, "standings.xlsx", spreadsheets.standings)
+
+
+@router.get(
+    "/tournaments/{tournament_id}/cross-table.xlsx",
+    response_class=Response,
+    responses=_XLSX,
+    openapi_extra=OPTIONAL_TOKEN,
+)
+async def download_cross_table_workbook(visit: Visitor, tournament_id: str) -> Response:
+    return await _download(visit, tournament_id, "cross-table.xlsx", spreadsheets.cross_table)
 
 
 async def _download(
-    visit: Visit, tournament_id: str, kind: str, rows: Callable[[Sheet, Say], spreadsheets.Rows]
+    visit: Visit, tournament_id: str, file: str, rows: Callable[[Sheet, Say], spreadsheets.Rows]
 ) -> Response:
     """No user's text goes into the file's name."""
     sheet, _ = await visit.uses.tournaments.read(tournament_id, visit.player)
     visit.limit(limits.SPREADSHEETS)
-    language, say = visit.renderer.language, visit.renderer.say_plainly
-    content = await asyncio.to_thread(lambda: spreadsheets.as_csv(rows(sheet, say), language))
-    return answers.download(content, "text/csv; charset=utf-8", f"watch-{kind}-{sheet.row.id}.csv")
+    kind, extension = file.split(".")
+    table, name = await asyncio.to_thread(rows, sheet, visit.renderer.say_plainly), f"watch-{kind}-{sheet.row.id}"
+    if extension == "xlsx":
+        content, media_type = await asyncio.to_thread(spreadsheets.as_xlsx, table), spreadsheets.XLSX_TYPE
+    else:
+        content = await asyncio.to_thread(spreadsheets.as_csv, table, visit.renderer.language)
+        media_type = "text/csv; charset=utf-8"
+    return answers.download(content, media_type, f"{name}.{extension}")

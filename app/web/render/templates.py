@@ -21,7 +21,7 @@ from app.web.views.names import pair_of_names
 from app.web.views.once import once_for
 from app.web.views.themes import TOPICS
 from app.web.views.tournaments import FORMATS, scores_of
-from app.web.views.words import ENDINGS, why_given_up
+from app.web.views.words import ENDINGS, why_given_up, why_ruled
 
 CACHED_PARTS = 2048
 """From one move to the next, most of a page's words and parts stay the same."""
@@ -72,6 +72,7 @@ class Renderer:
             scores_of=scores_of,
             drawn_once=self._drawn_once,
             why_given_up=why_given_up,
+            why_ruled=why_ruled,
             reactions=REACTIONS,
             tile_counts=TILE_COUNTS,
             ngettext=self._ngettext,

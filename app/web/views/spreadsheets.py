@@ -1,9 +1,14 @@
-"""A tournament as CSV that opens in Excel, in either language."""
+"""A tournament as a spreadsheet: .xlsx for people, and CSV for programs."""
 
 import csv
 import io
+import re
 import unicodedata
 from typing import TypeAlias
+
+from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
 
 from app.groups.tournaments.sheet import Sheet
 from app.rules import phrase
@@ -13,6 +18,8 @@ from app.web.views.tournaments import meetings_in, names_on
 
 Rows: TypeAlias = list[list[str | int]]
 
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _SEPARATORS = {"es": ";"}
 _FORMULA = ("=", "+", "-", "@")
 
@@ -44,11 +51,29 @@ def cross_table(sheet: Sheet, say: Say) -> Rows:
     rows: Rows = [[say(phrase("Place")), say(phrase("Name")), *map(names.__getitem__, order), say(phrase("Score"))]]
     for each in sheet.standings:
         cells: list[str | int] = [
-            sum(meeting.score for meeting in met[each.player, other]) if (each.player, other) in met else ""
+            sum(scores) if (scores := [one.score for one in met.get((each.player, other), ()) if one.counted]) else ""
             for other in order
         ]
         rows.append([each.place, names[each.player], *cells, each.score])
     return rows
+
+
+def as_xlsx(rows: Rows) -> bytes:
+    book, file = Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Watch", "C2"
+    for row, values in enumerate(rows, 1):
+        for column, value in enumerate(values, 1):
+            if isinstance(value, int):
+                sheet.cell(row, column, value)
+            elif value:
+                cell = sheet.cell(row, column, _NOT_IN_XML.sub("\ufffd", value))
+                cell.data_type, cell.quotePrefix = "s", True  # text whatever it begins with, even after an edit
+                cell.font = Font(name="Calibri", size=11, bold=row == 1)
+    for column, cells in enumerate(zip(*rows, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = max(len(str(each)) for each in cells) + 3
+    book.save(file)
+    return file.getvalue()
 
 
 def as_csv(rows: Rows, language: str) -> bytes:

@@ -1,7 +1,7 @@
 """A tournament as one viewer sees it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from app.groups.access import Role
@@ -44,15 +44,21 @@ def scores_of(paired: Paired) -> tuple[int, int] | None:
 class Meeting:
     score: int
     ruled: bool
+    counted: bool
 
 
 def meetings_in(sheet: Sheet) -> Mapping[tuple[str, str], list[Meeting]]:
-    """What the first of each two scored against the second."""
-    met = defaultdict(list)
+    """What the first of each two scored against the second, on the board or because the second had left."""
+    met, dropped = defaultdict(list), {each.player for each in sheet.standings if not each.counted}
     for each in sheet.pairings:
         if each.pink and (scores := scores_of(each)):
-            met[each.orange, each.pink].append(Meeting(score=scores[0], ruled=each.ruled))
-            met[each.pink, each.orange].append(Meeting(score=scores[1], ruled=each.ruled))
+            counts = dropped.isdisjoint((each.orange, each.pink))
+            met[each.orange, each.pink].append(Meeting(score=scores[0], ruled=each.ruled, counted=counts))
+            met[each.pink, each.orange].append(Meeting(score=scores[1], ruled=each.ruled, counted=counts))
+    for standing in sheet.standings:
+        for left in standing.unplayed_wins:
+            met[standing.player, left].append(Meeting(score=WIN_SCORE, ruled=True, counted=True))
+            met[left, standing.player].append(Meeting(score=0, ruled=True, counted=True))
     return dict(met)
 
 
@@ -70,6 +76,8 @@ def progress_of(sheet: Sheet, left_ms: int | None) -> Phrase:
     stages = sheet.planned_stages
     if sheet.status is Status.FINISHED:
         return phrase("It is over")
+    if sheet.paused:
+        return phrase("Paused")
     if sheet.status is Status.WAITING:
         return (
             counted("%(num)s stage to play", "%(num)s stages to play", stages) if stages else phrase("Not started yet")
@@ -79,7 +87,7 @@ def progress_of(sheet: Sheet, left_ms: int | None) -> Phrase:
     if row.minutes is None:
         return phrase("Stage %(stage)s", stage=row.stage)
     if not left_ms:
-        return phrase("Time is up. The last matches are being played out.")
+        return phrase("Time is up.")
     minutes = -(-left_ms // 60_000)
     if minutes > 48 * 60:
         return counted("%(num)s day left", "%(num)s days left", minutes // (24 * 60))
@@ -97,6 +105,8 @@ class TournamentView:
     podium: Mapping[int, list[Standing]]
     repeats: Stage | None
     """For a leader: the next stage, if it must repeat a pairing or a bye."""
+    lobby_matches: Collection[str]
+    """For a leader: those that the next stage would take its players from."""
 
     @property
     def entrant(self) -> Entrant | None:
@@ -117,15 +127,16 @@ class TournamentView:
         return next((each for each in self.sheet.open if each.has(mine.id)), None) if mine else None
 
     @property
-    def takes_entries(self) -> bool:
-        return self.sheet.status is not Status.FINISHED and not self.sheet.row.closing
-
-    @property
     def may_enter(self) -> bool:
-        if self.entrant is None:
-            return self.takes_entries
-        reopens = self.sheet.format is Format.LEAGUE and not (self.sheet.row.closing or self.at.room.group.archived)
-        return (self.takes_entries or reopens) and self.entrant.withdrawn not in (None, By.LEADER)
+        mine = self.entrant
+        if mine is None:
+            return self.sheet.takes_entries
+        if mine.withdrawn is not By.SELF:
+            return False
+        if self.sheet.format is not Format.LEAGUE:
+            return self.sheet.takes_entries
+        met = {player for each in self.sheet.pairings if each.has(mine.id) for player in (each.orange, each.pink)}
+        return not (self.sheet.row.closing or self.sheet.paused) and not (met and met.issuperset(self.sheet.present))
 
     @property
     def current(self) -> list[Paired]:
@@ -137,16 +148,14 @@ class TournamentView:
         return {board.id: board for board in self.at.room.boards}
 
     @property
-    def away(self) -> list[str]:
-        """In a live tournament, entrants who would be paired and are not here."""
-        members = self.at.room.members
-        absent = [each for each in self.sheet.present if not (each in members and members[each].here)]
-        return [] if self.sheet.row.days_per_move or self.sheet.row.here_only else absent
+    def busy(self) -> list[str]:
+        """Entrants who are at a live match of another tournament."""
+        playing = {} if self.sheet.row.days_per_move else self.at.playing
+        return [each for each in self.sheet.present if each in playing and playing[each].tournament]
 
     @property
-    def busy(self) -> list[str]:
-        """Entrants who are at another live match."""
-        return [] if self.sheet.row.days_per_move else [each for each in self.sheet.present if each in self.at.playing]
+    def in_the_lobby(self) -> list[Board]:
+        return [board for board in self.at.room.boards if board.id in self.lobby_matches]
 
     @property
     def overruled(self) -> bool:
@@ -156,15 +165,14 @@ class TournamentView:
 
     @property
     def arrived(self) -> list[Member]:
-        """Members who are here and not in it, unless they left it or a leader took them out."""
-        entrants = self.sheet.entrants
+        """Members who are here and were never in it, while they could still be paired."""
         here = (each for each in self.at.room.inside if each.here and each.role is Role.MEMBER)
-        return [each for each in here if each.id not in entrants or entrants[each.id].withdrawn is By.ABSENCE]
+        return [each for each in here if self.sheet.takes_entries and each.id not in self.sheet.entrants]
 
     @property
     def what_next(self) -> Phrase | None:
         sheet, mine = self.sheet, self.entrant
-        if sheet.status is Status.FINISHED or mine is None or self.my_pairing:
+        if sheet.status is Status.FINISHED or sheet.paused or mine is None or self.my_pairing:
             return None
         if mine.withdrawn:
             return phrase("You are not playing in it now.")
@@ -177,6 +185,8 @@ class TournamentView:
         if any(each.orange == mine.id and each.pink is None for each in self.current):
             scored = phrase("You sit this stage out, and score as for a win. You play in the next one.")
             return scored if sheet.format.bye_score else phrase("You sit this stage out.")
+        if sheet.open and not any(each.has(mine.id) for each in self.current):
+            return phrase("You have no match in this stage. Stay on this page for the next one.")
         if sheet.open:
             return counted(
                 "%(num)s match is still being played. Then comes the next stage.",
@@ -187,9 +197,20 @@ class TournamentView:
 
 
 def tournament_view(
-    at: RoomView, sheet: Sheet, say: Say, left_ms: int | None, repeats: Stage | None = None
+    at: RoomView,
+    sheet: Sheet,
+    say: Say,
+    left_ms: int | None,
+    repeats: Stage | None = None,
+    lobby_matches: Collection[str] = (),
 ) -> TournamentView:
     names = names_on(sheet, say, at.names)
     return TournamentView(
-        at=at, sheet=sheet, names=names, progress=progress_of(sheet, left_ms), podium=podium_of(sheet), repeats=repeats
+        at=at,
+        sheet=sheet,
+        names=names,
+        progress=progress_of(sheet, left_ms),
+        podium=podium_of(sheet),
+        repeats=repeats,
+        lobby_matches=lobby_matches,
     )

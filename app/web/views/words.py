@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from app.matches.model.log import Forfeit
+from app.matches.model.state import Ruling
 from app.rules import Ending, Phrase, Round, Seat, counted, phrase, square_name
 from app.web.views.board import Names
 
@@ -46,6 +47,14 @@ def why_given_up(name: str, is_you: bool, forfeit: Forfeit | None) -> Phrase:
         late = phrase("%(name)s did not move before the deadline.", name=name)
         return phrase("You did not move before the deadline.") if is_you else late
     return phrase("You gave up the match.") if is_you else phrase("%(name)s gave up the match.", name=name)
+
+
+def why_ruled(ruling: Ruling, loser: str | None) -> Phrase:
+    if ruling is Ruling.SET:
+        return phrase("The group's leader decided the match.")
+    if ruling is Ruling.CORRECTED:
+        return phrase("The group's leader corrected the result.")
+    return phrase("%(name)s did not stay to finish it.", name=loser) if loser else phrase("Neither player stayed.")
 
 
 def last_move(round_: Round, names: Names) -> Phrase | None:

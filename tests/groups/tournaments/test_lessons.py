@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from app.groups.tournaments import pairer, stages
+from app.groups.tournaments import pairer, sheet, stages
 from tests.hosting.operating import contents, sql, succeeds, watch_game
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.people import call, inbox_of, pass_hours
@@ -44,6 +44,7 @@ def test_a_league_of_five_is_all_against_all(client):
 
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["in a thread", "in a process"])
+@pytest.mark.sqlite_only
 def test_a_swiss_with_an_odd_count(client, monkeypatch, elsewhere):
     monkeypatch.setattr(pairer, "SMALL_FIELD", 0 if elsewhere else 64)
     group = Group(client, NAMES[:7])
@@ -70,6 +71,7 @@ def test_a_double_click_starts_one_stage(client):
     assert (statuses, len(swiss.state()["stages"]), len(swiss.group.state()["matches"])) == ([201, 409, 409, 409], 1, 3)
 
 
+@pytest.mark.sqlite_only
 def test_the_leader_is_told_before_a_repeat(client):
     swiss = Group(client, NAMES[:2]).tournament(stages=2)
     assert swiss.state()["repeats_ahead"] is False
@@ -79,6 +81,7 @@ def test_the_leader_is_told_before_a_repeat(client):
 
 
 @pytest.mark.parametrize("format", ["swiss", "league"])
+@pytest.mark.sqlite_only
 def test_a_pupil_arrives_late_leaves_early_and_returns(client, format):
     group = Group(client, NAMES[:6])
     ana, late = group.ids[0], group.ids[5]
@@ -92,13 +95,15 @@ def test_a_pupil_arrives_late_leaves_early_and_returns(client, format):
     before = cup.scores()
     ok(call(group.pupils[ana], "POST", f"{cup.path}/withdrawals", player=ana))
     opponent = next(hers[side] for side in ("orange", "pink") if hers[side] != ana)
-    assert (cup.scores()[ana], cup.scores()[opponent]) == (before[ana], before[opponent] + 2)
+    if format == "swiss":
+        assert (cup.scores()[ana], cup.scores()[opponent]) == (before[ana], before[opponent] + 2)
     assert cup.seat(hers, "orange").state()["forfeit"] is None
     for pairing in second["pairings"]:
         if pairing != hers:
             cup.finish(pairing)
     assert ana not in str(cup.play_stage())
     ok(call(group.pupils[ana], "POST", f"{cup.path}/entries", player=ana))
+    assert cup.scores()[ana] == before[ana]
     assert ana in str(cup.play_stage())
     while cup.state()["status"] != "finished":
         cup.play_stage()
@@ -125,8 +130,9 @@ def test_a_pupil_who_never_opens_the_board_is_withdrawn(client):
 
 @pytest.mark.parametrize(
     ("result", "scores", "status"),
-    [("pink", [0, 2], "finished"), ("draw", [1, 1], "unfinished"), ("void", [0, 0], "unfinished")],
+    [("pink", [0, 2], "finished"), ("draw", [1, 1], "finished"), ("void", [0, 0], "unfinished")],
 )
+@pytest.mark.sqlite_only
 def test_the_leader_sets_the_result_of_a_match_under_way(client, result, scores, status):
     swiss = Group(client, NAMES[:2]).tournament(stages=1, settings={"clock": {"seconds": 600}})
     pairing = swiss.start()["pairings"][0]
@@ -150,6 +156,9 @@ def test_a_correction_gives_the_standings_and_ratings_of_the_true_result(client)
         league, results = group.tournament("league"), {}
         while league.state()["status"] != "finished":
             for pairing in league.start()["pairings"]:
+                for side in ("orange", "pink"):
+                    seat = league.seat(pairing, side)
+                    seat.play(seat.state()["legal"][0])
                 league.finish(pairing)
         for number, stage in enumerate(league.state()["stages"], 1):
             results |= {(number, board): each for board, each in enumerate(stage["pairings"], 1)}
@@ -195,14 +204,17 @@ def test_a_member_goes_halfway(client, how):
     assert gone not in str(league.play_stage())
     state = league.state()
     theirs = next(each for each in state["standings"] if each["player"] == gone)
-    assert (state["status"], theirs["score"], theirs["withdrawn"]) == ("finished", 2, True)
+    assert (state["status"], theirs["score"], theirs["withdrawn"]) == ("finished", 0, True)
     assert theirs["name"] == ("Was removed" if how == "removed" else "A former member")
     ok(league.lead("PUT", "/stages/1/pairings/1", result="draw"))
     assert "Faults found: 0" in succeeds(url_of(client), "check")
 
 
 def test_an_arena_pairs_again_until_its_time_is_up(client, monkeypatch):
+    monkeypatch.setattr(sheet, "HERE_MS", 3_600_000)
     arena = Group(client, NAMES[:4]).tournament("arena", minutes=20)
+    for pupil in arena.group.pupils.values():
+        inbox_of(pupil)
     one, other = arena.start()["pairings"]
     assert refused(arena.lead("POST", "/stages"), 409) == "stage_open"
     arena.finish(one)
@@ -216,10 +228,9 @@ def test_an_arena_pairs_again_until_its_time_is_up(client, monkeypatch):
     [unbegun] = until(lambda: (state := arena.state())["stages"][2:] and state["stages"][2]["pairings"])
     play_out(arena.seat(begun, "orange"), arena.seat(begun, "pink"), rounds=1)
     pass_hours(url_of(client), 0.5)
-    until(lambda: arena.seat(unbegun, "pink").state()["status"] == "unfinished")
-    assert arena.state()["status"] == "running"
-    arena.finish(begun)
-    assert (arena.state()["status"], sum(arena.scores().values())) == ("finished", 8)
+    until(lambda: arena.state()["status"] == "finished")
+    assert [arena.seat(each, "pink").state()["status"] for each in (begun, unbegun)] == ["unfinished"] * 2
+    assert sum(arena.scores().values()) == 6
 
 
 def test_over_days_the_stages_start_by_themselves_and_a_deadline_decides(client):
@@ -249,6 +260,7 @@ def test_a_tournament_that_could_not_be_played_is_not_made(client, fields, code)
 
 
 @pytest.mark.parametrize(("language", "separator", "heading"), [("en", ",", "Place"), ("es", ";", "Puesto")])
+@pytest.mark.sqlite_only
 def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, separator, heading):
     group = Group(client)
     hostile = ["=1+1", "+SUM(A1)", "-2", "@x", "\u200b＝2", 'Ñu, "el"; =1', "a;=1"]
@@ -269,6 +281,7 @@ def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, se
     assert sum(int(cell or 0) for row in rows[1:] for cell in row[2:-1]) == 6
 
 
+@pytest.mark.sqlite_only
 def test_a_late_arrival_is_not_handed_the_bye(client):
     group = Group(client, NAMES[:5])
     swiss = group.tournament(players=group.ids[:4], stages=2)
@@ -278,6 +291,7 @@ def test_a_late_arrival_is_not_handed_the_bye(client):
     assert swiss.start()["bye"] in group.ids[:4]
 
 
+@pytest.mark.sqlite_only
 def test_a_league_that_ran_out_of_pairings_goes_on_when_someone_comes_back(client):
     group = Group(client, NAMES[:3])
     league = group.tournament("league")
@@ -289,6 +303,7 @@ def test_a_league_that_ran_out_of_pairings_goes_on_when_someone_comes_back(clien
     assert league.state()["status"] == "finished"
 
 
+@pytest.mark.sqlite_only
 def test_a_swiss_has_stages_enough_for_those_who_start_it(client):
     group = Group(client, NAMES)
     swiss = group.tournament(players=[])

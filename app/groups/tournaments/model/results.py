@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from app.matches.model.results import Result
+
+__all__ = ["DRAW_SCORE", "WIN_SCORE", "Format", "Pairing", "Result"]
+
 WIN_SCORE = 2
 DRAW_SCORE = 1
 
@@ -17,14 +21,6 @@ class Format(StrEnum):
         return WIN_SCORE if self is Format.SWISS else 0
 
 
-class Result(StrEnum):
-    ORANGE = "orange"
-    PINK = "pink"
-    DRAW = "draw"
-    VOID = "void"
-    """Nobody scores and nothing was played, but the two count as having been paired."""
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pairing:
     stage: int
@@ -34,6 +30,8 @@ class Pairing:
     pink: str | None
     """`None` when orange has a bye."""
     result: Result | None = None
-    """`None` while it is open. A bye needs none."""
+    """`None` while it is open. A bye needs none. If it is void, the two still count as having been paired."""
+    walkover: bool = False
+    """Whether it has that result because a player left the tournament."""
     orange_points: int = 0
     pink_points: int = 0

@@ -1,8 +1,8 @@
 """Who is ahead: by score, then in Swiss by the opponents' scores, then by points for less points against."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from app.groups.tournaments.model.results import DRAW_SCORE, WIN_SCORE, Format, Pairing, Result
 
@@ -21,6 +21,10 @@ class Standing:
     drawn: int
     lost: int
     byes: int
+    counted: bool = True
+    """False for someone who left a league so early that their matches count for nobody."""
+    unplayed_wins: tuple[str, ...] = ()
+    """Those who left a league later, before they had met this player."""
 
 
 @dataclass(slots=True)
@@ -90,3 +94,39 @@ def standings(format: Format, players: Sequence[str], pairings: Sequence[Pairing
             )
         )
     return rows
+
+
+def league_standings(
+    players: Sequence[str], pairings: Sequence[Pairing], gone: Collection[str], *, cut_short: bool = False
+) -> list[Standing]:
+    """By chess's rule for those who leave a round robin, so that it is no gain or loss to have met them first.
+
+    If they completed fewer than half of their matches, none counts, and they come last. Otherwise all count, and
+    whoever had yet to meet them wins. In a league that was `cut_short`, only the stages that it reached were due.
+    """
+    decided = [each for each in pairings if each.pink and each.result not in (None, Result.VOID)]
+    completed = Counter(player for each in decided for player in _completed_by(each))
+    last = max((each.stage for each in pairings), default=0)
+    due = min(len(players) - 1, last) if cut_short else len(players) - 1
+    early = {player for player in gone if 2 * completed[player] < due}
+    counted = [each for each in pairings if each.orange not in early and each.pink not in early]
+    met = {frozenset((each.orange, each.pink)) for each in pairings}
+    late = [] if cut_short else [each for each in gone if each not in early]
+    owed = {
+        player: tuple(left for left in late if player not in gone and frozenset((player, left)) not in met)
+        for player in players
+    }
+    counted += (
+        Pairing(stage=last, orange=player, pink=left, result=Result.ORANGE) for player in owed for left in owed[player]
+    )
+    stayed = standings(Format.LEAGUE, [each for each in players if each not in early], counted)
+    dropped = standings(Format.LEAGUE, [each for each in players if each in early], [])
+    return [
+        *(replace(each, unplayed_wins=owed[each.player]) for each in stayed),
+        *(replace(each, place=len(stayed) + 1, counted=False) for each in dropped),
+    ]
+
+
+def _completed_by(pairing: Pairing) -> tuple[str | None, ...]:
+    winner = pairing.orange if pairing.result is Result.ORANGE else pairing.pink
+    return (winner,) if pairing.walkover else (pairing.orange, pairing.pink)

@@ -54,6 +54,17 @@ async def close(
     return answers.redirect(visit, f"/g/{group_id}")
 
 
+@router.get("/matches")
+async def ask_to_end_matches(visit: Visitor, group_id: str) -> Response:
+    return answers.page(visit, "groups/matches.html", view=await leaders_view(visit, group_id))
+
+
+@router.post("/matches")
+async def end_match(visit: Visitor, group_id: str, end: Text = "") -> Response:
+    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), end)
+    return answers.redirect(visit, f"/g/{group_id}/matches")
+
+
 @router.get("/leave")
 async def ask_to_leave(visit: Visitor, group_id: str) -> Response:
     return answers.page(visit, "groups/leave.html", view=await view_of(visit, group_id))

@@ -1,6 +1,7 @@
 """Making a tournament."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import chain, count
 from typing import Annotated
 
 from fastapi import Form
@@ -45,7 +46,6 @@ class TournamentForm(BaseModel):
             stages=self.stages or None if self.format is Format.SWISS else None,
             minutes=self.minutes if self.format is Format.ARENA else None,
             automatic=days is not None,
-            here_only=days is None and self.format is Format.ARENA,
             rounds=self.rounds,
             setup=self.setup,
             clock=CLOCK_PRESETS.get(self.clock),
@@ -61,7 +61,7 @@ async def ask(visit: Visitor, group_id: str) -> Response:
     group, title = view.room.group, phrase("Tournament of %(date)s", date=visit.renderer.day(visit.today))
     defaults = {
         "once": new_id(),
-        "title": visit.renderer.say(title),
+        "title": _unused(visit.renderer.say(title), {each.name for each in view.room.tournaments}),
         "takebacks": group.takebacks,
         "beginner_help": group.beginner_help,
     }
@@ -85,6 +85,10 @@ async def create(visit: Visitor, group_id: str, form: Annotated[TournamentForm, 
     return answers.redirect(
         visit, f"/t/{await visit.uses.tournaments.create(group_id, leader, form.plan(), players, form.once)}"
     )
+
+
+def _unused(title: str, taken: Collection[str]) -> str:
+    return next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
 
 
 def _players_in(fields: Mapping[str, str]) -> list[str]:

@@ -12,7 +12,6 @@ from starlette.websockets import WebSocket
 from app.groups.access import Role, no_such_group, not_a_leader
 from app.groups.room import Room
 from app.groups.tournaments.model.results import Result
-from app.groups.tournaments.progress import By
 from app.groups.tournaments.sheet import Sheet
 from app.web.http import answers
 from app.web.http.addresses import own_path
@@ -34,14 +33,15 @@ async def _view(visit: Visit, room: Room, sheet: Sheet) -> TournamentView:
     if at.me and at.me.role is Role.WAITING:
         raise no_such_group()
     repeats = await tournaments.repeats_ahead(sheet) if at.leads else None
-    return tournament_view(at, sheet, visit.renderer.say, tournaments.left_ms(sheet), repeats)
+    in_the_lobby = await tournaments.lobby_matches(sheet) if at.leads else []
+    return tournament_view(at, sheet, visit.renderer.say, tournaments.left_ms(sheet), repeats, in_the_lobby)
 
 
 async def _read(visit: Visit, tournament_id: str, *, for_a_leader: bool = False) -> TournamentView:
+    await visit.uses.rooms.arrive(await visit.uses.tournaments.group_of(tournament_id), visit.player)
     sheet, role = await visit.uses.tournaments.read(tournament_id, visit.player)
     if for_a_leader and role is not Role.LEADER:
         raise not_a_leader()
-    await visit.uses.rooms.arrive(sheet.row.group_id, visit.player)
     return await _view(visit, await visit.uses.rooms.read(sheet.row.group_id, visit.player), sheet)
 
 
@@ -79,24 +79,33 @@ async def results(visit: Visitor, tournament_id: str) -> Response:
 
 @router.post("/start")
 async def start(
-    visit: Visitor, tournament_id: str, stage: Annotated[int, Form()], without: Text = "", warned: Text = ""
+    visit: Visitor,
+    tournament_id: str,
+    stage: Annotated[int, Form()],
+    without: Text = "",
+    warned: Text = "",
+    ending: Text = "",
+    keep: Text = "",
 ) -> Response:
-    """`without` lists entrants who were shown as not being here."""
+    """`without` lists entrants who were shown as not being here, and `ending` the lobby's matches that were shown."""
     tournaments, leader = visit.uses.tournaments, visit.acting_in_a_group()
-    await tournaments.start_stage(tournament_id, leader, stage, warned=bool(warned), without=without.split())
+    await tournaments.start_stage(
+        tournament_id,
+        leader,
+        stage,
+        warned=bool(warned),
+        without=without.split(),
+        ending=[] if keep else ending.split(),
+    )
     return answers.redirect(visit, f"/t/{tournament_id}")
 
 
 @router.post("/players")
-async def change_players(
-    visit: Visitor, tournament_id: str, enter: Text = "", withdraw: Text = "", absent: Text = ""
-) -> Response:
+async def change_players(visit: Visitor, tournament_id: str, enter: Text = "", withdraw: Text = "") -> Response:
     """With neither, the visitor enters."""
     tournaments, device = visit.uses.tournaments, visit.device_or_newcomer()
     if withdraw:
-        await tournaments.withdraw(
-            tournament_id, visit.acting_in_a_group(), [withdraw], By.ABSENCE if absent else By.LEADER
-        )
+        await tournaments.withdraw(tournament_id, visit.acting_in_a_group(), [withdraw])
     else:
         visit.limit_lobby(device)
         await tournaments.enter(tournament_id, device, enter.split() or [device.player.id])
@@ -110,6 +119,25 @@ async def change_players(
 @router.get("/players")
 async def show_players(visit: Visitor, tournament_id: str) -> Response:
     return answers.page(visit, "tournaments/players.html", view=await _read(visit, tournament_id, for_a_leader=True))
+
+
+@router.get("/settings")
+async def settings(visit: Visitor, tournament_id: str) -> Response:
+    view = await _read(visit, tournament_id, for_a_leader=True)
+    may_delete = await visit.uses.tournaments.may_delete(tournament_id)
+    return answers.page(visit, "tournaments/settings.html", view=view, may_delete=may_delete)
+
+
+@router.post("/settings")
+async def rename(visit: Visitor, tournament_id: str, title: Text = "") -> Response:
+    await visit.uses.tournaments.rename(tournament_id, visit.acting_in_a_group(), title)
+    return answers.redirect(visit, f"/t/{tournament_id}")
+
+
+@router.post("/delete")
+async def delete(visit: Visitor, tournament_id: str) -> Response:
+    group_id = await visit.uses.tournaments.delete(tournament_id, visit.acting_in_a_group())
+    return answers.redirect(visit, f"/g/{group_id}")
 
 
 @router.get("/stages/{stage}/{board}")

@@ -68,9 +68,9 @@ def cards_of(
 
 def _mood(view: Viewpoint, seat: Seat) -> Mood:
     state, outcome = view.state, view.shown.outcome
-    if outcome is None:
+    if outcome is None and not state.ruling:
         return "thinking" if state.to_act is seat else "calm"
-    winner = outcome.winner if state.open else state.winner
+    winner = outcome.winner if outcome and state.open else state.winner
     return "calm" if winner is None else "glad" if winner is seat else "sad"
 
 

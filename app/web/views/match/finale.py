@@ -33,7 +33,7 @@ class Finale:
 
 def finale_of(at: Viewpoint) -> Finale | None:
     state, outcome, you = at.state, at.shown.outcome, at.you
-    if outcome is None or state.terms.imported:
+    if outcome is None or state.terms.imported or state.ruling:
         return None
     over = state.status is Status.FINISHED
     winner, title = state.winner if over else outcome.winner, _SHOUTS[outcome.ending]

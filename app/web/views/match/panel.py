@@ -102,7 +102,7 @@ def view_of(
 
 
 def _alone_at_the_start(at: Viewpoint, presence: Presence) -> bool:
-    begins = at.state.playing and at.index == 0 and len(at.shown.moves) < PLACEMENTS
+    begins = at.state.running and at.index == 0 and len(at.shown.moves) < PLACEMENTS
     return begins and at.you is not None and not presence.here(at.you.other) and not at.state.terms.days_per_move
 
 
@@ -130,7 +130,7 @@ def _announcement(at: Viewpoint, prompt: Prompt, finale: Finale | None, say: Say
     told = [say(news)] if news else []
     told.append(heading if heading.endswith("!") else heading + ".")
     comfort = [finale.comfort] if finale and finale.comfort else []
-    return " ".join([*told, *map(say, [*(prompt.lines if at.shown.outcome else ()), *comfort])])
+    return " ".join([*told, *map(say, [*(prompt.lines if at.shown.outcome or at.state.ruling else ()), *comfort])])
 
 
 def _news(at: Viewpoint) -> Phrase | None:
@@ -146,7 +146,7 @@ def _news(at: Viewpoint) -> Phrase | None:
 def _sound(at: Viewpoint) -> str:
     if at.state.status is Status.FINISHED and at.state.winner:
         return "lose" if at.you is at.state.winner.other else "fanfare"
-    if at.shown.outcome:
+    if at.shown.outcome and not at.state.ruling:
         return "lose" if at.you is at.shown.outcome.winner.other else "win"
     return "move" if at.shown.moves else "lay"
 

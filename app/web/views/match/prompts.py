@@ -6,7 +6,7 @@ from app.matches.model.state import MatchState, Status
 from app.rules import Ending, Phase, Phrase, Round, Seat, counted, phrase
 from app.web.views.board import Names
 from app.web.views.match.viewpoint import Viewpoint
-from app.web.views.words import ending_of, why_given_up
+from app.web.views.words import ending_of, why_given_up, why_ruled
 
 
 @dataclass(slots=True, kw_only=True)
@@ -37,6 +37,12 @@ def prompt_for(view: Viewpoint) -> Prompt:
             heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
             return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
+    if state.ruling:
+        void = state.status is Status.UNFINISHED
+        heading = phrase("This match counts for nobody") if void else _match_result(state, names, you)
+        return _saying(heading, why_ruled(state.ruling, state.resigned and names[state.resigned]))
+    if state.paused:
+        return _saying(phrase("This match is paused"), phrase("It goes on when the leader brings the group back."))
     if state.status is Status.UNFINISHED and state.forfeit:
         return _saying(phrase("This match was stopped"), phrase("Nobody won it on the board."))
     if state.status is Status.UNFINISHED:

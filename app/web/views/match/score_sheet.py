@@ -28,7 +28,7 @@ def score_sheet_of(view: Viewpoint) -> ScoreSheet:
         terms=state.terms,
         names=tuple(view.names.values()),
         outcomes=(*(round_.outcome for round_ in state.rounds), *to_come),
-        forfeit=state.forfeit,
+        forfeit=None if state.ruling else state.forfeit,
         current=view.index + 1 if playing else None,
         totals=(state.total(Seat.ORANGE), state.total(Seat.PINK)),
         series=match.series if any(match.earlier) else None,

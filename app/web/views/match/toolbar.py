@@ -60,7 +60,7 @@ def controls_of(view: Viewpoint) -> Controls | None:
         takeback=seat is not None,
         undo_seat=seat if view.together else None,
         reopening=reopening,
-        playing=state.playing,
+        playing=state.running,
         number=len(state.rounds),
         round_open=view.current,
         points=position.points if position else len(SQUARES),

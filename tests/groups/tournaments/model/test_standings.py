@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.groups.tournaments.model.results import Format, Pairing, Result
-from app.groups.tournaments.model.standings import standings
+from app.groups.tournaments.model.standings import league_standings, standings
 from tests.support.tournaments import any_past, field, seeded, seeds, wins
 
 
@@ -60,3 +60,25 @@ def test_full_ties_share_a_place_in_seed_order():
 def test_someone_left_out_of_the_table_still_counts_as_an_opponent():
     rows = standings(Format.SWISS, "ba", wins("ax", "by", "xy"))
     assert [(row.player, row.opponents_score) for row in rows] == [("a", 2), ("b", 0)]
+
+
+def league_table(pairings, gone, **options):
+    return {each.player: (each.place, each.score) for each in league_standings("abcde", pairings, gone, **options)}
+
+
+@pytest.mark.parametrize("met", "abcd")
+def test_it_is_no_gain_to_have_met_someone_who_left_a_league_early(met):
+    rest = wins(("a", "b"), ("b", "c"), ("c", "d"))
+    tables = [league_table(rest + wins(pair), ["e"]) for pair in ((met, "e"), ("e", met))]
+    assert tables == [{"a": (1, 2), "b": (1, 2), "c": (1, 2), "d": (4, 0), "e": (5, 0)}] * 2
+
+
+def test_whoever_leaves_a_league_after_half_of_it_loses_the_rest():
+    played = wins(("e", "a"), ("b", "e"))
+    assert league_table(played, ["e"]) == {"b": (1, 2), "c": (1, 2), "d": (1, 2), "e": (1, 2), "a": (5, 0)}
+    assert league_table(played, ["e"], cut_short=True)["c"] == (3, 0)
+
+
+def test_the_match_that_someone_left_is_not_one_that_they_completed():
+    left = Pairing(stage=2, orange="b", pink="e", result=Result.ORANGE, walkover=True)
+    assert {score for _, score in league_table([*wins(("e", "a")), left], ["e"]).values()} == {0}

@@ -12,10 +12,22 @@ async function isNew(id) {
   return true;
 }
 
+/** WebKit ends a subscription whose pushes show nothing. So a repeat is shown too, in place of its tag's, with no sound. */
 async function show({ id, title, body, lang, url, tag, count }) {
-  if (!(await isNew(id).catch(() => true))) return;
-  await registration.showNotification(title, { body, lang, tag, renotify: true, data: url, icon: "favicon.ico" });
-  await navigator.setAppBadge?.(count);
+  const news = await isNew(id).catch(() => true);
+  const sound = news ? { renotify: true } : { silent: true };
+  await registration.showNotification(title, { body, lang, tag, data: url, icon: "favicon.ico", ...sound });
+  if (news) await navigator.setAppBadge?.(count);
+}
+
+async function subscribeAgain(replacement) {
+  const subscription = replacement ?? (await newSubscription());
+  await fetch("api/v1/me/push", { method: "PUT", headers: { "content-type": "application/json" }, body: JSON.stringify(subscription) });
+}
+
+async function newSubscription() {
+  const { key } = await (await fetch("api/v1/push-key")).json();
+  return registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
 }
 
 addEventListener("install", () => skipWaiting());
@@ -38,6 +50,8 @@ addEventListener("push", (event) => {
   queue = queue.then(() => show(event.data.json())).catch(() => {});
   event.waitUntil(queue);
 });
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(subscribeAgain(event.newSubscription)));
 
 addEventListener("notificationclick", (event) => {
   const url = event.notification.data;

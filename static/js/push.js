@@ -54,6 +54,7 @@ on("click", "[data-push-on]", async (button) => {
 on("click", "[data-push-off]", (button) =>
   call("DELETE", "/me/push").then(
     () => {
+      unsubscribe().catch(() => {}); // or the service worker would renew it
       show(stateWithout());
       showNote(button.dataset.done);
     },

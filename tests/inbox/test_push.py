@@ -3,6 +3,7 @@
 import base64
 import json
 import time
+from email.utils import formatdate
 
 import pytest
 from py_vapid import Vapid02
@@ -195,3 +196,32 @@ def test_a_subscription_elsewhere_or_with_broken_keys_is_refused(client, service
 )
 def test_which_addresses_are_push_services(endpoint, allowed):
     assert (PushServices("https://push.example.org:8443").origin_of(endpoint) is not None) == allowed
+
+
+@pytest.mark.parametrize(("terms", "urgency"), [({}, "high"), ({"days_per_move": 3}, "normal")])
+def test_only_a_live_challenge_wakes_a_dozing_phone(client, service, terms, urgency):
+    ana, ben = friends(client)
+    box = service.subscribe(ben)
+    challenge(ana, ben, **terms)
+    box.gets("challenge")
+    assert box.tries[-1].headers["urgency"] == urgency
+
+
+@pytest.mark.parametrize("retry_after", [None, "soon", "Wed, 21 Oct 2015 07:28:00 GMT", "-5"])
+def test_a_406_means_later(client, service, retry_after):
+    ana, ben = pair(client)
+    box = service.subscribe(ben)
+    box.answers, box.retry_after = [406], retry_after
+    ana.lay()
+    box.gets("turn")
+    assert [each.status for each in box.tries] == [406, 201]
+
+
+def test_a_push_waits_until_the_date_that_its_service_names(client, service):
+    ana, ben = pair(client)
+    box, later, url = service.subscribe(ben), int(time.time()) + 600, client.app.site.settings.database_url
+    box.answers, box.retry_after = [429], formatdate(later, usegmt=True)
+    ana.lay()
+    until(lambda: sql(url, f"SELECT 1 FROM outbox WHERE due_ms BETWEEN {later * 1000} AND {(later + 60) * 1000}"))
+    sql(url, "UPDATE outbox SET due_ms = 0")
+    box.gets("turn")

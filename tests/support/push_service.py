@@ -32,7 +32,7 @@ class Mailbox:
         self.private, self.secret = ec.generate_private_key(ec.SECP256R1()), secrets.token_bytes(16)
         point = self.private.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
         self.subscription = {"endpoint": endpoint, "keys": {"p256dh": _b64(point), "auth": _b64(self.secret)}}
-        self.tries, self.answers = [], []
+        self.tries, self.answers, self.retry_after = [], [], None
         self.answering = threading.Event()
         self.answering.set()
 
@@ -61,6 +61,8 @@ class PushService:
                     box.tries.append(Push(content, {name.lower(): text for name, text in self.headers.items()}, status))
                     box.answering.wait(60)
                 self.send_response(status)
+                if box and box.retry_after:
+                    self.send_header("Retry-After", box.retry_after)
                 self.send_header("Location", "/elsewhere")
                 self.send_header("Content-Length", "0")
                 self.end_headers()

@@ -2,14 +2,18 @@
 
 import asyncio
 import logging
+import math
 from collections import Counter
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from app.background import Background
 from app.inbox.items import items_of
-from app.inbox.push.message import content_of, item_for, topic_of
+from app.inbox.push.message import content_of, item_for, topic_of, urgency_of
 from app.inbox.push.sealing import seal
 from app.inbox.push.services import PushServices
 from app.inbox.push.subscriptions import Subscriptions
@@ -32,6 +36,8 @@ CLAIM_MS = 45_000
 """Longer than a try can take. If its server dies, a push is due again after this."""
 RETRY_SECONDS = (2, 5, 15, 30, 60, 60, 60, 300, 900, 1800, 3600, 3600, 7200, 14_400, 28_800)
 _LONGEST_RETRY_AFTER = 3600
+_LATER = (406, 408, 429)
+"""Microsoft's service says 406 where the others say 429."""
 _KEPT_SECONDS = 14 * 86_400
 """How long a push service may keep a message for a device that is switched off."""
 
@@ -86,9 +92,9 @@ class Courier:
             client = self._client = self._client or await _new_client()
         if await self._watching.looking(item.match_id, item.seat):
             return None
-        headers |= {"TTL": str(_KEPT_SECONDS), "Topic": topic_of(owed)}
+        headers |= {"TTL": str(_KEPT_SECONDS), "Topic": topic_of(owed), "Urgency": urgency_of(item)}
         status, retry_after = await _post(client, owed.to.endpoint, body, headers)
-        if status is None or status == 429 or status >= 500:
+        if status is None or status in _LATER or status >= 500:
             return retry_after
         if status in (404, 410):
             await self._store.write(subscriptions.remove_endpoint, owed.to.endpoint)
@@ -113,7 +119,16 @@ async def _post(client: "ClientSession", url: str, body: bytes, headers: dict[st
 
     try:
         async with client.post(URL(url, encoded=True), data=body, headers=headers, allow_redirects=False) as answer:
-            asked = answer.headers.get("retry-after", "")[:9]
-            return answer.status, min(int(asked), _LONGEST_RETRY_AFTER) if asked.isascii() and asked.isdigit() else 0
+            return answer.status, min(_seconds_in(answer.headers.get("retry-after", "")), _LONGEST_RETRY_AFTER)
     except (ClientError, TimeoutError):
         return None, 0
+
+
+def _seconds_in(retry_after: str) -> int:
+    """The header holds seconds, or a date."""
+    with suppress(ValueError):
+        return max(0, int(retry_after))
+    with suppress(ValueError, OverflowError):
+        when = parsedate_to_datetime(retry_after)
+        return max(0, math.ceil(when.replace(tzinfo=when.tzinfo or UTC).timestamp() - wall_ms() / 1000))
+    return 0

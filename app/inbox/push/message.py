@@ -25,6 +25,12 @@ def topic_of(owed: Owed) -> str:
     return digest(f"{owed.push.token_hash}:{owed.push.match_id}")[:32]
 
 
+def urgency_of(item: Item) -> str:
+    """A dozing phone holds back all but `high`, which is for when somebody is waiting at a board right now."""
+    calls_to_a_board = item.kind in (Kind.CHALLENGE, Kind.PAIRING) and not item.terms.days_per_move
+    return "high" if calls_to_a_board or (item.kind is Kind.TURN and item.terms.clock) else "normal"
+
+
 def content_of(owed: Owed, item: Item, items: list[Item]) -> bytes:
     """Every try has the same `id`, by which a browser knows a retry of something that it has shown."""
     push, language = owed.push, translations(owed.to.language)

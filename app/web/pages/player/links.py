@@ -17,7 +17,7 @@ from app.web.http import answers, cookies, limits
 from app.web.http.addresses import link_to, qr_code
 from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.player.this_device import everyone, hand_over, mark_shared
+from app.web.pages.player.this_device import everyone, hand_over, mark_shared, require_a_way_back, require_room
 from app.web.views.names import names_in
 
 router = Router(include_in_schema=False)
@@ -88,6 +88,9 @@ async def use_link(
         return answers.redirect(visit, "/link/confirm")
     visit.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
+        if found.maker != visit.player:
+            require_a_way_back(visit)
+        await require_room(visit, found.maker)
         if shared:
             mark_shared(visit)
         await hand_over(

@@ -36,6 +36,7 @@ async def sign_in(visit: Visitor, key: Text = "", shared: Text = "", then: Text 
         if shared:
             await visit.uses.devices.set_aside([], shared=here)
         return answers.redirect(visit, await this_device.first_page(visit, then))
+    await this_device.require_room_or_sign_out(visit, device)
     # On a shared device, someone who has a key of their own is simply the last to have played there.
     last_in_line = visit.device is not None and (visit.device.leads or (visit.device.has_key and was_shared))
     asking = not last_in_line and await visit.uses.merging.question(device) is not None

@@ -1,6 +1,7 @@
 """The players who share one browser, and changing between them."""
 
 from app.players.device import Blocked, Device, digest
+from app.players.player import Player
 from app.rules import phrase
 from app.text.name_rules import clean_name, look_of
 from app.text.refusals import Conflict
@@ -46,6 +47,7 @@ async def hand_over(visit: Visit, device: Device | None, *, undecided: bool = Fa
     """
     if device is None or device.player != visit.player:
         require_a_way_back(visit)
+    await require_room(visit, device.player if device else None)
     cookie, here = await _players_here(visit)
     others = [each for each in here if device is None or each.player != device.player]
     if others:
@@ -77,6 +79,26 @@ def require_a_way_back(visit: Visit) -> None:
         raise Conflict("leader_needs_key", reason)
 
 
+async def require_room(visit: Visit, coming: Player | None) -> None:
+    """Before anything is done for someone who is to take the device, so that nobody is pushed off it."""
+    if len([each for each in await everyone(visit) if each.player != coming and not each.leads]) > MOST_OTHER_PLAYERS:
+        reason = phrase(
+            "This browser already has %(most)s players, which is all that it can keep. "
+            "To make room, choose one who has a key, and sign them out in Settings.",
+            most=MOST_OTHER_PLAYERS + 1,
+        )
+        raise Conflict("device_full", reason)
+
+
+async def require_room_or_sign_out(visit: Visit, device: Device) -> None:
+    """Whose key it was is known only after signing in."""
+    try:
+        await require_room(visit, device.player)
+    except Conflict:
+        await visit.uses.devices.leave(device)
+        raise
+
+
 async def drop(visit: Visit, device: Device) -> None:
     """Take one of the others off this browser."""
     cookie, here = await _players_here(visit)
@@ -85,6 +107,7 @@ async def drop(visit: Visit, device: Device) -> None:
 
 async def add(visit: Visit, device: Device) -> None:
     """Put someone on this browser beside whoever is playing."""
+    await require_room_or_sign_out(visit, device)
     cookie, here = await _players_here(visit)
     await visit.uses.devices.set_aside([], shared=[*here, device])
     _remember(visit, cookie, [device, *(each for each in here if each.player not in (device.player, visit.player))])
@@ -93,7 +116,7 @@ async def add(visit: Visit, device: Device) -> None:
 
 def _remember(visit: Visit, cookie: str, others: list[Device]) -> None:
     if others:
-        visit.cookies.set(cookie, ".".join(each.token for each in others[:MOST_OTHER_PLAYERS]))
+        visit.cookies.set(cookie, ".".join(each.token for each in others))
     else:
         visit.cookies.delete(cookie)
 
@@ -120,6 +143,7 @@ async def device_for_name(visit: Visit, typed: str, answer: str) -> Device | Non
     if answer == SOMEONE_NEW:
         if visit.device is None or await visit.uses.names.usual(visit.player) is None:
             return visit.device_or_newcomer()
+        await require_room(visit, None)
         once = (await visit.sent()).get("once")  # so that a form which is sent again makes the same player
         return Device.newcomer(once and digest(f"token:{visit.device.token}:{once}"))
     return await device_of(visit, answer) if answer else None

@@ -42,6 +42,14 @@ function countUp(total, from, to) {
   }
 }
 
+/** On a phone, a replay's moves are one line that scrolls. */
+function showCurrentMove() {
+  const list = $(".moves");
+  if (!list) return;
+  const [move, all] = [list.querySelector("[aria-current]") ?? list.firstElementChild, list].map((each) => each.getBoundingClientRect());
+  if (move.left < all.left || move.right > all.right) list.scrollLeft += move.left - all.left - (all.width - move.width) / 2;
+}
+
 whenDrawn(() => {
   const now = panel();
   const moved = now?.dataset.scene !== scene;
@@ -52,6 +60,7 @@ whenDrawn(() => {
   // On a phone, a position may have been chosen from a list that lies far below the board.
   const board = moved && $(".study .board-area");
   if (board && board.getBoundingClientRect().top < 0) carefully(() => board.scrollIntoView());
+  showCurrentMove();
   if (moved && now.dataset.say) news.unshift(now.dataset.say);
   if (news.length) announce(news.join(" "));
   if (moved || news.length) play(moved ? now.dataset.sound : "ask");

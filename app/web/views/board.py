@@ -26,6 +26,8 @@ class Sign(StrEnum):
     LAST = "last"
     WINNING = "winning"
     SWAPPED = "swapped"
+    PLAYED = "played"
+    """The mistake that was made here, in the match that an exercise comes from."""
     START = "wins-from"
     """A first square from which the starter wins."""
     BARE = "bare"

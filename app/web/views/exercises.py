@@ -32,6 +32,7 @@ def exercise_view(
     *,
     hinted: bool = False,
     picked: Square | None = None,
+    mistake: Square | None = None,
 ) -> ExerciseView:
     """The player is orange."""
     swaps, is_open = exercise.goal is Goal.SWAP, tried.result is Result.OPEN
@@ -40,7 +41,7 @@ def exercise_view(
     if swaps:
         signs |= {Sign.START: tried.answers, Sign.SWAPPED: played, Sign.PICKED: () if picked is None else (picked,)}
     elif is_open:
-        signs[Sign.LEGAL] = tried.position.legal
+        signs |= {Sign.LEGAL: tried.position.legal, Sign.PLAYED: () if played or mistake is None else (mistake,)}
     heading, *told = _of_a_swap(tried, hinted) if swaps else _of_moves(exercise, tried, played)
     if shown.outcome:
         told = [words.ending_of(shown, names, Seat.ORANGE)[0]]

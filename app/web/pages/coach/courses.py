@@ -99,6 +99,7 @@ async def _among_mistakes(visit: Visit, match_id: str, seat: Seat, number: int) 
         following=f"{path}/{number + 1}" if number < len(steps) else f"/m/{match.id}/replay",
         side="exercise/mistake.html",
         advice=as_orange if seat is Seat.ORANGE else as_pink,
+        mistake=mistake.square,
         steps=steps,
         number=number,
         context={"review": f"/m/{match.id}/replay/{mistake.index + 1}/{len(mistake.position.moves) + 1}"},

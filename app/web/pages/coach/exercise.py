@@ -37,6 +37,8 @@ class Setting:
     side: str
     """The template beside the board."""
     advice: Phrase | None = None
+    mistake: Square | None = None
+    """The move that was played, in an exercise from a match."""
     finished: Phrase | None = None
     """What the way on is called, once all the steps are solved."""
     steps: Sequence[str] = ()
@@ -73,7 +75,13 @@ async def show(visit: Visit, setting: Setting, asked: Answer, note: Phrase | Non
         422 if note else 200,
         note,
         view=exercise_view(
-            exercise, tried, played, names, hinted=hinted, picked=parse_square(picked) if picked else None
+            exercise,
+            tried,
+            played,
+            names,
+            hinted=hinted,
+            picked=parse_square(picked) if picked else None,
+            mistake=setting.mistake,
         ),
         setting=setting,
         retry=with_query(setting.path, played="" if exercise.goal is Goal.SWAP else _written(played[:-1])),

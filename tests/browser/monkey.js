@@ -69,11 +69,12 @@ addEventListener(
     const steady = target && now - since.get(target.key) > SETTLED_MS && !target.control.ariaDisabled;
     const stillThere = steady && uncovered(target.control) && holds(target.control.getBoundingClientRect(), [clientX, clientY]);
     lastTap = { ...tap, mustCount: stillThere && calm && !second };
-    const reported = lastTap;
-    setTimeout(() => reported.mustCount && !reported.counted && report({ type: "vanished", ...tap.seen }), 1200); // on a busy machine the click trails the finger
   },
   true,
 );
+
+/** A browser hands over input in order, so a tap whose click has not come by the next touch never had one. */
+addEventListener("pointerdown", () => lastTap.mustCount && !lastTap.counted && report({ type: "vanished", ...lastTap.seen }), true);
 
 let pressed;
 addEventListener(

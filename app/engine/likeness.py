@@ -5,7 +5,7 @@ Colours matter only in which pairs of squares share one. So a board is one bit f
 in a few operations on whole numbers.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -76,9 +76,9 @@ class Outline:
         )
 
 
-def gives_away_any(position: Position, others: Iterable[Outline]) -> bool:
+def gives_away_any(position: Position, others: Sequence[Outline]) -> bool:
     """In any of the eight ways to turn and mirror it."""
-    return any(form.gives_away(other) for other in others for form in _every_form(position))
+    return bool(others) and any(form.gives_away(other) for form in _every_form(position) for other in others)
 
 
 @lru_cache(256)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlmodel import Session
 
@@ -35,20 +36,27 @@ class Listed:
     current: bool
 
 
+class _Use(NamedTuple):
+    user_agent: str
+    touch: bool
+    shared: bool
+    at_ms: int
+
+
 class Devices:
     def __init__(self, store: Store, hub: Hub) -> None:
         self._store, self._hub = store, hub
         self._noted: set[str] = set()
         self._noted_since = time.monotonic()
-        self._unstored: dict[str, tuple[str, bool, int]] = {}
+        self._unstored: dict[str, _Use] = {}
         self._storing = asyncio.Lock()
 
     def just_noted(self, device: Device) -> bool:
         return device.token in self._noted
 
-    def note_use(self, device: Device, user_agent: str, shared: bool) -> None:
+    def note_use(self, device: Device, user_agent: str, *, touch: bool, shared: bool) -> None:
         self._noted.add(device.token)
-        self._unstored[device.token] = (user_agent[:300], shared, wall_ms())
+        self._unstored[device.token] = _Use(user_agent[:300], touch, shared, wall_ms())
 
     async def store_uses(self) -> None:
         if time.monotonic() - self._noted_since > _PRECISION_SECONDS:
@@ -104,8 +112,8 @@ class Devices:
         await self._store.write(write)
 
 
-def _rows(uses: dict[str, tuple[str, bool, int]]) -> list[dict[str, object]]:
+def _rows(uses: dict[str, _Use]) -> list[dict[str, object]]:
     return [
-        {"token_hash": digest(token), "new_label": label_of(user_agent), "now_shared": shared, "at_ms": at_ms}
-        for token, (user_agent, shared, at_ms) in uses.items()
+        {"token_hash": digest(token), "new_label": label_of(user_agent, touch), "now_shared": shared, "at_ms": at_ms}
+        for token, (user_agent, touch, shared, at_ms) in uses.items()
     ]

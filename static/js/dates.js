@@ -1,13 +1,12 @@
 // Only the browser knows its time zone. It tells the server, and corrects what was drawn before that.
-import { $, $$ } from "./page.js";
+import { $, $$, setCookie } from "./page.js";
 
-const { lang, dataset } = document.documentElement;
+const { lang } = document.documentElement;
 const cookie = `watch_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}`;
 const told = () => document.cookie.split("; ").includes(cookie);
 
 const news = !told();
-const secure = location.protocol === "https:" ? "; secure" : "";
-document.cookie = `${cookie}; path=${dataset.root || "/"}; max-age=34560000; samesite=lax${secure}`;
+setCookie(cookie);
 
 if (news) {
   const day = new Intl.DateTimeFormat(lang, { dateStyle: "medium" });

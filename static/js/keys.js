@@ -1,5 +1,5 @@
 // A key on its way to or from its owner. None stays in a page, an address or a field for the next person to find.
-import { $, $$, on } from "./page.js";
+import { $, $$, on, setCookie } from "./page.js";
 
 // A QR code has the key, or a group's code, after the "#".
 function readCard() {
@@ -17,6 +17,9 @@ readCard();
 if (navigator.maxTouchPoints > 1 && Math.min(screen.width, screen.height) >= 600) {
   for (const box of $$("[data-if-tablet]")) box.checked = true;
 }
+
+// An iPad says that it is a Mac.
+if (navigator.maxTouchPoints > 1 && navigator.userAgent.includes("Macintosh")) setCookie("watch_touch=yes");
 
 on("click", "[data-print]", () => print());
 

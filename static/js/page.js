@@ -36,6 +36,12 @@ export function stored(use) {
   }
 }
 
+/** Tell the server something that only the browser knows. */
+export function setCookie(cookie) {
+  const secure = location.protocol === "https:" ? "; secure" : "";
+  document.cookie = `${cookie}; path=${document.documentElement.dataset.root || "/"}; max-age=34560000; samesite=lax${secure}`;
+}
+
 let fading;
 
 /** Float the note area, whose text has just been set, and clear it once it has had time to be read. */

@@ -33,7 +33,7 @@ def find(session: Session, player_id: str, other_id: str) -> AcquaintanceRow | N
 def latest(session: Session, player_id: str, most: int, blocked_too: bool) -> list[tuple[AcquaintanceRow, PlayerRow]]:
     stopped = select(BlockRow.other_id).where(BlockRow.player_id == player_id)
     known = select(AcquaintanceRow, PlayerRow).join(PlayerRow, col(PlayerRow.id) == col(AcquaintanceRow.other_id))
-    theirs = known.where(AcquaintanceRow.player_id == player_id)
+    theirs = known.where(AcquaintanceRow.player_id == player_id, ~col(PlayerRow.blocked))
     theirs = theirs if blocked_too else theirs.where(col(AcquaintanceRow.other_id).not_in(stopped))
     return list(session.exec(theirs.order_by(col(AcquaintanceRow.last_us).desc()).limit(most)))
 

@@ -114,7 +114,8 @@ def opponents(session: Session, player_id: str) -> list[Any]:
     """Rows of `opponent`, `name` and `seat` (the player's), one for each opponent, the latest first."""
     place = func.row_number().over(partition_by=OPPONENT, order_by=NEWEST_FIRST)
     columns = (OPPONENT.label("opponent"), _opponent_name.label("name"), _seat, col(SeatRow.created_us))
-    met = core_select(*columns, place.label("place")).where(held_by(player_id), OPPONENT.is_not(None)).subquery()
+    listed = (held_by(player_id), OPPONENT.is_not(None), ~col(MatchRow.blocked))
+    met = core_select(*columns, place.label("place")).where(*listed).subquery()
     return list(
         session.connection().execute(core_select(met).where(met.c.place == 1).order_by(met.c.created_us.desc()))
     )

@@ -29,10 +29,12 @@ def page(visit: Visit, template: str, /, status: int = 200, note: Phrase | None 
     return html(visit, visit.renderer.render(template, visit=visit, note=note, **context), status)
 
 
-def problem(visit: Visit, reason: Phrase, status: int, resend: Mapping[str, str] | None = None) -> Response:
-    """A page that says only what went wrong. With `resend`, it offers to send a form again."""
-    body = visit.renderer.render("error.html", visit=visit, note=None, status=status, reason=reason, resend=resend)
-    return html(visit, body, status)
+def problem(
+    visit: Visit, reason: Phrase, status: int, resend: Mapping[str, str] | None = None, *, come_back: bool = False
+) -> Response:
+    """A page that says only what went wrong. It may offer to `resend` a form, or to sign in and `come_back`."""
+    context = {"status": status, "reason": reason, "resend": resend, "come_back": come_back}
+    return html(visit, visit.renderer.render("error.html", visit=visit, note=None, **context), status)
 
 
 def fragment(visit: Visit, body: str, status: int = 200, note: Phrase | None = None) -> Response:

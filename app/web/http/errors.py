@@ -48,12 +48,21 @@ def refuse(request: HTTPConnection, refusal: Refusal, status: int | None = None)
     elif visit.from_htmx:
         response = answers.fragment(visit, "", status, _for_a_person(refusal).reason)
     else:
-        response = answers.problem(visit, _for_a_person(refusal).reason, status)
+        response = answers.problem(
+            visit, _for_a_person(refusal).reason, status, come_back=_a_key_may_help(visit, refusal)
+        )
     if status in (429, 503):
         response.headers["retry-after"] = str(refusal.retry_seconds if isinstance(refusal, TooMany) else 1)
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     return response
+
+
+def _a_key_may_help(visit: Visit, refusal: Refusal) -> bool:
+    """A group that is someone else's looks like one that does not exist, so both offer to sign in."""
+    if visit.request.scope.get("method") != "GET" or isinstance(refusal, ByTheOperator):
+        return False
+    return isinstance(refusal, Unidentified | Forbidden) or refusal.code == "no_such_group"
 
 
 def _for_a_person(refusal: Refusal) -> Refusal:

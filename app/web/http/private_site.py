@@ -16,13 +16,13 @@ from app.web.http import answers, cookies
 from app.web.http.addresses import with_query
 from app.web.http.errors import refuse
 from app.web.http.mangled_links import tidy_path
-from app.web.http.visit import Visit
+from app.web.http.visit import INSIDE, Visit
 
 _PLUMBING = {"/healthz", "/favicon.ico", "/notifier.js", "/offline", "/robots.txt", "/manifest.webmanifest"}
 _ABOUT_NOBODY = {"/privacy", "/rules", "/forgotten", "/preferences"}
 _WAYS_IN = {"/enter", "/sign-in", "/join", "/link", "/link/confirm", "/home-screen"}
 _WAYS_IN_FOR_PROGRAMS = {"/api/v1/enter", "/api/v1/sign-in", "/api/v1/groups/join"}
-_OPEN = _PLUMBING | _ABOUT_NOBODY | _WAYS_IN | _WAYS_IN_FOR_PROGRAMS
+_OPEN_PAGES = _ABOUT_NOBODY | _WAYS_IN
 _OF_AN_INVITE = ("/m/{}", "/m/{}/join", "/api/v1/matches/{}", "/api/v1/matches/{}/join")
 
 
@@ -34,12 +34,12 @@ class Outsider(Forbidden):
 
 async def require_a_way_in(request: HTTPConnection) -> None:
     visit = Visit(request)
-    if visit.path in _OPEN or visit.path.startswith("/static/"):
-        return
-    if visit.path == "/switch" and visit.has_other_players:  # a blocked one, too, can get back to their data
+    if visit.path in _PLUMBING | _WAYS_IN_FOR_PROGRAMS or visit.path.startswith("/static/"):
         return
     await visit.identify()
-    if not (await is_inside(visit) or await _holds_an_invite(visit)):
+    inside = request.scope[INSIDE] = await is_inside(visit)
+    switching = visit.path == "/switch" and visit.has_other_players  # a blocked one, too, can get back to their data
+    if not (inside or switching or visit.path in _OPEN_PAGES or await _holds_an_invite(visit)):
         raise Outsider
 
 

@@ -34,6 +34,7 @@ DRAWN_FOR = "for"
 KEPT = "kept"
 PLAYER_ID = "watch.player"
 TURN = "watch.turn"
+INSIDE = "watch.inside"
 """Keys of the request's scope."""
 _NEWCOMER = "new-"
 _PLAYER_ID = re.compile(rf"(?:{_NEWCOMER})?[0-9a-f]{{20}}")
@@ -55,6 +56,8 @@ class Visit:
         self.device: Device | None = None
         self.partner: Device | None = None
         """The opponent, when the two play a group's match on this one device."""
+        self.dead_ends: frozenset[str] = frozenset()
+        """Where a match that is over can no longer lead this visitor."""
         self.cookies = cookies.Jar(request, self.site)
         self.kept: KeptForm | None = None
         """The refused form that this page is showing again."""
@@ -86,8 +89,20 @@ class Visit:
             self.require_unblocked()
 
     def require_unblocked(self) -> None:
-        if self.device and self.device.blocked:
+        if self.blocked:
             blocking.refuse_unless_left_open(self.request.scope.get("method"), self.path)
+
+    @property
+    def outsider(self) -> bool:
+        """Whether a private site is closed to them. An error page, drawn without checking, goes by their cookies."""
+        if self.site.settings.passphrase is None:
+            return False
+        ways_in = (cookies.PLAYER, cookies.OTHER_PLAYERS, cookies.PASS)
+        return not self.request.scope.get(INSIDE, any(name.startswith(ways_in) for name in self.request.cookies))
+
+    @property
+    def blocked(self) -> bool:
+        return self.device is not None and self.device.blocked
 
     @property
     def credential(self) -> str:
@@ -98,7 +113,8 @@ class Visit:
 
     def note_use(self, device: Device) -> None:
         user_agent = self.request.headers.get("user-agent", "")
-        self.uses.devices.note_use(device, user_agent, bool(self.cookies.get(cookies.SHARED)))
+        touch, shared = bool(self.cookies.get(cookies.TOUCH)), bool(self.cookies.get(cookies.SHARED))
+        self.uses.devices.note_use(device, user_agent, touch=touch, shared=shared)
 
     @property
     def shared(self) -> bool:

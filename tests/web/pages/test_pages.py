@@ -131,7 +131,7 @@ def test_static_files_are_cached_for_good_only_under_their_hash(browser):
 @pytest.mark.parametrize("host", ["[:]", "[1]", "a" * 4000, "a b", ""])
 def test_an_odd_host_header_breaks_no_link(client, host):
     ana = Seated.create(client)
-    assert client.get(f"/m/{ana.id}/qr.svg", headers={"Host": host}).status_code == 200
+    assert client.get(f"/m/{ana.id}/qr.svg", headers={"Host": host}).status_code == 409
     assert client.get(ana.path, headers={"Host": host}).json()["url"] == f"http://localhost/m/{ana.id}"
 
 

@@ -5,20 +5,25 @@ from typing import Annotated
 from fastapi import Form, Query
 from pydantic import BaseModel, Field
 from starlette.responses import Response
+from starlette.websockets import WebSocket
 
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
-from app.groups.access import INSIDE, no_such_group
+from app.groups.access import INSIDE, no_such_group, not_a_leader
 from app.groups.homework import Homework
+from app.groups.room import Room
 from app.groups.teaching import EXERCISES, no_such_homework
 from app.rules import phrase
 from app.study.coaching.lessons import LESSONS
 from app.system import new_id
 from app.web.http import answers, limits
+from app.web.http.room_feeds import room_feed
 from app.web.http.routing import Router
+from app.web.http.streams import Opening, serve_socket
 from app.web.http.visit import Visit, Visitor
 from app.web.pages.coach import exercise
 from app.web.pages.coach.exercise import Answer, Setting
 from app.web.pages.groups.room import leaders_view
+from app.web.views.groups import room_view
 from app.web.views.themes import TOPICS
 
 router = Router(prefix="/g/{group_id}/homework", include_in_schema=False)
@@ -38,6 +43,20 @@ async def overview(visit: Visitor, group_id: str, saved: bool = False) -> Respon
     note = phrase("The homework is set. It is on every member’s group page.") if saved and not visit.kept else None
     context = {"lessons": LESSONS, "levels": LEVELS_OF_EXERCISES, "counts": EXERCISES, "once": new_id()}
     return answers.page(visit, "groups/homework.html", 200, note, view=view, **context)
+
+
+@router.websocket("/live")
+async def follow(socket: WebSocket, group_id: str) -> None:
+    def opening(visit: Visit) -> Opening:
+        async def draw(room: Room) -> str:
+            view = room_view(room, visit.player, visit.renderer.say)
+            if not view.leads:
+                raise not_a_leader()
+            return visit.renderer.render("groups/homework_progress.html", visit=visit, view=view)
+
+        return room_feed(visit, group_id, draw)
+
+    await serve_socket(socket, opening)
 
 
 @router.post("")

@@ -17,7 +17,7 @@ from app.web.http import answers, limits
 from app.web.http.errors import status_of
 from app.web.http.routing import Router
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match import together
+from app.web.pages.match import dead_ends, together
 from app.web.pages.match.redraw import panel_answer
 
 router = Router(prefix="/m/{match_id}", include_in_schema=False)
@@ -99,7 +99,10 @@ async def _redraw(visit: Visit, match_id: str, doing: Awaitable[SeatedMatch], fo
     except Refusal as refusal:
         if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
             raise
-        return panel_answer(visit, await visit.uses.watching.read(match_id), status_of(refusal), refusal.reason)
+        match = await visit.uses.watching.read(match_id)
+        await dead_ends.find(visit, match)
+        return panel_answer(visit, match, status_of(refusal), refusal.reason)
     if follow_rematch and match.state.rematch:
         return answers.redirect(visit, f"/m/{match.state.rematch}")
+    await dead_ends.find(visit, match)
     return panel_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")

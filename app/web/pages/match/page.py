@@ -1,19 +1,25 @@
 """A match's own address: the invite, joining, and the board."""
 
-from typing import Annotated
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
 
 from fastapi import Form
 from starlette.responses import Response
+from starlette.websockets import WebSocket
 
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
-from app.rules import parse_square
+from app.rules import parse_square, phrase
+from app.text.refusals import Conflict
 from app.web.http import answers
 from app.web.http.addresses import invite_for, qr_code
+from app.web.http.errors import no_such_page
 from app.web.http.routing import Router
+from app.web.http.streams import Feed, Redrawn, serve_socket
 from app.web.http.visit import Visit, Visitor
-from app.web.pages.match import together
+from app.web.pages.match import dead_ends, together
 from app.web.pages.match.redraw import Around, match_page
 from app.web.pages.player import this_device
 from app.web.pages.player.settings import ask_whose_name
@@ -34,6 +40,7 @@ async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
     if challenged or (match.state.status is Status.WAITING and not seated):
         return await _invitation(visit, match, seated_here)
     await together.find_partner(visit, match_id)
+    await dead_ends.find(visit, match)
     for device in (visit.device, visit.partner):
         await visit.uses.inbox.arrive(match, device.player if device else None)
     return match_page(visit, match, parse_square(picked) if picked else None, seated_here, await _around(visit, match))
@@ -72,8 +79,14 @@ async def decline(visit: Visitor, match_id: str) -> Response:
 
 @router.get("/qr.svg")
 async def qr(visit: Visitor, match_id: str) -> Response:
-    match = await visit.uses.watching.read(match_id)
-    return Response(qr_code(invite_for(visit, match.id).url), media_type="image/svg+xml")
+    invite = invite_for(visit, (await visit.uses.watching.read(match_id)).id)
+    if not invite.reachable:
+        reason = phrase(
+            "Only this computer can reach that address, so it has no QR code. "
+            "Restart the server with “watch-game serve --lan”."
+        )
+        raise Conflict("only_here", reason)
+    return Response(qr_code(invite.url), media_type="image/svg+xml")
 
 
 @router.get("/join")
@@ -86,13 +99,41 @@ async def back_to_match(visit: Visitor, match_id: str) -> Response:
 
 
 async def _invitation(visit: Visit, match: SeatedMatch, seated_here: dict[str, str]) -> Response:
+    if match.invited is not None:
+        if not match.state.open:
+            visit.kept = None  # the page itself says why a press came too late
+        context = await _challenge(visit, match)
+        return answers.page(visit, "match/challenge.html", 200, None, seated_here=seated_here, **context)
     usual = await visit.uses.names.usual(visit.player)
     name = visit.typed.get("name", usual or "")
     board = showcase(visit.renderer.say)
-    if match.invited is None:
-        return answers.page(visit, "match/invitation.html", match=match, board=board, usual=usual, name=name)
-    if not match.state.open:
-        visit.kept = None  # the page itself says why a press came too late
-    stranger = match.invited == visit.player_id and await visit.uses.challenges.from_a_stranger(match)
-    context = {"match": match, "board": board, "usual": usual, "seated_here": seated_here, "stranger": stranger}
-    return answers.page(visit, "match/challenge.html", 200, None, **context)
+    return answers.page(visit, "match/invitation.html", match=match, board=board, usual=usual, name=name)
+
+
+async def _challenge(visit: Visit, match: SeatedMatch) -> dict[str, Any]:
+    return {
+        "match": match,
+        "board": showcase(visit.renderer.say),
+        "usual": await visit.uses.names.usual(visit.player),
+        "stranger": match.invited == visit.player_id and await visit.uses.challenges.from_a_stranger(match),
+    }
+
+
+@router.websocket("/challenge/live")
+async def follow_challenge(socket: WebSocket) -> None:
+    await serve_socket(socket, _challenge_feed)
+
+
+@asynccontextmanager
+async def _challenge_feed(visit: Visit) -> AsyncIterator[Feed]:
+    """It follows the inbox, which the challenge leaves when it ends. Following the match would count as watching it."""
+
+    async def draw() -> str:
+        match = await visit.uses.watching.read(visit.request.path_params["match_id"])
+        if match.invited != visit.player_id:
+            raise no_such_page()
+        return visit.renderer.render("match/challenge_answer.html", visit=visit, **await _challenge(visit, match))
+
+    await draw()  # a refusal now makes the page load again, and so say why
+    with visit.uses.inbox.follow(visit.known_device()) as watcher:
+        yield Redrawn(visit, watcher, draw)

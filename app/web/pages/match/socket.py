@@ -16,7 +16,7 @@ from app.web.http import limits
 from app.web.http.routing import Router
 from app.web.http.streams import Feed, serve_socket
 from app.web.http.visit import Visit
-from app.web.pages.match import together
+from app.web.pages.match import dead_ends, together
 from app.web.pages.match.redraw import draw_panel
 
 router = Router(include_in_schema=False)
@@ -100,6 +100,7 @@ async def _feed(visit: Visit) -> AsyncIterator[Feed]:
     match_id, watching = visit.request.path_params["match_id"], visit.uses.watching
     await together.find_partner(visit, match_id)
     async with watching.follow(match_id, visit.device) as following:
+        await dead_ends.find(visit, following.match)
         if visit.partner is None:
             yield _Panel(visit, following)
         else:

@@ -12,11 +12,14 @@ from app.web.http.visit import Visit
 class KeyCard:
     name: str | None
     key: str
-    address: str
-    qr: Markup
+    address: str | None = None
+    qr: Markup | None = None
+    """It has neither where only this computer can reach the site."""
 
 
 def card_of(visit: Visit, name: str | None, key: str) -> KeyCard:
     """In the QR code the key follows a `#`, which browsers send to no server."""
-    address = link_to(visit, "/sign-in").url
-    return KeyCard(name=name, key=key, address=address.partition("://")[2], qr=qr_code(f"{address}#{key}"))
+    link = link_to(visit, "/sign-in")
+    if not link.reachable:
+        return KeyCard(name=name, key=key)
+    return KeyCard(name=name, key=key, address=link.url.partition("://")[2], qr=qr_code(f"{link.url}#{key}"))

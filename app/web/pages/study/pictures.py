@@ -32,7 +32,7 @@ async def preview(visit: Visitor, match_id: str, number: int, ply: int) -> Respo
     match = await visit.uses.watching.read(match_id)
     round_ = match.state.rounds[index_of(match, number, ply)].rewound(ply)
     png = await visit.site.previews.png_of(_svg(visit, round_, wide=True))
-    return Response(png, media_type="image/png", headers={"cache-control": "public, max-age=3600"})
+    return Response(png, media_type="image/png")
 
 
 def _svg(visit: Visit, round_: Round, *, wide: bool = False) -> str:

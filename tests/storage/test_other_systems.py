@@ -8,6 +8,7 @@ import pytest
 
 from app.storage.opening import open_database
 from app.storage.sqlite.files import uri_of
+from tests.support.site import migrated
 
 
 @pytest.mark.parametrize(
@@ -31,5 +32,5 @@ def test_sqlite_opens_a_uri_of_that_form(tmp_path):
 
 
 def test_commits_ask_for_a_full_flush(sqlite_url):
-    with closing(open_database(sqlite_url)) as database, database.writer.connect() as connection:
+    with closing(open_database(migrated(sqlite_url))) as database, database.writer.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1

@@ -44,7 +44,7 @@ class SQLite(Database):
     def _connect(self, wait_seconds: float, *pragmas: str) -> sqlite3.Connection:
         """It makes no file where there is none."""
         uri = f"{sqlite_files.uri_of(self.path.absolute())}?mode=rw"
-        connection = sqlite3.connect(uri, wait_seconds, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(uri, timeout=wait_seconds, isolation_level=None, check_same_thread=False, uri=True)
         for pragma in (*_REACH_THE_DRIVE, *pragmas):
             connection.execute(f"PRAGMA {pragma}")
         return connection

@@ -40,7 +40,16 @@ def deliverer(someone):
     tools.send("ServiceWorker.enable")
     until(lambda: someone.page.wait_for_timeout(20) or found)
     to = {"origin": someone.url, "registrationId": found[0]["registrationId"]}
-    return lambda content: tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(content)})
+    worker = until(lambda: someone.page.wait_for_timeout(20) or someone.context.service_workers)[0]
+    worker.evaluate("addEventListener('push', () => queue.then(() => (self.handled = true)))")
+
+    def deliver(content):
+        """Returns once the worker is done with it, so that nothing lists the notifications while one is being made."""
+        worker.evaluate("self.handled = false")
+        tools.send("ServiceWorker.deliverPushMessage", to | {"data": json.dumps(content)})
+        until(lambda: worker.evaluate("self.handled"))
+
+    return deliver
 
 
 def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(person, whole_browser, tmp_path):

@@ -138,7 +138,7 @@ class Script:
         await self.uses.subscriptions.server_key()
 
     async def in_a_group(self) -> None:
-        """A league in which the leader has called a draw, and corrected it."""
+        """A league in which the leader has called a draw and corrected it, and one that was paused and then left."""
         group_id = await self.uses.groups.create(ANA, "4.º B")
         await self.uses.pupils.add(group_id, ANA.player, ["Zoë"])
         await self.uses.groups.join(BEN, (await self.uses.rooms.read(group_id, ANA.player)).group.code)
@@ -148,7 +148,13 @@ class Script:
         await tournaments.start_stage(league, ANA.player)
         for result in (Result.DRAW, Result.ORANGE):
             await tournaments.set_result(league, ANA.player, 1, 1, result)
-        self.ids += [each.match for each in (await tournaments.sheet(league)).pairings if each.match]
+        left = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
+        await tournaments.start_stage(left, ANA.player)
+        for archived in (True, False):
+            await self.uses.groups.archive(group_id, ANA.player, archived)
+        await tournaments.withdraw(left, BEN.player, [BEN.player.id])
+        for cup in (league, left):
+            self.ids += [each.match for each in (await tournaments.sheet(cup)).pairings if each.match]
 
     async def besides_matches(self) -> None:
         puzzle = await self.uses.puzzles.daily(None, TODAY)

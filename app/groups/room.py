@@ -27,6 +27,7 @@ _TOURNAMENTS = 30
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member(Someone):
+    number: int
     role: Role
     made: bool
     rating: Rating
@@ -108,6 +109,7 @@ def _member(row: Any, now_ms: int) -> Member:
     return Member(
         id=row.player_id,
         name=row.shown_name,
+        number=row.number,
         bot=row.bot,
         chosen_face=row.face,
         role=Role(row.role),

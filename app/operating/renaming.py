@@ -11,7 +11,7 @@ from app.live.hub import Hub
 from app.live.topics import inbox_topic, match_topic, player_topic
 from app.matches.rows import terms_of
 from app.rules import Seat
-from app.storage.queries import groups, matches, naming, players, tournaments
+from app.storage.queries import groups, labels, matches, naming, players, tournaments
 from app.storage.queries.naming import Named
 from app.storage.store import Store
 from app.text.name_rules import look_of
@@ -100,6 +100,7 @@ def _rename_player(session: Session, player_id: str, name: str) -> tuple[set[str
         if member.name and not group.anonymous:
             old.append(member.name)
             member.name = name
+    labels.give(session, [player_id])
     naming.name_challenges(session, player_id, name)
     return {look_of(each) for each in old if each}, [group.id for group, _ in joined]
 

@@ -90,8 +90,7 @@ def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(p
         assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
         kid.page.evaluate(CLOSE_ALL)
         deliver(push)  # a retry
-        deliver(push | {"id": "another", "tag": "another", "body": "Later"})
-        assert [body for body, _ in until(lambda: kid.page.evaluate(SHOWN))] == ["Later"]
+        assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
 
         kid.open(push["url"]).press("Accept")
         kid.sees("Move by")

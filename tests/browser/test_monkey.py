@@ -133,6 +133,7 @@ class Monkey:
 
     def settle(self):
         """Once the queue has drained, every press has been sent and every refusal shown."""
+        self.person.tap_at(1, 1)  # on nothing: it shows whether the last tap had its click
         sent = None
         while sent != self.counts.total():
             sent = self.counts.total()

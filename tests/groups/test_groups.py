@@ -198,14 +198,15 @@ def test_closing_a_group_stops_its_matches_and_keeps_no_unused_name(client, how)
     )()
     assert answer.is_success
     assert [(each.state()["status"], each.state()["winner"]) for each in (paired, friendly)] == [
-        ("unfinished", None)
-    ] * 2
+        ("playing" if how == "archive" else "unfinished", None),
+        ("unfinished", None),
+    ]
     assert call(cleo, "PUT", f"{group.path}/seek").status_code == (404 if how == "delete" else 409)
     assert refused(join(client, group.code), 404) == "bad_code"
     url = client.app.site.settings.database_url
     assert (f"Unused {how}" in str(contents(url))) == (how == "archive")
     if how == "archive":
-        assert cup.state()["status"] == "finished"
+        assert cup.state()["paused"]
         ok(group.lead("PATCH", archived=False))
         assert join(client, group.code).status_code == 200
 
@@ -225,6 +226,9 @@ def test_the_lobby_pairs_anyone_and_rates_the_match(client):
     asked = {"layout": made["rounds"][0]["layout"]}
     assert refused(client.get("/api/v1/analysis", params=asked, headers=pink.headers), 409) == "in_play"
     assert refused(client.get("/api/v1/analysis", params=asked, headers=cleo.headers), 409) == "in_play"
+    for _ in range(2):
+        state = orange.state()
+        (orange if state["to_act"] == "orange" else pink).play(state["legal"][0])
     orange.act("resign_match")
     assert client.get("/api/v1/analysis", params=asked, headers=pink.headers).status_code == 200
     assert [group.ratings()[each] for each in group.ids] == [1662, 1338, 1500]

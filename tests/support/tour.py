@@ -238,9 +238,9 @@ def _in_a_group(person, client):
     ):
         yield from _stop(person, "group" + "-".join(page.split("/")[:2]), home + page)
     person.page.fill("textarea", "Ana;Marta\nAna;Luis\nZoe;Rosa")
-    _click(person, "main .primary", ".matches a, [name=names]")
+    _click(person, "main .primary", "[name=column], [name=names]")
     yield "group-columns"
-    person.open(person.page.url + "&column=A")
+    _click(person, "[name=column][value=A]", "[name=names]")
     yield "group-names"
     _click(person, "main .primary", ".cards")
     yield "group-cards"

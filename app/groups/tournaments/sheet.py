@@ -25,6 +25,7 @@ from app.text.refusals import NotFound
 class Entrant:
     id: str
     name: str | None
+    number: int
     withdrawn: By | None
     forgotten: bool
     here: bool
@@ -171,6 +172,7 @@ def read_sheet(session: Session, tournament_id: str) -> Sheet:
         each.player_id: Entrant(
             id=each.player_id,
             name=each.name,
+            number=each.number or 0,
             withdrawn=By(each.withdrawn) if each.withdrawn else None,
             forgotten=each.role is None,
             here=wall_ms() - (each.here_ms or 0) < HERE_MS,

@@ -8,7 +8,7 @@ from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from app.storage.tables import BlockRow, GroupRow, MemberRow, PlayerRow, SeatRow, TokenRow
+from app.storage.tables import BlockRow, EntrantRow, GroupRow, MemberRow, PairingRow, PlayerRow, SeatRow, TokenRow
 
 _group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(MemberRow.role)
 _INSIDE = ("leader", "member")
@@ -73,7 +73,11 @@ def leads_any(session: Session, player_ids: Collection[str]) -> bool:
 
 
 def has_played(session: Session, player_id: str) -> bool:
-    return session.exec(select(SeatRow.match_id).where(SeatRow.player_id == player_id).limit(1)).first() is not None
+    """Or has been paired, for a match that is about to be made."""
+    entered = select(EntrantRow.tournament_id).where(EntrantRow.player_id == player_id)
+    sides = or_(col(PairingRow.orange_id) == player_id, col(PairingRow.pink_id) == player_id)
+    paired = exists().where(col(PairingRow.tournament_id).in_(entered), sides, col(PairingRow.pink_id).is_not(None))
+    return session.exec(select(or_(exists().where(col(SeatRow.player_id) == player_id), paired))).one()
 
 
 def note_here(session: Session, group_id: str, player_ids: Collection[str], now_ms: int, until_ms: int) -> None:

@@ -62,6 +62,7 @@ SECTIONS = {
     "totals": Section(tables.TotalsRow),
     "groups": Section(tables.GroupRow, _through("id", _MEMBER, "group_id"), _all_but(tables.GroupRow, "id", "name")),
     "memberships": Section(tables.MemberRow),
+    "labels": Section(tables.LabelRow, withheld=("key", "name_key")),
     "group_results": Section(tables.ResultRow, _at_a_board(_through("group_id", _MEMBER, "group_id")), ("before",)),
     "tournaments": Section(
         tables.TournamentRow,

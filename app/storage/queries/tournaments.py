@@ -44,12 +44,13 @@ def entrant(session: Session, tournament_id: str, player_id: str) -> EntrantRow 
 
 
 def entrants(session: Session, tournament: TournamentRow) -> list[Any]:
-    """Rows of `player_id`, `withdrawn`, `name`, `role` and `here_ms`, by seed. The forgotten have no role."""
+    """Rows of `player_id`, `withdrawn`, `name`, `number`, `role` and `here_ms`, by seed. The forgotten have no role."""
     theirs = (col(MemberRow.group_id) == tournament.group_id) & (col(MemberRow.player_id) == col(EntrantRow.player_id))
     query = core_select(
         col(EntrantRow.player_id),
         col(EntrantRow.withdrawn),
         NAME.label("name"),
+        col(MemberRow.number),
         col(MemberRow.role),
         col(MemberRow.here_ms),
     )

@@ -120,7 +120,7 @@ class TournamentRow(SQLModel, table=True):
     seq: int = 0
     """Grows with each change. A stage is stored only if nothing has changed since it was worked out."""
     ends_ms: int | None = Field(default=None, sa_type=BigInteger)
-    """The game time after which an arena pairs nobody."""
+    """The game time at which an arena ends. While its group is archived, the time that it has left."""
     closing: str | None = None
     """Once it is to pair nobody else: what becomes of the matches under way."""
     due_ms: int | None = Field(default=None, sa_type=BigInteger)
@@ -134,7 +134,7 @@ class EntrantRow(SQLModel, table=True):
     player_id: str = Field(primary_key=True, index=True)
     seed: int
     withdrawn: str | None = None
-    """By whom: `self`, `leader` or `absence`."""
+    """By whom: `self` or `leader`."""
 
 
 class PairingRow(SQLModel, table=True):
@@ -148,6 +148,7 @@ class PairingRow(SQLModel, table=True):
     """None in a bye."""
     match_id: str | None = Field(default=None, index=True)
     result: str | None = None
+    """See `progress.result_of`."""
     orange_points: int = 0
     pink_points: int = 0
     ruled: bool = False

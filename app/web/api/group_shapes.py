@@ -6,6 +6,7 @@ from pydantic import Field, StrictBool, StrictInt
 from typing_extensions import TypedDict
 
 from app.groups.access import MOST_LEADERS, MOST_MEMBERS, Role
+from app.groups.class_lists import Why
 from app.groups.tournaments.model.results import Format, Result
 from app.groups.tournaments.plans import MINUTES, STAGES, Plan
 from app.groups.tournaments.progress import Status
@@ -90,6 +91,7 @@ class EndBody(Body):
 class Member(TypedDict):
     id: str
     name: str
+    label: str
     role: Role
     rating: int | None
     provisional: bool | None
@@ -135,11 +137,18 @@ class InGroup(TypedDict):
 
 
 class Pupil(Named):
+    label: str
     key: str
+
+
+class LeftOut(TypedDict):
+    text: str
+    why: Why
 
 
 class Pupils(TypedDict):
     members: list[Pupil]
+    left_out: list[LeftOut]
 
 
 class Found(TypedDict):
@@ -164,6 +173,7 @@ class Stage(TypedDict):
 class Standing(TypedDict):
     player: str
     name: str
+    label: str
     score: int
     points_for: int
     points_against: int

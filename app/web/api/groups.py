@@ -23,7 +23,7 @@ from app.web.http import limits
 from app.web.http.room_feeds import room_feed
 from app.web.http.streams import EventStream
 from app.web.http.visit import Visit, Visitor
-from app.web.views.groups import names_in_room, plain_name
+from app.web.views.groups import label_of, names_in_room, plain_name
 
 router = api_router()
 
@@ -57,6 +57,7 @@ def _member(member: Member, for_a_leader: bool, rated: bool) -> shapes.Member:
     shown: shapes.Member = {
         "id": member.id,
         "name": str(plain_name(member.name)),
+        "label": label_of(plain_name(member.name), member.number, str),
         "role": member.role,
         "rating": round(member.rating.value) if rated else None,
         "provisional": member.rating.provisional if rated else None,

@@ -17,7 +17,7 @@ from app.web.http import answers, limits
 from app.web.http.visit import Visit, Visitor
 from app.web.views import spreadsheets
 from app.web.views.board import Say
-from app.web.views.tournaments import entrant_name
+from app.web.views.tournaments import entrant_name, names_on
 
 router = api_router()
 
@@ -38,6 +38,7 @@ async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, statu
             {
                 "player": each.player,
                 "name": str(entrant_name(sheet.entrants[each.player])),
+                "label": names_on(sheet, str)[each.player],
                 "score": each.score,
                 "points_for": each.points_for,
                 "points_against": each.points_against,

@@ -8,7 +8,6 @@ from app.groups.room import Board, Member, Room
 from app.players.player import Player
 from app.rules import Phrase, counted, phrase
 from app.web.views.board import Say
-from app.web.views.names import told_apart
 from app.web.views.once import once_for
 
 SETTLING_MS = 12_000
@@ -19,12 +18,14 @@ def plain_name(name: str | None) -> str | Phrase:
     return name or phrase("Player")
 
 
-def names_in_room(room: Room, say: Say) -> Mapping[str, str]:
-    """Someone who is only waiting does not change what a member is called."""
+def label_of(name: str | Phrase, number: int, say: Say) -> str:
+    """With the number that the group has given them among their namesakes."""
+    return f"{say(name)} ({number})" if number else say(name)
 
+
+def names_in_room(room: Room, say: Say) -> Mapping[str, str]:
     def make() -> dict[str, str]:
-        everyone = told_apart({each.id: plain_name(each.name) for each in room.members.values()}, say)
-        return everyone | told_apart({each.id: plain_name(each.name) for each in room.inside}, say)
+        return {each.id: label_of(plain_name(each.name), each.number, say) for each in room.members.values()}
 
     return once_for(room, say, make)
 

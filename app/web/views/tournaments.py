@@ -13,7 +13,7 @@ from app.groups.tournaments.progress import By, Status
 from app.groups.tournaments.sheet import Entrant, Paired, Sheet
 from app.rules import Phrase, counted, phrase
 from app.web.views.board import Say
-from app.web.views.groups import RoomView, plain_name
+from app.web.views.groups import RoomView, label_of, plain_name
 from app.web.views.names import told_apart
 from app.web.views.once import once_for
 
@@ -26,14 +26,14 @@ def entrant_name(entrant: Entrant) -> str | Phrase:
     return phrase("A former member") if entrant.forgotten else plain_name(entrant.name)
 
 
-def names_on(sheet: Sheet, say: Say, in_room: Mapping[str, str] | None = None) -> Mapping[str, str]:
-    """Namesakes have the numbers that they have in the group, where that is given."""
+def names_on(sheet: Sheet, say: Say) -> Mapping[str, str]:
+    """Their labels in the group. Those who were forgotten have none, and are numbered here."""
 
     def make() -> dict[str, str]:
-        own = told_apart({each.id: entrant_name(each) for each in sheet.entrants.values()}, say)
-        return {key: (in_room or {}).get(key, name) for key, name in own.items()}
+        labels = {each.id: label_of(entrant_name(each), each.number, say) for each in sheet.entrants.values()}
+        return told_apart(labels, say)
 
-    return once_for(sheet, (say, in_room is None), make)
+    return once_for(sheet, say, make)
 
 
 def scores_of(paired: Paired) -> tuple[int, int] | None:
@@ -204,7 +204,7 @@ def tournament_view(
     repeats: Stage | None = None,
     lobby_matches: Collection[str] = (),
 ) -> TournamentView:
-    names = names_on(sheet, say, at.names)
+    names = names_on(sheet, say)
     return TournamentView(
         at=at,
         sheet=sheet,

@@ -149,21 +149,23 @@ def test_a_win_that_was_earned_stays_when_both_leave(client, earned):
     assert cup.scores()[pairing["orange"]] == 2
 
 
-def test_a_removal_ends_alike_before_and_after_the_board_opens(client, monkeypatch):
+@pytest.mark.parametrize("came", [True, False], ids=["signed in", "never came"])
+def test_a_removal_ends_alike_before_and_after_the_board_opens(client, monkeypatch, came):
     async def not_yet(*_):
         return False
 
     outcomes = []
     for opened in (True, False):
-        group = Group(client, NAMES[:2])
-        cup = group.tournament(stages=2)
+        group = Group(client, ["Ben"])
+        gone = group.add(["Ana"])[0] if came else ok(group.send_list("Ana"), 201)["members"][0]["id"]
+        cup = group.tournament(players=[gone, group.ids[0]], stages=2)
         with monkeypatch.context() as held:
             if not opened:
                 held.setattr(Director, "_step", not_yet)
             assert (cup.start()["pairings"][0]["match"] is not None) == opened
-            ok(group.lead("DELETE", f"/members/{group.ids[0]}"), 204)
+            ok(group.lead("DELETE", f"/members/{gone}"), 204)
         until(lambda cup=cup: cup.state()["stages"][0]["pairings"][0]["result"])
-        ben, best = group.pupils[group.ids[1]], cup.state()["standings"][0]
+        ben, best = group.pupils[group.ids[0]], cup.state()["standings"][0]
         outcomes.append(
             (best["score"], best["points_for"], record_of(group, ben), ben.get("/me/statistics")["matches"])
         )

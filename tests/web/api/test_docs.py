@@ -19,6 +19,8 @@ NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_oppone
     "repeats_ahead",
     "not_the_opponent",
     "no_such_player",
+    "device_full",
+    "only_here",
 }
 
 

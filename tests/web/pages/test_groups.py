@@ -156,14 +156,11 @@ def test_a_leader_sees_who_is_stuck_and_is_warned_of_a_repeat(client, browser, m
     assert len(cup.state()["stages"]) == 2
 
 
-def test_a_stage_starts_without_the_absent_who_can_then_join_in(client, browser):
+def test_someone_who_comes_late_can_join_in(client, browser):
     group = Group(client, NAMES[:3])
-    cup, teacher = group.tournament(), browser(group.leader)
-    ana, ben, cleo = map(browser, group.pupils.values())
-    for pupil in (ana, ben):
-        pupil.get(f"/g/{group.id}")
-    press(teacher, teacher.get(f"/t/{cup.id}"), "Start without 1 player")
-    assert (cup.state()["stages"][0]["bye"], len(cup.scores())) == (None, 2)
+    cup, teacher = group.tournament(players=group.ids[:2], stages=2), browser(group.leader)
+    ana, _, cleo = map(browser, group.pupils.values())
+    press(teacher, teacher.get(f"/t/{cup.id}"), "Start stage 1")
     assert 'data-go="/m/' in ana.get(f"/g/{group.id}").text
     page = cleo.get(f"/t/{cup.id}")
     assert "Here, and not in the tournament: Cleo." in text_of(teacher.get(f"/t/{cup.id}"))
@@ -228,8 +225,6 @@ def test_starting_without_the_absent_never_ends_a_league(client, browser):
     met = league.play_stage()["pairings"][0]
     away = " ".join(each for each in group.ids if each not in (met["orange"], met["pink"]))
     assert "at least two players" in text_of(teacher.post(f"/t/{league.id}/start", data={"stage": 2, "without": away}))
-    for each in away.split():
-        teacher.post(f"/t/{league.id}/players", data={"withdraw": each, "absent": "yes"})
     assert league.state()["status"] == "running"
 
 

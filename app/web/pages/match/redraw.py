@@ -10,6 +10,7 @@ from app.rules import Phrase, Square
 from app.web.http import answers
 from app.web.http.addresses import Invite, invite_for
 from app.web.http.visit import Visit
+from app.web.pages.match import dead_ends
 from app.web.views.match.panel import MatchView, view_of
 from app.web.views.match.viewpoint import viewpoint_of
 
@@ -44,6 +45,7 @@ def draw_panel(visit: Visit, match: SeatedMatch) -> str:
         stamp,
         match.seat_of(visit.player_id) and visit.player_id,
         visit.partner is None,
+        visit.dead_ends,
         visit.renderer,
         match.state.joined or visit.base_url,
         tenths,
@@ -71,5 +73,7 @@ def _view(visit: Visit, match: SeatedMatch, picked: Square | None) -> MatchView:
         remarks=visit.uses.remarks.showing(match.id),
         now_ms=watching.now_ms(match),
         picked=picked,
+        rematch_closed=dead_ends.REMATCH in visit.dead_ends,
+        group_closed=dead_ends.GROUP in visit.dead_ends,
         deadline=deadline and deadline.astimezone(visit.zone),
     )

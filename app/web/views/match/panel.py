@@ -1,7 +1,7 @@
 """A match as one viewer sees it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 
@@ -52,6 +52,7 @@ class MatchView:
     watching: int
     may_share_device: bool
     """As a group's match begins: whether the opponent has no device on it, and so may be sitting at this one."""
+    leads_to_group: bool
     may_ask_for_seat: bool
     lost_seat: bool
     """Whether a visitor has just said that the opponent's seat is theirs."""
@@ -66,10 +67,16 @@ def view_of(
     now_ms: int,
     picked: Square | None = None,
     deadline: datetime | None = None,
+    rematch_closed: bool = False,
+    group_closed: bool = False,
 ) -> MatchView:
     state, names = at.state, at.names
     lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
     prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+    if answers and rematch_closed:
+        answers = replace(answers, rematch=None, rematch_id=None)
+    if answers and group_closed:
+        answers = replace(answers, tournament=None)
     finale = finale_of(at)
     opening = at.held is None and at.index > 0 and not at.shown.outcome and len(at.shown.moves) < _OPENING
     return MatchView(
@@ -98,6 +105,7 @@ def view_of(
         may_share_device=state.terms.group is not None and not answers and _alone_at_the_start(at, presence),
         may_ask_for_seat=at.held is None and can_share(at.match),
         lost_seat=lost_seat,
+        leads_to_group=at.held is not None and state.terms.group is not None and not group_closed,
     )
 
 

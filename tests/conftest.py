@@ -1,4 +1,6 @@
 import gc
+import os
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -8,9 +10,11 @@ from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import site
 
+_DATA_HOME = TemporaryDirectory()
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "sqlite_only: makes no query that other tests do not make on PostgreSQL")
+
+def pytest_configure():
+    os.environ["XDG_DATA_HOME"] = _DATA_HOME.name  # so that no test writes to the real data folder
     templates.share_compiled_templates(templates.folder().name)
 
 

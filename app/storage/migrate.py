@@ -1,16 +1,13 @@
 """Bring a database up to this release's schema."""
 
-import re
 from pathlib import Path
 
-from app.settings import data_folder
-from app.storage import schema
+from app.storage import private_files, schema
 from app.storage.backup.snapshots import save
 from app.storage.backup.whole_files import timestamped
 from app.storage.database import Database
 from app.storage.problems import explained
 from app.storage.schema import alembic_config
-from app.storage.sqlite.database import SQLite
 
 __all__ = ["alembic_config", "migrate"]
 
@@ -29,10 +26,9 @@ def migrate(database: Database, backup_folder: Path | None = None) -> Path | Non
 
 
 def _back_up(database: Database, folder: Path | None, coming: str) -> Path:
-    folder = folder or (database.path.parent if isinstance(database, SQLite) else data_folder())
-    name = re.sub(r"[^\w.-]", "_", Path(database.name).name)
-    file = timestamped(folder / f"{name}.before-{coming}")
+    folder = folder or database.home
+    file = timestamped(folder / f"{database.stem}.before-{coming}")
     with explained(f"The database is not upgraded, because its backup {file} cannot be written"):
-        folder.mkdir(parents=True, exist_ok=True)
+        private_files.make_folder(folder)
         save(database, file, overwrite=False)
     return file

@@ -19,4 +19,5 @@ import "./keys.js";
 import "./pairings.js";
 import "./install.js";
 
+window.htmx?.initialize(); // left to itself it starts on a timer, and a press before that would load a new page
 document.documentElement.toggleAttribute("data-js-on", true);

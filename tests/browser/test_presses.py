@@ -330,3 +330,12 @@ def test_two_taps_on_a_tile_are_one(person, api):
     expect(me.page.locator("[data-js-picked]")).to_have_count(1)
     me.tap_twice(me.square("b4"), 150)
     expect(me.page.locator("[data-js-picked]")).to_have_count(0)
+
+
+def test_a_press_as_soon_as_the_page_has_loaded_does_not_load_another(person, seats):
+    me = person()
+    me.page.add_init_script("window.setTimeout = () => 0")  # as on a device too busy to run a timer yet
+    me.open(f"/m/{seats[0].id}/replay/1/0").page.evaluate("window.samePage = true")
+    me.page.keyboard.press("ArrowRight")
+    me.page.wait_for_url("**/replay/1/1")
+    assert me.page.evaluate("window.samePage")

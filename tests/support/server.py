@@ -17,7 +17,7 @@ COMMAND = [sys.executable, "-m", "app.cli"]
 
 def environment(database_url, **settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WATCH_")}
-    chosen = {"database_url": database_url, **settings}
+    chosen = {"database_url": database_url, "backup_hours": 0, **settings}
     return inherited | {f"WATCH_{name.upper()}": str(value) for name, value in chosen.items()}
 
 

@@ -15,14 +15,15 @@ from tests.support.databases import migrated
 
 @contextmanager
 def site(database_url, engine, **settings):
-    application = Application(Settings(database_url=migrated(database_url), access_log=False, **settings), engine)
+    settings = {"access_log": False, "backup_hours": 0} | settings
+    application = Application(Settings(database_url=migrated(database_url), **settings), engine)
     with TestClient(application) as client:
         yield client
 
 
 def use_cases(database_url, engine):
     """The application without its web layer, for `async with`."""
-    return running(open_database(migrated(database_url)), engine, Settings(database_url=database_url))
+    return running(open_database(migrated(database_url)), engine, Settings(database_url=database_url, backup_hours=0))
 
 
 def another_browser(client, **options):

@@ -4,7 +4,7 @@ Installations on one host share cookies whatever their ports. So a cookie that h
 unless this installation knows them: it takes the next free name of `watch_player`, `watch_player_2` and so on.
 """
 
-from functools import cache
+from itertools import chain, count
 
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
@@ -35,15 +35,9 @@ TOGETHER = "watch_together"
 """The id of a group's match whose two players are both at this device."""
 
 RENEWED = (LANGUAGE, THEME, SHARED)
-_MOST_INSTALLATIONS = 9
 LIFETIME_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 LEADER_SECONDS = 3600
 """How long after their last page a shared browser still knows a group's leader."""
-
-
-@cache
-def _numbered(first: str) -> tuple[str, ...]:
-    return (first, *(f"{first}_{number}" for number in range(2, _MOST_INSTALLATIONS + 1)))
 
 
 class Jar:
@@ -60,14 +54,14 @@ class Jar:
 
     def numbered(self, first: str) -> dict[str, str]:
         """Each installation's cookie of one kind, by name."""
-        names = _numbered(first)
-        return {
-            name: value for name in self._request.cookies | self._changes if name in names and (value := self.get(name))
-        }
+        names = (
+            name for name in self._request.cookies | self._changes if name.rstrip("0123456789") in (first, f"{first}_")
+        )
+        return {name: value for name in names if (value := self.get(name))}
 
     def vacant(self, first: str) -> str:
-        names = _numbered(first)
-        return next((name for name in names if not self.get(name)), names[-1])
+        names = chain([first], (f"{first}_{number}" for number in count(2)))
+        return next(name for name in names if not self.get(name))
 
     def set(self, name: str, value: str, seconds: int = LIFETIME_SECONDS) -> None:
         self._changes[name], self._lifetimes[name] = value, seconds

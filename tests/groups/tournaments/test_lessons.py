@@ -45,6 +45,7 @@ def test_a_league_of_five_is_all_against_all(client):
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["in a thread", "in a process"])
 @pytest.mark.sqlite_only
+@pytest.mark.sqlite_only
 def test_a_swiss_with_an_odd_count(client, monkeypatch, elsewhere):
     monkeypatch.setattr(pairer, "SMALL_FIELD", 0 if elsewhere else 64)
     group = Group(client, NAMES[:7])
@@ -72,6 +73,7 @@ def test_a_double_click_starts_one_stage(client):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.sqlite_only
 def test_the_leader_is_told_before_a_repeat(client):
     swiss = Group(client, NAMES[:2]).tournament(stages=2)
     assert swiss.state()["repeats_ahead"] is False
@@ -81,6 +83,7 @@ def test_the_leader_is_told_before_a_repeat(client):
 
 
 @pytest.mark.parametrize("format", ["swiss", "league"])
+@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_pupil_arrives_late_leaves_early_and_returns(client, format):
     group = Group(client, NAMES[:6])
@@ -261,6 +264,7 @@ def test_a_tournament_that_could_not_be_played_is_not_made(client, fields, code)
 
 @pytest.mark.parametrize(("language", "separator", "heading"), [("en", ",", "Place"), ("es", ";", "Puesto")])
 @pytest.mark.sqlite_only
+@pytest.mark.sqlite_only
 def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, separator, heading):
     group = Group(client)
     hostile = ["=1+1", "+SUM(A1)", "-2", "@x", "\u200b＝2", 'Ñu, "el"; =1', "a;=1"]
@@ -281,6 +285,7 @@ def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, se
     assert sum(int(cell or 0) for row in rows[1:] for cell in row[2:-1]) == 6
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_late_arrival_is_not_handed_the_bye(client):
     group = Group(client, NAMES[:5])
@@ -303,6 +308,7 @@ def test_a_league_that_ran_out_of_pairings_goes_on_when_someone_comes_back(clien
     assert league.state()["status"] == "finished"
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_swiss_has_stages_enough_for_those_who_start_it(client):
     group = Group(client, NAMES)

@@ -83,7 +83,6 @@ class Person:
 
     def __init__(self, browser, url, **options):
         self.url, self.touch, self.problems = url, options.get("has_touch", False), []
-        self.scripts = options.get("java_script_enabled", True)
         self.context = browser.new_context(base_url=url, **({"locale": "en-GB"} | options))
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda error: self.problems.append(error.error))
@@ -101,10 +100,7 @@ class Person:
             self.problems.append(request.url)
 
     def open(self, path):
-        """htmx starts on a timer, which may follow the page's load. A press before that is a plain link or form."""
         self.page.goto(path)
-        if self.scripts:
-            self.page.wait_for_function("() => new Promise((resolve) => setTimeout(resolve, 0, true))")
         return self
 
     def sit(self, seated):

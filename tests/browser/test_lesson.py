@@ -1,12 +1,14 @@
 """A teacher's lesson, from the home page to the podium. WATCH_TEST_PICTURES names a folder for its screens."""
 
+import io
 import os
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, PLAIN_HOST
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.players import Seated
 
@@ -47,8 +49,8 @@ def play_their_matches(api, pupils):
         play_out(sides["orange"][1], sides["pink"][1])
 
 
-def test_a_lesson(person, api):
-    teacher = person().open("/")
+def test_a_lesson(person, api, server):
+    teacher = person(f"http://{PLAIN_HOST}:{server.port}").open("/")
     teacher.press("For a class, a club or a family")
     teacher.page.fill("[name=title]", "Class 4B")
     teacher.page.fill("[name=name]", "Miss Li")
@@ -110,11 +112,9 @@ def test_a_lesson(person, api):
     look(pupils[0], "11-board")
     late = sign_in(keys[4])
     late.hit(late.page.locator("#tournaments a"))
-    teacher.sees("Here, and not in the tournament: Eva Katz.")
+    late.sees("You have no match in this stage.")
     look(teacher, "12-stage")
     look(late, "13-late")
-    late.press("Join in")
-    late.sees("2 matches are still being played.")
     next(first, None)
     pupils[0].control("See my place").wait_for()
     look(pupils[0], "14-match-over")
@@ -140,7 +140,7 @@ def test_a_lesson(person, api):
     expect(teacher.page.locator(".cross tbody tr")).to_have_count(5)
     with teacher.page.expect_download() as download:
         teacher.press("Standings for Excel")
-    assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 6
+    assert load_workbook(io.BytesIO(Path(download.value.path()).read_bytes())).active.max_row == 6
     look(teacher, "18-results")
 
 

@@ -70,6 +70,8 @@ def test_a_server_is_killed_as_a_stage_starts_and_as_results_come(database_url, 
         until(lambda: sql(database_url, 'SELECT count(*) FROM "match"') == [(35,)])  # with nobody asking
         pairings = swiss.state()["stages"][0]["pairings"]
         assert len({each["match"] for each in pairings}) == 35
+        for seat in (swiss.seat(each, side) for each in pairings for side in ("orange", "pink")):
+            seat.play(seat.state()["legal"][0])
 
         interrupted(lambda: [swiss.finish(each) for each in pairings], "SELECT count(*) FROM result")
         for pairing in swiss.state()["stages"][0]["pairings"]:

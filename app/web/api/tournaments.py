@@ -142,11 +142,11 @@ async def end(visit: Visitor, tournament_id: str, body: shapes.EndBody | None = 
     return await _answer(visit, tournament_id, visit.player)
 
 
-@router.post("/groups/{group_id}/matches/{match_id}/end", response_model=State, openapi_extra=TOKEN)
-async def end_match(visit: Visitor, group_id: str, match_id: str) -> Response:
+@router.post("/groups/{group_id}/matches/{match}/end", response_model=State, openapi_extra=TOKEN)
+async def end_match(visit: Visitor, group_id: str, match: str) -> Response:
     """Any match of the group that is under way. It counts for nobody."""
-    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match_id)
-    return json_answer(shown_state(visit, await visit.uses.watching.read(match_id)))
+    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match)
+    return json_answer(shown_state(visit, await visit.uses.watching.read(match)))
 
 
 @router.get(

@@ -1,23 +1,18 @@
 """The ways that a table could hold its names, and which of them are likely."""
 
-from collections import defaultdict
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from app.groups.class_lists import words
-from app.groups.class_lists.cells import bare, could_be_name, is_address, is_name_like
-from app.groups.class_lists.headers import PUPILS, Header, Role
-from app.groups.class_lists.limits import MOST_NAMES
-from app.groups.class_lists.names import side_by_side
+from app.groups.class_lists.headings import NAMING, Header, Kind, kinds_in
+from app.groups.class_lists.names import bare, could_be_name, is_address, is_name_like, side_by_side
 from app.groups.class_lists.rows import Row
-from app.groups.class_lists.tables import Table
-from app.groups.class_lists.words import words_of
 
-_SAMPLE = 20
 _MOST_COLUMNS = 8
+_ANSWERS = {"yes", "no", "sí", "si", "male", "female", "boy", "girl", "hombre", "mujer", "masculino", "femenino"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reading:
     columns: tuple[int, ...]  # joined into one name, in this order
     every_cell: bool = False  # or each a child of its own
@@ -26,91 +21,73 @@ class Reading:
     private: bool = False  # beside the pupils' names, so probably about them
 
 
-def readings_of(table: Table) -> list[Reading]:
+def readings_of(header: Header | None, body: list[Row]) -> list[Reading]:
     """Best first."""
-    cells: defaultdict[int, list[str]] = defaultdict(list)
-    for row in table.body:
+    cells: dict[int, list[str]] = {}
+    for row in body:
         for column, cell in row.cells.items():
-            cells[column].append(cell)
-    header = table.header
-    headed = {column for column, role in header.roles.items() if role in PUPILS} if header else set()
-    along = header is None and len(table.body) == 1
-    possible = [column for column in sorted(cells) if _mostly(could_be_name, cells[column])]
-    named = [column for column in possible if column in headed or _mostly(is_name_like, cells[column])]
-    addresses = [column for column in possible if _mostly(is_address, cells[column])]
-    if len(named) == 1 and addresses == named and not (header and header.roles.get(named[0]) is Role.ADULT):
-        return [Reading(tuple(named))]
-    if set(named) - set(addresses):  # addresses stand in for names only where there are none
-        named, possible = ([each for each in some if each not in addresses] for some in (named, possible))
-    if len(cells) == 1 or (along and len(named) > 1):
+            cells.setdefault(column, []).append(cell)
+
+    def mostly(test: Callable[[str], bool], column: int) -> bool:
+        sample = cells[column][:: len(cells[column]) // 20 + 1]
+        return 2 * sum(map(test, sample)) >= len(sample)
+
+    held = header.holds if header else {}
+    possible = [column for column in sorted(cells) if mostly(could_be_name, column)]
+    possible = [column for column in possible if not mostly(is_address, column)] or possible  # names come first
+    named = [column for column in possible if held.get(column) in NAMING or mostly(_names_someone, column)]
+    if len(cells) == 1 or (not header and len(body) == 1 and len(named) > 1):
         named = possible
-    if header and len(header.row.cells) > 1:
+    if len(named) == 1 and (not (header and header.wide) or mostly(is_address, named[0])):
+        return [Reading(tuple(named), doubtful=held.get(named[0]) is Kind.ADULT)]
+    if header and header.wide:
         return _by_headings(header, named)
-    if not named:
-        return []
-    readings = _along_a_line(table.body[0], named) if len(table.body) == 1 else _by_cells(named, cells)
-    doubtful = header is not None and Role.ADULT in header.roles.values()
-    return [replace(reading, doubtful=reading.doubtful or doubtful) for reading in readings]
+    return _without_headings(named, cells, len(body) == 1) if named else []
 
 
-def _mostly(test: Callable[[str], bool], cells: list[str]) -> bool:
-    sample = cells[:: len(cells) // _SAMPLE + 1]
-    return 2 * sum(map(test, sample)) >= len(sample)
+def _names_someone(cell: str) -> bool:
+    a_role = kinds_in(cell) in ([Kind.PUPIL], [Kind.ADULT]) and cell.isalpha() and cell not in ("Child", "Parent")
+    return is_name_like(cell) and cell.lower() not in _ANSWERS and not a_role
 
 
 def _by_headings(header: Header, named: list[int]) -> list[Reading]:
-    def having(*roles: Role | None) -> list[int]:
-        return [column for column in named if header.roles.get(column) in roles][:_MOST_COLUMNS]
+    def having(*held: Kind | None) -> list[int]:
+        return [column for column in named if header.holds.get(column) in held][:_MOST_COLUMNS]
 
-    surnames, firsts, whole = having(Role.SURNAME), having(Role.FIRST), having(Role.FULL)
+    surnames, firsts = having(Kind.SURNAME), having(Kind.FIRST_NAME)
     if surnames and not firsts:
-        firsts, whole = (having(Role.NAME), whole) if having(Role.NAME) else (whole, [])
-    else:
-        whole = having(Role.FULL, Role.NAME)
-    joined = [(first, *_surnames_of(index, firsts, surnames, header)) for index, first in enumerate(firsts)]
-    likely = [Reading(columns) for columns in sorted(joined + [(column,) for column in whole])]
-    rest = [(column,) for column in firsts + having(None) + surnames + having(Role.ADULT) + having(Role.OTHER)]
-    others = [Reading(columns, likely=False) for columns in rest if Reading(columns) not in likely]
-    if likely:
-        others = [replace(each, private=header.roles.get(each.columns[0]) not in PUPILS) for each in others]
-        return likely + others[:_MOST_COLUMNS]
-    return [replace(reading, likely=index == 0, doubtful=True) for index, reading in enumerate(others[:_MOST_COLUMNS])]
+        firsts = having(Kind.NAME) or having(Kind.WHOLE_NAME)
+    likely: list[tuple[int, ...]] = [(at,) for at in having(Kind.WHOLE_NAME, Kind.NAME) if at not in firsts]
+    for place, first in enumerate(firsts):  # several people in a row share out the surname columns in order
+        share = max(len(surnames) // len(firsts), 1)
+        own = surnames[place * share : (place + 1) * share][::-1]
+        by_order = {bool(re.search("(?i)2|segundo|second|materno", header.row.cells[at])): at for at in own}
+        likely.append((first, *(by_order[second] for second in sorted(by_order))))
+    rest = [at for at in firsts + having(None) + surnames + having(Kind.ADULT, Kind.OTHER) if (at,) not in likely]
+    if not likely:
+        labels = {re.sub(r" \w\w?$", "", heading) for heading in header.row.at(named)}
+        if len(named) > len(labels) == 1 and not having(Kind.ADULT):  # under "Group 1" and "Group 2"
+            return [Reading(tuple(named), every_cell=True)]
+        everyone = [Reading(tuple(named), every_cell=True, likely=False)] if named else []
+        return [Reading((at,), likely=at == rest[0], doubtful=True) for at in rest[:_MOST_COLUMNS]] + everyone
+    others = [Reading((at,), likely=False, private=header.holds.get(at) not in NAMING) for at in rest]
+    return [*map(Reading, sorted(likely)), *others[:_MOST_COLUMNS]]
 
 
-def _surnames_of(index: int, firsts: list[int], surnames: list[int], header: Header) -> list[int]:
-    """Several people in a row share out the surname columns in order."""
-    share = max(len(surnames) // len(firsts), 1)
-    own: dict[bool, int] = {}
-    for column in surnames[index * share : (index + 1) * share]:
-        own.setdefault(not words.SECOND.isdisjoint(words_of(header.row.cells[column])), column)
-    return [own[second] for second in sorted(own)]
-
-
-def _along_a_line(row: Row, named: list[int]) -> list[Reading]:
-    parts = [bare(row.cells[column]) for column in named]
-    children = Reading(tuple(named), every_cell=True)
-    if len(named) == 1:
-        return [Reading(tuple(named))]
-    if len(parts) > 2 or len(side_by_side(parts)) > 2 or all("," in cell or "@" in cell for cell in row.at(named)):
-        return [children]
-    left, right = named
-    inverted = Reading((right, left))
-    if " " in parts[0] and " " not in parts[1]:  # "García López, Ana"
-        return [inverted, replace(children, likely=False)]
-    first = [inverted, children] if " " in parts[0] else [children, inverted]
-    return [*first, Reading((left, right)), Reading((left,)), Reading((right,))]
-
-
-def _by_cells(named: list[int], cells: dict[int, list[str]]) -> list[Reading]:
-    if len(named) == 1:
-        return [Reading(tuple(named))]
+def _without_headings(named: list[int], cells: dict[int, list[str]], one_line: bool) -> list[Reading]:
+    """Names in several columns are a question, unless one line plainly holds a class, or a child."""
+    everyone = Reading(tuple(named), every_cell=True)
+    orders = [(0, 1), (1, 0), (0, 1, 2), (2, 0, 1)][: 2 if len(named) == 2 else 4]
+    joined = [Reading(tuple(named[place] for place in order)) for order in orders]
     varied = sorted(named, key=lambda column: -len(set(cells[column])))[:_MOST_COLUMNS]
     singles = [Reading((column,)) for column in varied]
-    orders = [(0, 1), (1, 0), (0, 1, 2), (2, 0, 1)][: 2 if len(named) == 2 else 4]
-    joined = [Reading(tuple(named[index] for index in order)) for order in orders]
-    everyone = [Reading(tuple(named), every_cell=True, likely=False)]
-    if sum(len(cells[column]) for column in named) > MOST_NAMES:
-        everyone = []
-    whole_names = 2 * sum(" " in cell for cell in cells[varied[0]]) > len(cells[varied[0]])
-    readings = singles + joined if whole_names else joined + singles
-    return [replace(each, likely=each is readings[0], doubtful=True) for each in readings + everyone]
+    whole_names = 2 * sum(" " in bare(cell) for cell in cells[varied[0]]) > len(cells[varied[0]])
+    readings = [*singles, *joined, everyone] if whole_names else [*joined, *singles, everyone]
+    if one_line:
+        line = [cells[column][0] for column in named]
+        if len(side_by_side(line)) > 2 or all("," in cell or "@" in cell for cell in line):
+            return [everyone]
+        if whole_names and " " not in line[1]:  # "García López, Ana"
+            return [joined[1], replace(everyone, likely=False)]
+        readings = [joined[1], everyone, joined[0], *singles] if whole_names else [everyone, *joined[::-1], *singles]
+    return [replace(each, likely=each is readings[0], doubtful=True) for each in readings]

@@ -1,21 +1,27 @@
-"""The grid that text and workbooks are both read into."""
+"""The rows that text and workbooks are both read into, and the limits that keep the work small."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from app.groups.class_lists.limits import MOST_CELLS, MOST_ROWS, too_many_cells, too_many_names
 from app.text.name_rules import shows_nothing
+from app.text.phrases import phrase
+from app.text.refusals import Malformed
 
+MAX_LIST_BYTES = 1 << 20
+MOST_NAMES = 500
+MOST_ROWS = 2000
+MOST_CELLS = 30_000
 LONGEST_CELL = 400  # more than any name, so a cell that is cut here is never taken for one
 _PASTED_MARKS = re.compile("[\ufeff\u200b\u00ad\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     number: int  # as the teacher's editor or sheet shows it
     cells: dict[int, str]  # by column, from 0, and never blank
+    hidden: bool = False
 
     def at(self, columns: Iterable[int]) -> list[str]:
         return [self.cells[column] for column in columns if column in self.cells]
@@ -24,27 +30,16 @@ class Row:
         return ", ".join(self.cells.values())
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    title: str
-    rows: list[Row]
-    hidden: frozenset[int] = frozenset()  # the numbers of rows
-
-
-def rows_of(lines: Iterable[tuple[int, Iterable[tuple[int, str]]]]) -> list[Row]:
+def rows_of(lines: Iterable[tuple[int, Iterable[tuple[int, str]]]], hidden: Container[int] = ()) -> list[Row]:
     """The rows that show something, from each line's number and its cells by column."""
-    rows: list[Row] = []
-    filled = 0
+    rows, filled = [], 0
     for number, raw in lines:
-        cells = {}
-        for column, text in raw:
-            filled += bool(text)
-            if filled > MOST_CELLS:
-                raise too_many_cells()
-            if text and (cell := _tidied(text)):
-                cells[column] = cell
-        if cells:
-            rows.append(Row(number, cells))
+        texts = [(column, text) for column, text in raw if text]
+        filled += len(texts)
+        if filled > MOST_CELLS:
+            raise too_many_cells()
+        if cells := {column: cell for column, text in texts if (cell := _tidied(text))}:
+            rows.append(Row(number, cells, number in hidden))
         if len(rows) > MOST_ROWS:
             raise too_many_names()
     return rows
@@ -52,10 +47,24 @@ def rows_of(lines: Iterable[tuple[int, Iterable[tuple[int, str]]]]) -> list[Row]
 
 def _tidied(text: str) -> str:
     text = text[:LONGEST_CELL].strip()
-    if "Ã" in text:  # UTF-8 that was once opened as Windows-1252
-        with suppress(UnicodeError):
-            text = text.encode("cp1252").decode("utf-8")
-    # One break is a wrapped cell. More may be several children, so they stay for the rule on names to refuse.
-    lines = _PASTED_MARKS.sub("", text).split("\n") if text.count("\n") > 1 else [_PASTED_MARKS.sub("", text)]
-    text = "\n".join(" ".join(line.split()) for line in lines)
+    with suppress(UnicodeError):  # UTF-8 that was once opened as Windows-1252
+        text = text.encode("cp1252").decode() if "Ã" in text else text
+    text = _PASTED_MARKS.sub("", text)
+    if text.count("\n") < 2:  # a wrapped cell. More breaks may part several children, and stay to be refused.
+        text = " ".join(text.split())
     return "" if not text[:1].isalnum() and shows_nothing(text) else text
+
+
+def unsupported() -> Malformed:
+    reason = phrase(
+        "This kind of file cannot be read. Save it as .xlsx or CSV with no password, or copy the names and paste them."
+    )
+    return Malformed("unsupported_file", reason)
+
+
+def too_many_names() -> Malformed:
+    return Malformed("too_many_names", phrase("A list can have up to %(most)s names.", most=MOST_NAMES))
+
+
+def too_many_cells() -> Malformed:
+    return Malformed("too_large", phrase("This list has too many cells or sheets. Copy just the names."))

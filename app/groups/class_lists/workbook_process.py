@@ -60,7 +60,7 @@ def _text(value: object) -> str:
 
 
 def _print_sheets(data: bytes, most_characters: int) -> None:
-    """A line for each sheet: its title, and each filled row's number, cells and whether it is hidden."""
+    """A line for each sheet: its title, each filled row's number and cells, and the numbers of the hidden ones."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for each in book.sheets_metadata:
         if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet:
@@ -69,11 +69,11 @@ def _print_sheets(data: bytes, most_characters: int) -> None:
             grid: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
             for number, row in enumerate(grid, top + 1):
                 if cells := [(column, _text(value)) for column, value in enumerate(row, left) if value != ""]:
-                    rows.append((number, cells, number in hidden))
+                    rows.append((number, cells))
                     most_characters -= sum(len(text) for _, text in cells)
                     if most_characters < 0:  # cells share strings, so their text can outgrow the file
                         raise MemoryError
-            print(json.dumps([each.name, rows]))
+            print(json.dumps([each.name, rows, [number for number, _ in rows if number in hidden]]))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ import sys
 import zipfile
 from pathlib import Path
 
-from app.groups.class_lists.limits import MAX_LIST_BYTES, MAX_UNPACKED_BYTES, MOST_SHEETS, too_many_cells, unsupported
-from app.groups.class_lists.rows import Sheet, rows_of
+from app.groups.class_lists.rows import MAX_LIST_BYTES, Row, rows_of, too_many_cells, unsupported
 from app.study.zips import DAMAGE, METHODS, is_zip
 from app.text.phrases import phrase
 from app.text.refusals import Malformed
 
+MAX_UNPACKED_BYTES = 16 << 20
+MOST_SHEETS = 20
 _OFFICE = b"\xd0\xcf\x11\xe0"  # .xls and .doc, and any Office file that has a password
 _COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("workbook_process.py")), str(MAX_LIST_BYTES))
 _MOST_SECONDS = 15
@@ -23,7 +24,8 @@ def is_workbook(data: bytes) -> bool:
     return is_zip(data) or data.startswith(_OFFICE)
 
 
-def read_workbook(data: bytes) -> list[Sheet]:
+def read_workbook(data: bytes) -> list[tuple[str, list[Row]]]:
+    """Each sheet's title and rows."""
     if is_zip(data):
         _check_zip(data)
     try:
@@ -34,10 +36,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
         raise _unreadable() if is_zip(data) else unsupported()
     if done.returncode or len(lines := done.stdout.splitlines()) > MOST_SHEETS:
         raise too_many_cells()
-    return [
-        Sheet(title, rows_of(row[:2] for row in rows), frozenset(number for number, _, hidden in rows if hidden))
-        for title, rows in map(json.loads, lines)
-    ]
+    return [(title, rows_of(rows, set(hidden))) for title, rows, hidden in map(json.loads, lines)]
 
 
 def _check_zip(data: bytes) -> None:

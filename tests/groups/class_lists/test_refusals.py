@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from app.groups.class_lists import MAX_LIST_BYTES, MOST_NAMES, read_approved, read_class_list
-from app.groups.class_lists.limits import MAX_UNPACKED_BYTES
+from app.groups.class_lists.workbooks import MAX_UNPACKED_BYTES
 from app.text.refusals import Malformed
 from tests.groups.class_lists.workbooks import SHEET, parts_of, text_row, with_sheet, xlsx, zipped
 

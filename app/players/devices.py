@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,6 +31,17 @@ _ID_LENGTH = 16
 
 devices_set_aside = Hook[[Session, Collection[str]], None]()
 """Called with the hashes of the tokens whose browser has changed to another player."""
+
+
+class Pushes(ABC):
+    """What the pages about a player need of push notifications. The inbox provides it."""
+
+    @abstractmethod
+    async def has_one(self, device: Device | None) -> bool:
+        """Whether the device has a push subscription."""
+
+    @abstractmethod
+    async def set_language(self, device: Device, language: str) -> None: ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

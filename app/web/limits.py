@@ -24,13 +24,15 @@ from app.rules import Refusal, counted, phrase
 
 HEAD_BYTES = 65_536
 BODY_BYTES = 16_384
+LONG_BODY_BYTES = 65_536
+"""For a request that may name every member of a group."""
 IMPORT_FORM_BYTES = 8 << 20
 """Far more than can be imported, so that a photo chosen by mistake does not cost the text typed beside it."""
 _BODY_BYTES_BY_PATH = {
     r"/api/v1/records": MAX_RECORD_BYTES,
     r"/import|/g/\w+/(?:add|names|cards)": IMPORT_FORM_BYTES,
     r"/api/v1/groups/\w+/members": MAX_LIST_BYTES,
-    r"(?:/api/v1/groups|/g|/t)/\w+/[\w-]+": 4 * BODY_BYTES,  # these may name every member
+    r"(?:/api/v1/groups|/g|/t)/\w+/[\w-]+": LONG_BODY_BYTES,
 }
 STREAMS_PER_ADDRESS = 600
 STREAMS = 20_000

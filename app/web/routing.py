@@ -69,6 +69,11 @@ def open_to_blocked(endpoint: Endpoint) -> Endpoint:
     return _marked(endpoint, open_to_blocked)
 
 
+def never_kept(endpoint: Endpoint) -> Endpoint:
+    """Marks a route whose form must not be left in the browser if it is refused, such as a class list."""
+    return _marked(endpoint, never_kept)
+
+
 def is_marked(request: HTTPConnection, mark: Callable[..., Any]) -> bool:
     return hasattr(request.scope["endpoint"], mark.__name__)
 

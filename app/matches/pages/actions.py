@@ -1,22 +1,18 @@
 """What a player sends from a match's page. Each answer is the panel redrawn, whether or not it was allowed."""
 
-from collections.abc import Awaitable
 from typing import Annotated
 
 from fastapi import Form
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.core.db.errors import Unavailable
-from app.core.refusals import NotFound
 from app.matches.model.decisions import Action, ActionType
-from app.matches.model.seats import SeatedMatch, not_a_player
-from app.matches.pages import dead_ends, together
-from app.matches.pages.redraw import panel_answer
+from app.matches.model.seats import not_a_player
+from app.matches.pages import together
+from app.matches.pages.redraw import Panels
 from app.players.player import Player
-from app.rules import Refusal, Seat, parse_square, square_name
+from app.rules import Seat, parse_square, square_name
 from app.web import answers, limits
-from app.web.errors import status_of
 from app.web.routing import MoveRoute, page_router
 from app.web.visit import Visit, Visitor
 
@@ -52,7 +48,7 @@ async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]
     follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
     shared = await together.find_partner(visit, match_id)
     doing = together.act(visit, shared, action) if shared else visit.uses.actions.act(match_id, player, action)
-    return await _redraw(visit, match_id, doing, follow)
+    return await visit.site.services[Panels].after(visit.visitor, match_id, doing, follow_rematch=follow)
 
 
 @moves.post("/draft")
@@ -65,45 +61,30 @@ async def draft(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()
     if shared := await together.find_partner(visit, match_id):
         player = together.player_at(visit, shared)
     swap = (parse_square(form.picked), parse_square(form.square)) if form.picked and form.square else None
-    return await _redraw(visit, match_id, visit.uses.actions.redraft(match_id, player, swap, form.round))
-
-
-@router.post("/advice")
-async def advice(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()]) -> Response:
-    visit.limit(limits.BOARDS)
-    return await _redraw(visit, match_id, visit.uses.layings.advise(match_id, _player(visit), form.round))
+    return await visit.site.services[Panels].after(
+        visit.visitor, match_id, visit.uses.actions.redraft(match_id, player, swap, form.round)
+    )
 
 
 @moves.post("/go-on")
 async def go_on(visit: Visitor, match_id: str, seen: Annotated[int, Form()]) -> Response:
     if await together.find_partner(visit, match_id) and visit.partner:
         await visit.uses.actions.go_on(match_id, visit.partner.player, seen)
-    return await _redraw(visit, match_id, visit.uses.actions.go_on(match_id, _player(visit), seen))
+    return await visit.site.services[Panels].after(
+        visit.visitor, match_id, visit.uses.actions.go_on(match_id, _player(visit), seen)
+    )
 
 
 @router.post("/react")
 async def react(visit: Visitor, match_id: str, reaction: Annotated[str, Form()]) -> Response:
     player = _player(visit)
     visit.limit_player(limits.REACTIONS)
-    return await _redraw(visit, match_id, visit.uses.remarks.react(match_id, player, reaction))
+    return await visit.site.services[Panels].after(
+        visit.visitor, match_id, visit.uses.remarks.react(match_id, player, reaction)
+    )
 
 
 def _player(visit: Visit) -> Player:
     if visit.player is None:
         raise not_a_player()
     return visit.player
-
-
-async def _redraw(visit: Visit, match_id: str, doing: Awaitable[SeatedMatch], follow_rematch: bool = False) -> Response:
-    try:
-        match = await doing
-    except Refusal as refusal:
-        if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
-            raise
-        match = await visit.uses.watching.read(match_id)
-        await dead_ends.find(visit, match)
-        return panel_answer(visit, match, status_of(refusal), refusal.reason)
-    if follow_rematch and match.state.rematch:
-        return answers.redirect(visit, f"/m/{match.state.rematch}")
-    await dead_ends.find(visit, match)
-    return panel_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")

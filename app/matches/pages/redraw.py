@@ -1,17 +1,22 @@
 """A match's panel, for a whole page, an answer to htmx, or a push."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 from dataclasses import dataclass
 
 from starlette.responses import Response
 
+from app.core.db.errors import Unavailable
+from app.core.refusals import NotFound
 from app.matches.model.seats import SeatedMatch
 from app.matches.pages import dead_ends
 from app.matches.views.panel import MatchView, view_of
 from app.matches.views.viewpoint import viewpoint_of
-from app.rules import Phrase, Square
+from app.matches.watching import Watching
+from app.players.visitor import Visitor
+from app.rules import Phrase, Refusal, Square
 from app.web import answers
 from app.web.addresses import Invite, invite_for
+from app.web.errors import status_of
 from app.web.visit import Visit
 
 
@@ -23,6 +28,29 @@ class Around:
     """How many things wait for them in other matches."""
     keyless: bool = False
     pushed: bool = False
+
+
+class Panels:
+    def __init__(self, watching: Watching) -> None:
+        self._watching = watching
+
+    async def after(
+        self, visitor: Visitor, match_id: str, doing: Awaitable[SeatedMatch], *, follow_rematch: bool = False
+    ) -> Response:
+        """The answer to a press on a match's page: the panel redrawn, whether or not `doing` is allowed."""
+        visit = Visit(visitor.client)
+        try:
+            match = await doing
+        except Refusal as refusal:
+            if isinstance(refusal, NotFound | Unavailable) or not visit.from_htmx:
+                raise
+            match = await self._watching.read(match_id)
+            await dead_ends.find(visit, match)
+            return panel_answer(visit, match, status_of(refusal), refusal.reason)
+        if follow_rematch and match.state.rematch:
+            return answers.redirect(visit, f"/m/{match.state.rematch}")
+        await dead_ends.find(visit, match)
+        return panel_answer(visit, match) if visit.from_htmx else answers.redirect(visit, f"/m/{match_id}")
 
 
 def match_page(

@@ -1,30 +1,35 @@
 """Ending a group's matches from outside: when a member has gone, the group is archived, or someone says so."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeAlias
 
 from app.core.refusals import NotFound
 from app.groups.presence import GroupPresence
 from app.matches.model.log import Forfeit, Kind
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat
-from app.tournaments.director import Director
+
+Listener: TypeAlias = Callable[[str, str | None], Awaitable[None]]
 
 
 class Cleanup:
-    def __init__(self, writer: MatchWriter, rooms: GroupPresence, director: Director) -> None:
-        self._writer, self._rooms, self._director = writer, rooms, director
+    def __init__(self, writer: MatchWriter, rooms: GroupPresence) -> None:
+        self._writer, self._rooms = writer, rooms
+        self._listeners: list[Listener] = []
+
+    def on_tidy(self, listener: Listener) -> None:
+        """It is given the same arguments as `tidy`, and sees to the matches that are not the lobby's."""
+        self._listeners.append(listener)
 
     async def tidy(self, group_id: str, gone: str | None = None) -> None:
         """Whoever has gone loses their matches in it. In an archived group, the lobby's are all stopped."""
         self._rooms.tell(group_id)
         with suppress(NotFound):
             room = await self._rooms.read_for_all(group_id)
-            for tournament in room.tournaments:
-                if gone:
-                    await self._director.after_leaving(tournament.id, [gone])
-                elif tournament.due_ms is not None:
-                    await self._director.tend(tournament.id)
+            for listener in self._listeners:
+                await listener(group_id, gone)
             for board in room.boards if room.group.archived else room.boards_of(gone):
                 if board.tournament is None:
                     await self._writer.change(board.id, partial(_end, gone=gone))
@@ -32,10 +37,6 @@ class Cleanup:
     async def stop(self, match_id: str) -> None:
         """End one match, so that it counts for nobody."""
         await self._writer.change(match_id, partial(_end, gone=None))
-
-    async def now(self) -> int:
-        """The time that arenas run on."""
-        return await self._director.now()
 
 
 async def _end(change: Pending, gone: str | None) -> None:

@@ -9,7 +9,7 @@ from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.core.refusals import Conflict, NotFound, WrongGuess
 from app.core.system import digest, is_id, new_id
-from app.groups import access, membership
+from app.groups import access, hooks, membership
 from app.groups.access import INSIDE, MOST_WAITING, Role
 from app.groups.cleanup import Cleanup
 from app.groups.codes import new_code, read_code
@@ -17,13 +17,13 @@ from app.groups.presence import GroupPresence
 from app.groups.queries import groups, members
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.cache import no_such_match
+from app.matches.game_time import GameTime
 from app.matches.queries import matches
 from app.players.device import Device, enrol
 from app.players.player import Player, locked
 from app.players.queries import players
 from app.rules import phrase
 from app.rules.names import clean_name, clean_title
-from app.tournaments import progress
 
 MOST_GROUPS = 50
 """For one player to be in."""
@@ -47,8 +47,9 @@ class Listed:
 
 
 class Groups:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup) -> None:
+    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup, time: GameTime) -> None:
         self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
+        self._time = time
 
     async def of(self, player: Player | None) -> list[Listed]:
         """The player's groups by name, and then the public one if they are not in it."""
@@ -129,13 +130,13 @@ class Groups:
 
     async def archive(self, group_id: str, leader: Player, archived: bool = True) -> None:
         """Its tournaments and their matches are paused until it is brought back. The lobby's matches are stopped."""
-        now_ms = await self._tidying.now()
+        now_ms = await self._time.now()
 
         def write(session: Session) -> None:
             group = access.led(session, group_id, leader, even_archived=True)
             if group.archived != archived:
                 group.archived = archived
-                progress.pause_all(session, group_id, archived, now_ms)
+                hooks.archived(session, group_id, archived, now_ms)
 
         await self._store.write(write)
         await self._tidying.tidy(group_id)
@@ -157,7 +158,7 @@ class Groups:
 
         def close(session: Session) -> None:
             access.led(session, group_id, leader, even_archived=True).archived = True
-            progress.close_all(session, group_id)
+            hooks.closed(session, group_id)
 
         await self._store.write(close)
         await self._tidying.tidy(group_id)

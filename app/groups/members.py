@@ -19,7 +19,6 @@ from app.players.player import Player
 from app.players.queries import players
 from app.rules import Malformed, phrase
 from app.rules.names import clean_name
-from app.tournaments.progress import By
 
 _LISTED = (*INSIDE, Role.WAITING)
 
@@ -100,7 +99,7 @@ class Members:
             member = access.member_of(session, group_id, player_id, (Role.WAITING,) if only_if_waiting else _LISTED)
             _require_another_leader(session, member)
             unused = player_id in membership.unused(session, group_id)
-            membership.end(session, member, By.SELF if leaving else By.LEADER)
+            membership.end(session, member, by_leader=not leaving)
             if unused:
                 session.flush()
                 players.clear(session, player_id)

@@ -1,10 +1,10 @@
-"""Coming into a group and going from it, by any road. These run inside the caller's transaction."""
+"""Coming into a group and going from it, however that happens. These run inside the caller's transaction."""
 
 from sqlmodel import Session
 
 from app.core.refusals import Forbidden, Unidentified
 from app.core.system import wall_us
-from app.groups import access
+from app.groups import access, hooks
 from app.groups.access import INSIDE, Role
 from app.groups.codes import generated_name
 from app.groups.queries import groups, labels, members
@@ -14,8 +14,6 @@ from app.groups.tables import GroupRow, MemberRow
 from app.players.device import Device, enrol
 from app.players.queries import players
 from app.rules import phrase
-from app.tournaments import progress
-from app.tournaments import queries as tournament_queries
 
 
 def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str | None = None) -> None:
@@ -45,17 +43,20 @@ def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
     return group
 
 
-def end(session: Session, member: MemberRow, by: progress.By) -> None:
+def end(session: Session, member: MemberRow, *, by_leader: bool = False) -> None:
     """They leave its tournaments, and its leaders lose any power over their key."""
-    for tournament in tournament_queries.unfinished(session, member.group_id):
-        progress.withdraw(session, tournament, member.player_id, by)
+    hooks.member_left(session, member.group_id, member.player_id, by_leader)
     member.role, member.made, member.seeks_until_ms = Role.FORMER.value, False, 0
 
 
 def unused(session: Session, group_id: str) -> list[str]:
     """Those whose card was never used. Their names are not kept once the group has no place for them."""
-    never_came = (each for each in members.never_came(session, group_id) if not members.has_played(session, each))
+    never_came = (each for each in members.never_came(session, group_id) if not _has_played(session, each))
     return [each for each in never_came if len(groups.of_player(session, each)) == 1]
+
+
+def _has_played(session: Session, player_id: str) -> bool:
+    return members.has_a_seat(session, player_id) or any(hooks.was_paired(session, player_id))
 
 
 def withdraw_everywhere(session: Session, player_id: str) -> list[str]:
@@ -63,8 +64,7 @@ def withdraw_everywhere(session: Session, player_id: str) -> list[str]:
     group_ids = [group.id for group, _ in groups.of_player(session, player_id)]
     for group_id in group_ids:
         groups.find(session, group_id, lock=True)
-        for tournament in tournament_queries.unfinished(session, group_id):
-            progress.withdraw(session, tournament, player_id, progress.By.SELF)
+        hooks.member_left(session, group_id, player_id, False)
     return group_ids
 
 
@@ -72,7 +72,7 @@ def forget(session: Session, player_id: str) -> None:
     """Before a player is forgotten. A group that is left with no leader is archived, or deleted if it is empty."""
     for group, member in groups.of_player(session, player_id):
         groups.find(session, group.id, lock=True)
-        end(session, member, progress.By.SELF)
+        end(session, member)
         if not group.public and not members.count(session, group.id, Role.LEADER):
             _abandon(session, group)
     session.flush()
@@ -80,7 +80,7 @@ def forget(session: Session, player_id: str) -> None:
 
 def _abandon(session: Session, group: GroupRow) -> None:
     group.archived = True
-    progress.close_all(session, group.id)
+    hooks.closed(session, group.id)
     for player_id in unused(session, group.id):
         players.clear(session, player_id)
     for member in members.every(session, group.id):
@@ -98,7 +98,7 @@ def merge(session: Session, guest_id: str, keeper_id: str) -> None:
     theirs, kept = groups.of_player(session, guest_id), groups.of_player(session, keeper_id)
     groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
     session.expire_all()  # they may have changed while we waited
-    tournament_queries.give_to(session, guest_id, keeper_id)
+    hooks.members_merged(session, guest_id, keeper_id)
     labels.hand_to(session, guest_id, keeper_id)
     for _, member in kept:
         member.made = False

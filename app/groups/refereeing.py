@@ -5,22 +5,19 @@ from functools import partial
 from sqlmodel import Session
 
 from app.core.refusals import Conflict
+from app.groups import hooks
 from app.groups.access import INSIDE, Role
 from app.groups.presence import GroupPresence
 from app.groups.queries import groups, members
 from app.groups.ratings import ledger
 from app.groups.ratings import queries as rating_queries
-from app.matches.model.log import Forfeit
 from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.state import MatchState, Ruling
+from app.matches.model.state import MatchState
 from app.matches.queries import matches
 from app.matches.seating import name_seat
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat, phrase
-from app.tournaments import progress
-from app.tournaments import queries as tournament_queries
-from app.tournaments.tables import PairingRow
 
 
 class Referee:
@@ -78,23 +75,9 @@ def _count(session: Session, group_id: str, match_id: str, state: MatchState) ->
     group, match, result = groups.find(session, group_id, lock=True), matches.find(session, match_id), state.result
     if group is None or match is None or match.orange_id is None or match.pink_id is None or result is None:
         return
-    if pairing := tournament_queries.pairing_of(session, match_id):
-        points = state.total(Seat.ORANGE), state.total(Seat.PINK)
-        turn = state.ruling is Ruling.CORRECTED and (state.winner is None or state.winner != state.progress.winner)
-        pairing.orange_points, pairing.pink_points = progress.turned(points, result) if turn else points
-        pairing.ruled = state.ruling is not None or state.forfeit is Forfeit.LEADER
-        progress.decide(session, pairing, result, walkover=_is_walkover(session, pairing, state))
+    hooks.match_ended(session, match_id, state)
     rated = result if state.both_moved else Result.VOID
     if rating_queries.find(session, match_id):
         ledger.correct(session, match_id, rated)
     else:
         ledger.add(session, group, match_id, match.orange_id, match.pink_id, rated)
-
-
-def _is_walkover(session: Session, pairing: PairingRow, state: MatchState) -> bool:
-    """Someone who is forgotten or blocked is withdrawn, and then resigns. Before any play, that is one too."""
-    if state.ruling or state.both_moved or state.resigned is None:
-        return state.ruling is Ruling.WALKOVER
-    loser = pairing.orange_id if state.resigned is Seat.ORANGE else pairing.pink_id
-    entrant = tournament_queries.entrant(session, pairing.tournament_id, loser or "")
-    return entrant is not None and entrant.withdrawn is not None

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from sqlmodel import Session
 
 from app.core.system import is_id, wall_ms
 from app.engine.coach.sight import Sight
+from app.groups import hooks
 from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_unblocked
 from app.groups.homework.homework import Homework, read_homework
 from app.groups.queries import groups, members
@@ -18,13 +20,10 @@ from app.players.player import Player
 from app.players.profiles import Someone
 from app.review import sights
 from app.rules import Seat
-from app.tournaments import queries as tournament_queries
-from app.tournaments.tables import TournamentRow
 
 HERE_MS = 12_000
 """How long after they were last noted someone still counts as here. It covers the step from one page to the next."""
 STUCK_MS = 90_000
-_TOURNAMENTS = 30
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,7 +67,7 @@ class GroupSnapshot:
     members: Mapping[str, Member]
     """In the order that they joined, with those who wait for approval."""
     boards: tuple[Board, ...]
-    tournaments: tuple[TournamentRow, ...]
+    tournaments: tuple[hooks.ListedTournament, ...]
     """The unfinished first, and then the latest."""
     homework: Mapping[str, Homework]
 
@@ -102,7 +101,7 @@ def read_room(session: Session, group_id: str) -> GroupSnapshot:
         group=group,
         members={row.player_id: _member(row, now) for row in sorted(rows, key=lambda row: row.joined_us)},
         boards=tuple(_board(row, now) for row in groups.open_matches(session, group_id)),
-        tournaments=tuple(tournament_queries.latest(session, group_id, _TOURNAMENTS)),
+        tournaments=tuple(chain(*hooks.tournaments_of(session, group_id))),
         homework=read_homework(session, group_id),
     )
 

@@ -37,6 +37,8 @@ from app.tournaments.snapshot import Paired, TournamentSnapshot, locked, read_sh
 from app.tournaments.stages import needs_a_warning, next_stage, store_stage
 
 TICK_SECONDS = LONGEST_GAP_MS / 2000
+_MOST_REVISITED = 30
+"""Of a group's tournaments: all that are unfinished, and the latest others."""
 _SETTLED_MS = 3_600_000
 """This long after a walkover, a tournament that is over keeps it, whoever leaves."""
 
@@ -83,9 +85,13 @@ class Director:
             await self._rulings.undo_walkover(tournament_id, paired)
             self._rooms.tell(sheet.row.group_id)
 
-    async def now(self) -> int:
-        """The time that arenas run on."""
-        return await self._time.now()
+    async def after_group_change(self, group_id: str, gone: str | None) -> None:
+        """A member has `gone`, or the group has been archived, brought back or closed."""
+        for row in await self._store.read(queries.latest, group_id, _MOST_REVISITED):
+            if gone:
+                await self.after_leaving(row.id, [gone])
+            elif row.due_ms is not None:
+                await self.tend(row.id)
 
     def _committed(self, _: Pending, match: SeatedMatch) -> None:
         if match.terms.tournament and not match.state.open:
@@ -110,6 +116,10 @@ class Director:
         row, acted = sheet.row, False
         for paired in sheet.open:
             acted |= await self._tend_pairing(sheet, paired)
+        for paired in sheet.pairings:
+            if paired.match_disagrees:
+                await self._rulings.copy_to_match(paired)
+                acted = True
         if acted:
             return True
         if _pairs_on(sheet) and (row.ends_ms or 0) <= await self._time.now():

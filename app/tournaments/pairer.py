@@ -49,7 +49,7 @@ async def pair(question: Question) -> Stage | None:
 
 
 def _elsewhere(question: Question) -> Stage | None:
-    here = os.pathsep.join(filter(None, [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH")]))
+    here = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     done = subprocess.run(
         [sys.executable, "-P", "-m", _MODULE],
         input=pickle.dumps(question),

@@ -12,8 +12,8 @@ from app.tournaments import queries
 from app.tournaments.pairing.results import Format
 from app.tournaments.tables import PairingRow, TournamentRow
 
-ORPHAN_MS = 3000
-"""By now, the server that made a change would have done the work that follows from it."""
+TAKE_OVER_MS = 3000
+"""If the server that made a change has not done the work that follows by now, any other may."""
 _WALKOVER = ":walkover"
 """It follows the stored result of a pairing that a player left."""
 
@@ -40,10 +40,12 @@ class Closing(StrEnum):
 def changed(session: Session, tournament: TournamentRow) -> None:
     """Finish it if it is over, and otherwise have the director look at it."""
     tournament.seq += 1
+    if tournament.status == Status.FINISHED:
+        return
     if _over(session, tournament):
         tournament.status, tournament.due_ms = Status.FINISHED.value, None
     elif tournament.due_ms is None:
-        tournament.due_ms = wall_ms() + ORPHAN_MS
+        tournament.due_ms = wall_ms() + TAKE_OVER_MS
 
 
 def result_of(stored: str | None) -> Result | None:
@@ -54,7 +56,7 @@ def is_walkover(stored: str | None) -> bool:
     return stored is not None and stored.endswith(_WALKOVER)
 
 
-def turned(points: tuple[int, int], result: Result) -> tuple[int, int]:
+def points_to_fit(points: tuple[int, int], result: Result) -> tuple[int, int]:
     """Points break ties, so those of a corrected match must not say the opposite of its result."""
     fewer, more = sorted(points)
     return {Result.ORANGE: (more, fewer), Result.PINK: (fewer, more), Result.DRAW: (fewer, fewer)}.get(result, points)
@@ -95,17 +97,7 @@ def close_all(session: Session, group_id: str) -> None:
         close(session, tournament, Closing.VOID)
 
 
-def pause_all(session: Session, group_id: str, paused: bool, now_ms: int) -> None:
-    """As the group is archived or brought back. In between, an arena's `ends_ms` holds the time that it has left."""
-    for tournament in queries.unfinished(session, group_id):
-        if tournament.ends_ms is not None:
-            tournament.ends_ms += -now_ms if paused else now_ms
-        tournament.seq, tournament.due_ms = tournament.seq + 1, wall_ms()
-
-
 def _over(session: Session, tournament: TournamentRow) -> bool:
-    if tournament.status == Status.FINISHED:
-        return True
     if queries.any_open(session, tournament.id):
         return False
     if tournament.closing:

@@ -78,14 +78,25 @@ def pairing_of(session: Session, match_id: str) -> PairingRow | None:
 
 
 def pairings(session: Session, tournament_id: str) -> list[Any]:
-    """Rows of the pairing's columns, and its match's `blocked` and `to_act`."""
+    """Rows of the pairing's columns, and its match's `blocked`, `to_act`, `status` and `winner`."""
     query = (
-        core_select(PairingRow, col(MatchRow.blocked), col(MatchRow.to_act))
+        core_select(PairingRow, col(MatchRow.blocked), col(MatchRow.to_act), col(MatchRow.status), col(MatchRow.winner))
         .outerjoin(MatchRow, col(MatchRow.id) == col(PairingRow.match_id))
         .where(_paired_in == tournament_id)
         .order_by(col(PairingRow.stage), col(PairingRow.board))
     )
     return list(session.connection().execute(query))
+
+
+def pairings_in_group(session: Session, group_id: str) -> list[PairingRow]:
+    return list(session.exec(select(PairingRow).join(TournamentRow).where(TournamentRow.group_id == group_id)))
+
+
+def was_paired(session: Session, player_id: str) -> bool:
+    entered = select(EntrantRow.tournament_id).where(EntrantRow.player_id == player_id)
+    sides = (col(PairingRow.orange_id) == player_id) | (col(PairingRow.pink_id) == player_id)
+    paired = exists().where(_paired_in.in_(entered), sides, col(PairingRow.pink_id).is_not(None))
+    return session.exec(select(paired)).one()
 
 
 def any_open(session: Session, tournament_id: str) -> bool:
@@ -119,6 +130,9 @@ def anything_played(session: Session, tournament_id: str) -> bool:
 
 
 def remove(session: Session, tournament_id: str) -> None:
+    """With its matches."""
+    its_matches = select(PairingRow.match_id).where(_paired_in == tournament_id)
+    session.exec(delete(MatchRow).where(col(MatchRow.id).in_(its_matches)))
     session.exec(delete(TournamentRow).where(col(TournamentRow.id) == tournament_id))
 
 

@@ -4,7 +4,6 @@ from sqlmodel import Session
 
 from app.core.db.store import Store
 from app.groups.ratings import ledger
-from app.groups.ratings import queries as rating_queries
 from app.matches.model.log import Forfeit, Kind
 from app.matches.model.results import Result
 from app.matches.model.state import Ruling
@@ -58,14 +57,15 @@ class Rulings:
 
         await self._decide(tournament_id, paired, Result.VOID, decide, correcting=True, walkover=True)
 
-    async def stop(self, match_id: str) -> None:
-        """End a match that is no pairing, to free its players for one."""
+    async def copy_to_match(self, paired: Paired) -> None:
+        """Put a pairing's result in the log of a match that still has another."""
 
         async def decide(change: Pending) -> None:
-            if change.state.playing:
-                change.add(Kind.STOP)
+            if paired.result and change.state.result is paired.match_result:  # or it has just been corrected again
+                change.add(Kind.RULING, data=paired.result.value)
 
-        await self._writer.change(match_id, decide)
+        if paired.match:
+            await self._writer.change(paired.match, decide)
 
     async def _decide(
         self,
@@ -87,8 +87,8 @@ class Rulings:
                 return match.id
             if pairing.result is None or (correcting and progress.result_of(pairing.result) != result):
                 _decide_without_a_match(session, pairing, result, walkover)
-                if match and match.id in rating_queries.both_moved(session, match.group_id or ""):
-                    ledger.correct(session, match.id, result)
+            if correcting and pairing.rated_as:
+                ledger.correct(session, pairing.rated_as, result)
             return None
 
         if match_id := await self._store.write(write):
@@ -96,6 +96,8 @@ class Rulings:
 
 
 def _decide_without_a_match(session: Session, pairing: PairingRow, result: Result, walkover: bool) -> None:
-    pairing.orange_points, pairing.pink_points = progress.turned((pairing.orange_points, pairing.pink_points), result)
+    pairing.orange_points, pairing.pink_points = progress.points_to_fit(
+        (pairing.orange_points, pairing.pink_points), result
+    )
     pairing.ruled = True
     progress.decide(session, pairing, result, walkover=walkover)

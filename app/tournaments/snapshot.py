@@ -11,7 +11,9 @@ from app.core.refusals import NotFound
 from app.core.system import is_id, wall_ms
 from app.groups.access import no_such_group
 from app.groups.queries import groups
+from app.groups.ratings.ledger import result_of_match
 from app.groups.snapshot import HERE_MS
+from app.matches.model.results import Result
 from app.matches.model.terms import Opponent, Terms, TimeControl
 from app.rules import Seat, Setup, phrase
 from app.tournaments import queries
@@ -42,6 +44,12 @@ class Paired(Pairing):
     """By the operator, so that nobody can open its match."""
     running: bool
     """Whether it has a match in which someone is to act."""
+    match_result: Result | None
+
+    @property
+    def match_disagrees(self) -> bool:
+        """Its match has another result if it was corrected while the match was blocked, or before release 1.4."""
+        return not self.blocked and None not in (self.result, self.match_result) and self.result != self.match_result
 
     @property
     def open(self) -> bool:
@@ -195,6 +203,7 @@ def read_sheet(session: Session, tournament_id: str) -> TournamentSnapshot:
             ended_ms=each.ended_ms,
             blocked=bool(each.blocked),
             running=each.to_act is not None,
+            match_result=result_of_match(each.status, each.winner),
         )
         for each in queries.pairings(session, row.id)
     )

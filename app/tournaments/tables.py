@@ -67,6 +67,8 @@ class PairingRow(SQLModel, table=True):
     pink_id: str | None = None
     """None in a bye."""
     match_id: str | None = Field(default=None, index=True)
+    rated_as: str | None = None
+    """If its match was rated, the key of that `ResultRow`. Unlike `match_id`, it stays when the match is removed."""
     result: str | None = None
     """See `progress.result_of`."""
     orange_points: int = 0

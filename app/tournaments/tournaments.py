@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
-from app.admin.queries import removal
 from app.core.db.store import Store
 from app.core.refusals import Conflict
 from app.core.system import is_id, new_id
 from app.groups import access, membership
 from app.groups.access import Role
+from app.groups.cleanup import Cleanup
 from app.groups.presence import GroupPresence
 from app.groups.queries import groups
 from app.matches.challenges import queries as challenge_queries
@@ -37,9 +37,10 @@ MOST_UNFINISHED = 10
 
 class Tournaments:
     def __init__(
-        self, store: Store, rooms: GroupPresence, director: Director, rulings: Rulings, time: GameTime
+        self, store: Store, rooms: GroupPresence, director: Director, rulings: Rulings, time: GameTime, tidying: Cleanup
     ) -> None:
         self._store, self._rooms, self._director, self._rulings, self._time = store, rooms, director, rulings, time
+        self._tidying = tidying
 
     async def read(self, tournament_id: str, viewer: Player | None) -> tuple[TournamentSnapshot, Role | None]:
         def read(session: Session) -> tuple[TournamentSnapshot, Role | None]:
@@ -180,7 +181,7 @@ class Tournaments:
                 break
         for match_id in await self.lobby_matches(sheet) if ending else ():
             if match_id in ending:
-                await self._rulings.stop(match_id)
+                await self._tidying.stop(match_id)
         await self._tend(sheet.row)
 
     async def enter(self, tournament_id: str, asker: Device, player_ids: Sequence[str]) -> None:
@@ -272,10 +273,9 @@ def _delete(session: Session, tournament_id: str) -> None:
     played = [each for each in queries.pairings(session, locked(session, tournament_id).id) if each.match_id]
     for each in played:
         totals.drop_if_counted(session.connection(), each.match_id)
-    removal.delete_matches(session, [each.match_id for each in played])
+    queries.remove(session, tournament_id)
     for one, other in sorted((each.orange_id, each.pink_id) for each in played):
         challenge_queries.find_last_again(session, one, other)
-    queries.remove(session, tournament_id)
 
 
 def _not_entered() -> Malformed:

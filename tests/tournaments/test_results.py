@@ -80,10 +80,34 @@ def test_a_match_is_rated_only_if_both_moved(client, moves):
     assert record_of(group, ana) == (moves == 2, 0, 0)
 
 
-def test_an_unplayed_match_scores_in_a_tournament(client):
-    cup, pairing, _, pink = one_pairing(client)
+@pytest.mark.parametrize("moves", [0, 1, 2])
+def test_resigning_before_both_have_moved_is_a_walkover(client, moves):
+    cup, pairing, orange, pink = one_pairing(client)
+    move(orange, pink, moves)
     pink.act("resign_match")
-    assert (cup.scores()[pairing["orange"]], set(cup.group.ratings().values())) == (2, {1500})
+    state, unplayed = cup.state(), moves < 2
+    assert (cup.scores()[pairing["orange"]], set(cup.group.ratings().values()) == {1500}) == (2, unplayed)
+    assert [each["points_for"] for each in state["standings"]] == [0 if unplayed else 25, 0]
+    assert state["stages"][0]["pairings"][0]["walkover"] == unplayed
+
+
+def test_rounds_that_are_resigned_unplayed_break_no_ties(client):
+    cup, _, _, pink = one_pairing(client)
+    for _ in range(2):
+        pink.act("resign_round")
+    assert [(each["score"], each["points_for"]) for each in cup.state()["standings"]] == [(2, 0), (0, 0)]
+
+
+@pytest.mark.parametrize("moves", [0, 2])
+def test_a_correction_moves_the_ratings_after_the_match_is_removed(client, moves):
+    cup, pairing, orange, pink = one_pairing(client)
+    move(orange, pink, moves)
+    pink.act("resign_match")
+    succeeds(url_of(client), "remove", orange.id, "--yes")
+    assert cup.state()["stages"][0]["pairings"][0]["match"] is None
+    for result, rating in (("pink", 1338), ("void", 1500), ("orange", 1662)):
+        rule(cup, result)
+        assert cup.group.ratings()[pairing["orange"]] == (rating if moves else 1500)
 
 
 def test_a_result_that_is_set_gives_no_points_and_can_be_corrected(client):

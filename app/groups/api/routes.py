@@ -17,7 +17,6 @@ from app.groups.views import label_of, names_in_room, plain_name
 from app.players.device import Device
 from app.players.player import Player
 from app.review.api.states import sight_of
-from app.tournaments.progress import Status
 from app.web import limits
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, Key, api_router, json_answer
 from app.web.routing import open_to_outsiders
@@ -41,7 +40,7 @@ def group_of(room: GroupSnapshot, viewer: Player | None) -> shapes.Group:
         "archived": group.archived,
         "members": [_member(each, leads, leads or not group.hide_ratings) for each in room.inside if inside],
         "tournaments": [
-            {"id": each.id, "name": each.name, "status": Status(each.status)} for each in room.tournaments if inside
+            {"id": each.id, "name": each.name, "status": each.status} for each in room.tournaments if inside
         ],
         "matches": [board.id for board in room.boards if board.begun and inside],
     }

@@ -7,9 +7,9 @@ from typing_extensions import TypedDict
 
 from app.groups.access import MOST_LEADERS, MOST_MEMBERS, Role
 from app.groups.class_lists import Why
+from app.groups.hooks import TournamentStatus
 from app.matches.api import shapes as match_shapes
 from app.review.api import shapes as review_shapes
-from app.tournaments.progress import Status
 from app.web.json_api import Body, Name
 
 
@@ -72,7 +72,7 @@ class Named(TypedDict):
 
 
 class ListedTournament(Named):
-    status: Status
+    status: TournamentStatus
 
 
 class ListedGroup(Named):

@@ -13,7 +13,6 @@ from app.matches.challenges.tables import BlockRow
 from app.matches.queries import matches
 from app.matches.tables import MatchRow, SeatRow
 from app.players.tables import PlayerRow, TokenRow
-from app.tournaments.tables import EntrantRow, PairingRow
 
 _group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(MemberRow.role)
 _LEADERS = select(MemberRow.player_id).where(_player.in_(bindparam("ids", expanding=True)), _role == "leader")
@@ -78,12 +77,8 @@ def leads_any(session: Session, player_ids: Collection[str]) -> bool:
     )
 
 
-def has_played(session: Session, player_id: str) -> bool:
-    """Or has been paired, for a match that is about to be made."""
-    entered = select(EntrantRow.tournament_id).where(EntrantRow.player_id == player_id)
-    sides = or_(col(PairingRow.orange_id) == player_id, col(PairingRow.pink_id) == player_id)
-    paired = exists().where(col(PairingRow.tournament_id).in_(entered), sides, col(PairingRow.pink_id).is_not(None))
-    return session.exec(select(or_(exists().where(col(SeatRow.player_id) == player_id), paired))).one()
+def has_a_seat(session: Session, player_id: str) -> bool:
+    return session.exec(select(exists().where(col(SeatRow.player_id) == player_id))).one()
 
 
 def note_here(session: Session, group_id: str, player_ids: Collection[str], now_ms: int, until_ms: int) -> None:

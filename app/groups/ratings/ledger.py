@@ -16,10 +16,18 @@ from app.groups.ratings.glicko import Rating, after_match
 from app.groups.ratings.tables import ResultRow
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.model.results import Result
+from app.matches.model.state import Status
 
 _ORANGES_SCORE = {Result.ORANGE: 1.0, Result.DRAW: 0.5, Result.PINK: 0.0}
 _TALLIED = {Result.ORANGE: ("won", "lost"), Result.DRAW: ("drawn", "drawn"), Result.PINK: ("lost", "won")}
 TALLIES = ("won", "drawn", "lost")
+
+
+def result_of_match(status: str | None, winner: str | None) -> Result | None:
+    """From those columns of a match's row. `None` if it has not ended."""
+    if status == Status.FINISHED:
+        return Result(winner or Result.DRAW)
+    return Result.VOID if status == Status.UNFINISHED else None
 
 
 def rating_of(member: MemberRow | None) -> Rating:

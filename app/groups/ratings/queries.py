@@ -1,12 +1,9 @@
 """The results that a group's ratings follow from."""
 
-from sqlalchemy import func, update
+from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from app.groups.ratings.tables import ResultRow
-from app.groups.tables import GroupRow
-from app.matches.tables import ActionRow, MatchRow
-from app.tournaments.tables import PairingRow
 
 
 def find(session: Session, match_id: str) -> ResultRow | None:
@@ -23,27 +20,3 @@ def give_to(session: Session, group_id: str, guest_id: str, keeper_id: str) -> N
         session.exec(
             update(ResultRow).where(col(ResultRow.group_id) == group_id, side == guest_id).values({side: keeper_id})
         )
-
-
-def group_ids(session: Session) -> list[str]:
-    return list(session.exec(select(GroupRow.id)))
-
-
-def of_ended_matches(session: Session, group_id: str) -> list[tuple[str, str | None, PairingRow | None]]:
-    """Each with its winner, and its pairing if it has one."""
-    ended = select(MatchRow.id, MatchRow.winner, PairingRow).outerjoin(
-        PairingRow, col(PairingRow.match_id) == col(MatchRow.id)
-    )
-    return list(
-        session.exec(ended.where(MatchRow.group_id == group_id, col(MatchRow.status).in_(["finished", "unfinished"])))
-    )
-
-
-def stopped(session: Session, group_id: str) -> set[str]:
-    return set(session.exec(select(MatchRow.id).where(MatchRow.group_id == group_id, MatchRow.status == "unfinished")))
-
-
-def both_moved(session: Session, group_id: str) -> set[str]:
-    """The group's matches in which each player has placed or moved a pawn."""
-    plays = select(ActionRow.match_id).join(MatchRow).where(MatchRow.group_id == group_id, ActionRow.type == "play")
-    return set(session.exec(plays.group_by(ActionRow.match_id).having(func.count(col(ActionRow.seat).distinct()) == 2)))

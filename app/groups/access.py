@@ -87,7 +87,7 @@ def member_of(session: Session, group_id: str, player_id: str, roles: tuple[Role
     return member
 
 
-def require_room(session: Session, group: GroupRow, more: int) -> None:
+def require_space(session: Session, group: GroupRow, more: int) -> None:
     left = MOST_MEMBERS - members.count(session, group.id, Role.MEMBER)
     if more > left and not group.public:
         reason = phrase(

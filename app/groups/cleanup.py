@@ -15,8 +15,8 @@ Listener: TypeAlias = Callable[[str, str | None], Awaitable[None]]
 
 
 class Cleanup:
-    def __init__(self, writer: MatchWriter, rooms: GroupPresence) -> None:
-        self._writer, self._rooms = writer, rooms
+    def __init__(self, writer: MatchWriter, presence: GroupPresence) -> None:
+        self._writer, self._presence = writer, presence
         self._listeners: list[Listener] = []
 
     def on_tidy(self, listener: Listener) -> None:
@@ -25,12 +25,12 @@ class Cleanup:
 
     async def tidy(self, group_id: str, gone: str | None = None) -> None:
         """Whoever has gone loses their matches in it. In an archived group, the lobby's are all stopped."""
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
         with suppress(NotFound):
-            room = await self._rooms.read_for_all(group_id)
+            snapshot = await self._presence.read_for_all(group_id)
             for listener in self._listeners:
                 await listener(group_id, gone)
-            for board in room.boards if room.group.archived else room.boards_of(gone):
+            for board in snapshot.boards if snapshot.group.archived else snapshot.boards_of(gone):
                 if board.tournament is None:
                     await self._writer.change(board.id, partial(_end, gone=gone))
 

@@ -6,7 +6,7 @@ from app.groups.api import routes
 from app.groups.homework import api as homework_api
 from app.groups.homework import pages as homework_pages
 from app.groups.pages import class_list, joining, lobby, managing
-from app.groups.presence import ROLL_CALL_SECONDS, GroupPresence
+from app.groups.presence import RECORD_SECONDS, GroupPresence
 from app.groups.queries import groups, labels, members
 from app.groups.refereeing import Referee
 from app.matches.appends import lock_groups
@@ -29,7 +29,7 @@ def _connect(services: Services) -> None:
 
 
 def _start(services: Services) -> None:
-    services[Background].every(ROLL_CALL_SECONDS, services[GroupPresence].call_the_roll)
+    services[Background].every(RECORD_SECONDS, services[GroupPresence].record_who_is_here)
 
 
 GROUPS = Feature(

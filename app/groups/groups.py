@@ -15,6 +15,7 @@ from app.groups.cleanup import Cleanup
 from app.groups.codes import new_code, read_code
 from app.groups.presence import GroupPresence
 from app.groups.queries import groups, members
+from app.groups.snapshot import GroupSnapshot
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.cache import no_such_match
 from app.matches.game_time import GameTime
@@ -22,6 +23,7 @@ from app.matches.queries import matches
 from app.players.device import Device, enrol
 from app.players.player import Player, locked
 from app.players.queries import players
+from app.review.reviewer import Reviewer
 from app.rules import phrase
 from app.rules.names import clean_name, clean_title
 
@@ -47,9 +49,11 @@ class Listed:
 
 
 class Groups:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup, time: GameTime) -> None:
-        self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
-        self._time = time
+    def __init__(
+        self, store: Store, hub: Hub, presence: GroupPresence, cleanup: Cleanup, time: GameTime, reviewer: Reviewer
+    ) -> None:
+        self._store, self._hub, self._presence, self._cleanup = store, hub, presence, cleanup
+        self._time, self._reviewer = time, reviewer
 
     async def of(self, player: Player | None) -> list[Listed]:
         """The player's groups by name, and then the public one if they are not in it."""
@@ -64,6 +68,13 @@ class Groups:
             return found
 
         return await self._store.read(read)
+
+    async def open(self, group_id: str, viewer: Player | None) -> GroupSnapshot:
+        """A leader is shown each member's sight, so the matches that are still to be reviewed are queued."""
+        snapshot = await self._presence.read(group_id, viewer)
+        if snapshot.role_of(viewer) is Role.LEADER:
+            self._reviewer.catch_up(member.id for member in snapshot.inside)
+        return snapshot
 
     async def create(
         self, leader: Device, name: str, own_name: str | None = None, *, approval: bool = False, once: str = ""
@@ -105,14 +116,14 @@ class Groups:
             if access.role_in(session, group_id, joiner.player) in (*INSIDE, Role.WAITING):
                 return
             _require_few_groups(session, joiner.player)
-            access.require_room(session, group, 1)
+            access.require_space(session, group, 1)
             waits = group.approval and not group.public
             if waits and members.count(session, group_id, Role.WAITING) >= MOST_WAITING:
                 raise Conflict("group_full", phrase("Too many people are waiting to join. Tell the group's leader."))
             membership.add(session, group, joiner.player.id, Role.WAITING if waits else Role.MEMBER, alias)
 
         await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
         return group_id
 
     async def change(self, group_id: str, leader: Player, name: str | None = None, **choices: bool) -> None:
@@ -121,12 +132,12 @@ class Groups:
             {} if name is None else {"name": clean_title(name)}
         )
         await self._store.write(lambda session: access.led(session, group_id, leader).sqlmodel_update(values))
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
     async def change_code(self, group_id: str, leader: Player) -> None:
         values = {"code": new_code(), "code_open": True}
         await self._store.write(lambda session: access.led(session, group_id, leader).sqlmodel_update(values))
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
     async def archive(self, group_id: str, leader: Player, archived: bool = True) -> None:
         """Its tournaments and their matches are paused until it is brought back. The lobby's matches are stopped."""
@@ -139,7 +150,7 @@ class Groups:
                 hooks.archived(session, group_id, archived, now_ms)
 
         await self._store.write(write)
-        await self._tidying.tidy(group_id)
+        await self._cleanup.tidy(group_id)
 
     async def end_match(self, group_id: str, leader: Player, match_id: str) -> None:
         """It counts for nobody. One that has ended already stays as it is."""
@@ -151,7 +162,7 @@ class Groups:
                 raise no_such_match()
 
         await self._store.read(read)
-        await self._tidying.stop(match_id)
+        await self._cleanup.stop(match_id)
 
     async def delete(self, group_id: str, leader: Player) -> None:
         """Its members keep their matches and their keys."""
@@ -161,7 +172,7 @@ class Groups:
             hooks.closed(session, group_id)
 
         await self._store.write(close)
-        await self._tidying.tidy(group_id)
+        await self._cleanup.tidy(group_id)
 
         def write(session: Session) -> None:
             access.led(session, group_id, leader, even_archived=True)
@@ -170,7 +181,7 @@ class Groups:
             groups.remove(session, group_id)
 
         await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
 
 def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
@@ -187,7 +198,7 @@ def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
 
 
 def _take_name(session: Session, player: Player, typed: str | None) -> str | None:
-    """A nameless player takes it. For one who has another, it is returned, to be their name in the group alone."""
+    """A player with no name takes the typed one. If they have another, returns it as their name in this group."""
     stored = locked(session, player.id)
     stored.name = stored.name or typed
     return None if typed == stored.name else typed

@@ -35,9 +35,9 @@ class _Taken(Exception):
 
 class Lobby:
     def __init__(
-        self, store: Store, rooms: GroupPresence, seating: Seating, writer: MatchWriter, challenges: Challenges
+        self, store: Store, presence: GroupPresence, seating: Seating, writer: MatchWriter, challenges: Challenges
     ) -> None:
-        self._store, self._rooms, self._challenges = store, rooms, challenges
+        self._store, self._presence, self._challenges = store, presence, challenges
         self._seating, self._writer = seating, writer
 
     async def challenge(self, group_id: str, device: Device, other_id: str, today: date) -> str:
@@ -60,7 +60,7 @@ class Lobby:
         for _ in range(_ATTEMPTS):
             terms, playing, other_id = await self._store.write(_seek, group_id, device)
             if other_id is None:
-                self._rooms.tell(group_id)
+                self._presence.tell(group_id)
                 return playing
             change = await self._seating.between(Sitter(device.player), Sitter(Player(other_id)), terms, today)
             change.actor = Seat.ORANGE
@@ -76,7 +76,7 @@ class Lobby:
                 member.seeks_until_ms = 0
 
         await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
 
 def _terms(group: GroupRow) -> Terms:

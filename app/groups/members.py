@@ -24,8 +24,8 @@ _LISTED = (*INSIDE, Role.WAITING)
 
 
 class Members:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence, tidying: Cleanup) -> None:
-        self._store, self._hub, self._rooms, self._tidying = store, hub, rooms, tidying
+    def __init__(self, store: Store, hub: Hub, presence: GroupPresence, cleanup: Cleanup) -> None:
+        self._store, self._hub, self._presence, self._cleanup = store, hub, presence, cleanup
 
     async def approve(self, group_id: str, leader: Player, player_ids: Collection[str]) -> None:
         """Those of them who are still waiting."""
@@ -37,12 +37,12 @@ class Members:
                 for each in members.every(session, group_id)
                 if each.role == Role.WAITING and each.player_id in player_ids
             ]
-            access.require_room(session, group, len(waiting))
+            access.require_space(session, group, len(waiting))
             for member in waiting:
                 member.role = Role.MEMBER.value
 
         await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
     async def rename(self, group_id: str, leader: Player, player_id: str, typed: str | None) -> None:
         """In the group and its matches. A player whom the group made is renamed everywhere."""
@@ -72,7 +72,7 @@ class Members:
                 return
             if not leads:
                 _require_another_leader(session, member)
-                access.require_room(session, group, 1)
+                access.require_space(session, group, 1)
             elif members.count(session, group_id, Role.LEADER) >= MOST_LEADERS:
                 raise Conflict("group_full", phrase("A group can have %(most)s leaders.", most=MOST_LEADERS))
             elif not ((stored := players.find(session, player_id)) and stored.key_hash):
@@ -106,11 +106,11 @@ class Members:
 
         await self._store.write(write)
         self._changed(group_id, player_id)
-        await self._tidying.tidy(group_id, player_id)
+        await self._cleanup.tidy(group_id, player_id)
 
     def _changed(self, group_id: str, player_id: str) -> None:
         self._hub.tell_everywhere(player_topic(player_id), "changed in a group")
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
 
 
 def _require_another_leader(session: Session, member: MemberRow) -> None:

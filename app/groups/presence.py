@@ -24,7 +24,7 @@ from app.core.live.topics import Topic, TopicKind, match_topic
 from app.core.system import is_id, wall_ms
 from app.groups.access import INSIDE, Role, no_such_group, require_unblocked
 from app.groups.queries import groups, members
-from app.groups.snapshot import HERE_MS, Board, GroupSnapshot, read_room
+from app.groups.snapshot import HERE_MS, Board, GroupSnapshot, read_group
 from app.groups.tables import MemberRow
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
@@ -33,8 +33,8 @@ from app.players.player import Player
 from app.players.tokens import watcher_at
 
 T = TypeVar("T")
-ROLL_CALL_SECONDS = 5
-"""How often those who are here are noted. Every page is redrawn then too, which heals a lost notice."""
+RECORD_SECONDS = 5
+"""How often the server stores who is here. Every page is redrawn then too, in case it missed a change."""
 _PAUSE_SECONDS = 0.3
 _PAUSE_FOR_EACH = 0.004
 _KINDS = (TopicKind.GROUP, TopicKind.BOARDS)
@@ -43,9 +43,7 @@ _KINDS = (TopicKind.GROUP, TopicKind.BOARDS)
 class GroupPresence:
     def __init__(self, store: Store, hub: Hub, cache: MatchCache, background: Background) -> None:
         self._store, self._hub, self._cache, self._background = store, hub, cache, background
-        self._readings: TTLCache[tuple[str, bool], dict[Hashable, asyncio.Future[Any]]] = TTLCache(
-            200, ROLL_CALL_SECONDS
-        )
+        self._readings: TTLCache[tuple[str, bool], dict[Hashable, asyncio.Future[Any]]] = TTLCache(200, RECORD_SECONDS)
         self._following_inboxes = Counter[str]()
         hub.subscribe(TopicKind.GROUP, self._heard)
 
@@ -57,18 +55,18 @@ class GroupPresence:
 
         def read(session: Session) -> GroupSnapshot:
             _admit(session, group_id, viewer)
-            return read_room(session, group_id)
+            return read_group(session, group_id)
 
         return await self._store.read(read)
 
     async def read_for_all(self, group_id: str) -> GroupSnapshot:
-        """Each viewer must then pass `Room.role_of`."""
-        return await self._store.read(read_room, group_id)
+        """Each viewer must then pass `GroupSnapshot.role_of`."""
+        return await self._store.read(read_group, group_id)
 
     async def shared(
         self, group_id: str, key: Hashable, read: Callable[[], Awaitable[T]], *, changes_with_moves: bool = True
     ) -> T:
-        """One reading for all who ask until the group next changes."""
+        """Calls `read` once, and gives its result to all who ask until the group next changes."""
         readings = self._readings.setdefault((group_id, changes_with_moves), {})
         reading = readings.get(key)
         if reading is None or (reading.done() and reading.exception()):
@@ -84,16 +82,16 @@ class GroupPresence:
         return self._hub.following(Topic(kind, group_id), watcher_at(device))
 
     async def arrive(self, group_id: str, viewer: Player | None) -> Role | None:
-        """Refuse an outsider, and show a member as here without waiting for the roll call."""
+        """Refuse an outsider, and show a member as here without waiting for `record_who_is_here`."""
         member = await self._store.read(_admit, group_id, viewer)
         if member:
-            await self._greet(member)
+            await self._mark_here(member)
         return Role(member.role) if member else None
 
     async def arrive_everywhere(self, player: Player) -> None:
         """For a program that asks for its inbox, and so will hear of a pairing in any of its groups."""
         for member in await self._store.read(_memberships, [player.id]):
-            await self._greet(member)
+            await self._mark_here(member)
 
     @contextmanager
     def staying_everywhere(self, player: Player) -> Iterator[None]:
@@ -104,15 +102,15 @@ class GroupPresence:
         finally:
             self._following_inboxes -= Counter([player.id])
 
-    async def _greet(self, member: MemberRow) -> None:
+    async def _mark_here(self, member: MemberRow) -> None:
         since_ms = wall_ms() - member.here_ms
-        if since_ms > ROLL_CALL_SECONDS * 1000:
+        if since_ms > RECORD_SECONDS * 1000:
             with suppress(Unavailable):  # what they asked for can still be read
-                await self._note({member.group_id: {member.player_id}})
+                await self._store_here({member.group_id: {member.player_id}})
                 if since_ms >= HERE_MS:
                     self.tell(member.group_id)
 
-    async def call_the_roll(self) -> None:
+    async def record_who_is_here(self) -> None:
         here = defaultdict[str, set[str]](set)
         watched = [Topic(kind, group_id) for kind in _KINDS for group_id in self._hub.watched(kind)]
         in_matches = ((self._cache.at_hand(each), each) for each in self._hub.watched(TopicKind.MATCH))
@@ -126,12 +124,12 @@ class GroupPresence:
             if following := list(self._following_inboxes):
                 for member in await self._store.read(_memberships, following):
                     here[member.group_id].add(member.player_id)
-            await self._note(here)
+            await self._store_here(here)
         finally:
             for topic in watched:
                 self._heard(topic.id, ["changed"])
 
-    async def _note(self, here: dict[str, set[str]]) -> None:
+    async def _store_here(self, here: dict[str, set[str]]) -> None:
         def write(session: Session, group_id: str) -> None:
             now = wall_ms()
             if groups.find(session, group_id, lock=True):

@@ -1,36 +1,23 @@
-"""Players whom a group makes from a class list, and their keys."""
+"""Players whom a group makes from a class list."""
 
-import asyncio
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlmodel import Session
 
 from app.core.db.store import Store
-from app.core.live.hub import Hub
-from app.core.live.topics import player_topic
-from app.core.refusals import Conflict, Forbidden
-from app.core.system import digest, wall_us
+from app.core.system import wall_us
 from app.groups import access
 from app.groups.access import Role
+from app.groups.cards import Issued, new_keys
 from app.groups.presence import GroupPresence
 from app.groups.queries import labels, members
 from app.groups.tables import MemberRow
-from app.players.key_text import key_hash, new_key
-from app.players.keys import stamp_of
 from app.players.player import Player
-from app.players.queries import devices, players
 from app.players.tables import PlayerRow
-from app.rules import phrase
 from app.rules.names import look_of
-
-
-@dataclass(frozen=True, slots=True)
-class Issued:
-    id: str
-    key: str = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +38,9 @@ def split_by_namesakes(names: Iterable[str], inside: Iterable[str | None]) -> tu
     return new, known
 
 
-def _shown_already() -> Conflict:
-    return Conflict("key_made", phrase("Those cards were made already, and are shown only once."))
-
-
 class Pupils:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence) -> None:
-        self._store, self._hub, self._rooms = store, hub, rooms
+    def __init__(self, store: Store, presence: GroupPresence) -> None:
+        self._store, self._presence = store, presence
 
     async def require_may_add(self, group_id: str, leader: Player) -> None:
         """So that a list is not read for someone who is going to be refused."""
@@ -71,7 +54,7 @@ class Pupils:
         With `None`, all the members are.
         """
         await self._store.read(_new_names, group_id, leader, names, namesakes, lock=False)
-        issued, hashes = await _new_keys([secrets.token_hex(10) for _ in names])
+        issued, hashes = await new_keys([secrets.token_hex(10) for _ in names])
 
         def write(session: Session) -> Added:
             new, known = _new_names(session, group_id, leader, names, namesakes, lock=True)
@@ -93,48 +76,8 @@ class Pupils:
             return Added([(name, each) for each, name, _ in made], known)
 
         added = await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
         return added
-
-    async def never_came(self, group_id: str, leader: Player) -> list[str]:
-        def read(session: Session) -> list[str]:
-            access.led(session, group_id, leader, lock=False, even_archived=True)
-            return members.never_came(session, group_id)
-
-        return await self._store.read(read)
-
-    async def stamp(self, player_ids: Sequence[str]) -> str:
-        """Stands for these players' keys as they are now."""
-        return await self._store.read(_stamp, player_ids)
-
-    async def replace_keys(
-        self, group_id: str, leader: Player, player_ids: Sequence[str], stamp: str | None = None
-    ) -> list[Issued]:
-        """Their devices are signed out, since someone else may have had the card."""
-        await self._store.read(_require_made, group_id, leader, player_ids, lock=False)
-        issued, hashes = await _new_keys(player_ids)
-
-        def write(session: Session) -> None:
-            _require_made(session, group_id, leader, player_ids, lock=True)
-            if stamp not in (None, _stamp(session, player_ids)):
-                raise _shown_already()
-            for player_id, hashed in zip(player_ids, hashes, strict=True):
-                players.change(session, player_id, key_hash=hashed)
-                devices.remove(session, player_id, [each.hash for each in devices.of_player(session, player_id)])
-
-        await self._store.write(write)
-        for player_id in player_ids:
-            self._hub.tell_everywhere(player_topic(player_id), "signed out")
-        return issued
-
-
-async def _new_keys(player_ids: Sequence[str]) -> tuple[list[Issued], list[str]]:
-    issued = [Issued(player_id, new_key()) for player_id in player_ids]
-    return issued, await asyncio.to_thread(lambda: [key_hash(each.key) for each in issued])
-
-
-def _stamp(session: Session, player_ids: Sequence[str]) -> str:
-    return digest("".join(stamp_of(row) for each in player_ids if (row := players.find(session, each))))[:16]
 
 
 def _new_names(
@@ -144,14 +87,5 @@ def _new_names(
     access.require_own_names(group)
     inside = [] if namesakes is None else [name for name in members.names_inside(session, group_id) if name]
     new, known = split_by_namesakes(names, split_by_namesakes(inside, namesakes or ())[0])
-    access.require_room(session, group, len(new))
+    access.require_space(session, group, len(new))
     return new, known
-
-
-def _require_made(session: Session, group_id: str, leader: Player, player_ids: Sequence[str], lock: bool) -> None:
-    access.led(session, group_id, leader, lock=lock, even_archived=True)
-    made = all(access.member_of(session, group_id, each).made for each in player_ids)
-    if not made or members.leads_any(session, player_ids):  # or one group's leader could take over another
-        raise Forbidden(
-            "own_key", phrase("That player's key is their own. Only a key that this group made can be replaced.")
-        )

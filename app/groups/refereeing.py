@@ -21,8 +21,8 @@ from app.rules import Seat, phrase
 
 
 class Referee:
-    def __init__(self, rooms: GroupPresence) -> None:
-        self._rooms = rooms
+    def __init__(self, presence: GroupPresence) -> None:
+        self._presence = presence
 
     def follow(self, writer: MatchWriter) -> None:
         """Before any other follower, since those must find the seats under the group's names."""
@@ -32,7 +32,7 @@ class Referee:
     def _committed(self, change: Pending, match: SeatedMatch) -> None:
         if group_id := match.terms.group:
             began_or_ended = change.new or _news(change.match.state) != _news(match.state)
-            self._rooms.tell(group_id, only_a_move=not began_or_ended)
+            self._presence.tell(group_id, only_a_move=not began_or_ended)
 
 
 def _news(state: MatchState) -> object:

@@ -11,7 +11,7 @@ from app.core.system import is_id, wall_ms
 from app.engine.coach.sight import Sight
 from app.groups import hooks
 from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_unblocked
-from app.groups.homework.homework import Homework, read_homework
+from app.groups.homework.queries import Homework, read_homework
 from app.groups.queries import groups, members
 from app.groups.ratings.glicko import Rating
 from app.groups.tables import GroupRow
@@ -91,7 +91,7 @@ class GroupSnapshot:
         return [board for board in self.boards if player_id in board.players.values()]
 
 
-def read_room(session: Session, group_id: str) -> GroupSnapshot:
+def read_group(session: Session, group_id: str) -> GroupSnapshot:
     group = groups.find(session, group_id) if is_id(group_id) else None
     if group is None:
         raise no_such_group()

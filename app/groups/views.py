@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
-from app.groups.access import Role
+from app.groups.access import Role, not_a_leader
 from app.groups.snapshot import Board, GroupSnapshot, Member
 from app.players.player import Player
 from app.rules import Phrase, counted, phrase
@@ -23,16 +24,16 @@ def label_of(name: str | Phrase, number: int, say: Say) -> str:
     return f"{say(name)} ({number})" if number else say(name)
 
 
-def names_in_room(room: GroupSnapshot, say: Say) -> Mapping[str, str]:
+def names_in_group(snapshot: GroupSnapshot, say: Say) -> Mapping[str, str]:
     def make() -> dict[str, str]:
-        return {each.id: label_of(plain_name(each.name), each.number, say) for each in room.members.values()}
+        return {each.id: label_of(plain_name(each.name), each.number, say) for each in snapshot.members.values()}
 
-    return once_for(room, say, make)
+    return once_for(snapshot, say, make)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class RoomView:
-    room: GroupSnapshot
+class GroupView:
+    snapshot: GroupSnapshot
     names: Mapping[str, str]
     me: Member | None
     leads: bool
@@ -45,8 +46,13 @@ class RoomView:
 
     @property
     def ranked(self) -> list[Member]:
-        played = (each for each in self.room.inside if each.won + each.drawn + each.lost)
+        played = (each for each in self.snapshot.inside if each.won + each.drawn + each.lost)
         return sorted(played, key=lambda each: -each.rating.value)
+
+    def for_a_leader(self) -> Self:
+        if not self.leads:
+            raise not_a_leader()
+        return self
 
     def name(self, player_id: str) -> str | Phrase:
         return self.names.get(player_id) or plain_name(None)
@@ -69,19 +75,22 @@ class RoomView:
         return None
 
 
-def room_view(room: GroupSnapshot, viewer: Player | None, say: Say) -> RoomView:
-    role, viewer_id = room.role_of(viewer), viewer.id if viewer else ""
+def group_view(snapshot: GroupSnapshot, viewer: Player | None, say: Say) -> GroupView:
+    role, viewer_id = snapshot.role_of(viewer), viewer.id if viewer else ""
     playing = {
-        each: board for board in room.boards if board.begun and not board.over_days for each in board.players.values()
+        each: board
+        for board in snapshot.boards
+        if board.begun and not board.over_days
+        for each in board.players.values()
     }
     mine = playing.get(viewer_id)
-    return RoomView(
-        room=room,
-        names=names_in_room(room, say),
-        me=room.members.get(viewer_id),
+    return GroupView(
+        snapshot=snapshot,
+        names=names_in_group(snapshot, say),
+        me=snapshot.members.get(viewer_id),
         leads=role is Role.LEADER,
-        mine=room.boards_of(viewer_id),
+        mine=snapshot.boards_of(viewer_id),
         go_to=mine.id if mine and viewer_id in mine.absent else None,
-        free=[each for each in room.inside if each.here and each.id not in playing and each.id != viewer_id],
+        free=[each for each in snapshot.inside if each.here and each.id not in playing and each.id != viewer_id],
         playing=playing,
     )

@@ -1,6 +1,6 @@
-"""What a tournament does unasked: it opens boards, pauses them, ends those that cannot go on, and pairs an arena.
+"""What a tournament does by itself: it opens boards, pauses them, ends those that cannot go on, and pairs an arena.
 
-Use cases only store what was decided. `tend` then does whatever the stored state calls for, a step at a time, and
+Use cases only store what was decided. `advance` then does whatever the stored state calls for, a step at a time, and
 each step can be repeated. So any server can carry on after a crash.
 """
 
@@ -33,7 +33,7 @@ from app.tournaments.pairer import SMALL_FIELD
 from app.tournaments.pairing.results import Format
 from app.tournaments.progress import Closing, Status
 from app.tournaments.rulings import Rulings
-from app.tournaments.snapshot import Paired, TournamentSnapshot, locked, read_sheet
+from app.tournaments.snapshot import Paired, TournamentSnapshot, locked, read_tournament
 from app.tournaments.stages import needs_a_warning, next_stage, store_stage
 
 TICK_SECONDS = LONGEST_GAP_MS / 2000
@@ -43,7 +43,7 @@ _SETTLED_MS = 3_600_000
 """This long after a walkover, a tournament that is over keeps it, whoever leaves."""
 
 
-class _Opened(Exception):
+class _AlreadyOpened(Exception):
     """Another server has opened the board, or it has been ruled on."""
 
 
@@ -51,7 +51,7 @@ class Director:
     def __init__(
         self,
         store: Store,
-        rooms: GroupPresence,
+        presence: GroupPresence,
         seating: Seating,
         writer: MatchWriter,
         cache: MatchCache,
@@ -59,31 +59,31 @@ class Director:
         game_time: GameTime,
         background: Background,
     ) -> None:
-        self._store, self._rooms, self._seating, self._writer = store, rooms, seating, writer
+        self._store, self._presence, self._seating, self._writer = store, presence, seating, writer
         self._cache, self._rulings, self._time, self._background = cache, rulings, game_time, background
-        self._tending: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._advancing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def start(self) -> None:
         self._writer.after_commit(self._committed)
         self._background.every(TICK_SECONDS, self._tick)
 
-    async def tend(self, tournament_id: str) -> None:
-        async with self._tending.setdefault(tournament_id, asyncio.Lock()):
+    async def advance(self, tournament_id: str) -> None:
+        async with self._advancing.setdefault(tournament_id, asyncio.Lock()):
             while True:
-                sheet = await self._store.read(read_sheet, tournament_id)
-                if not await self._step(sheet):
+                snapshot = await self._store.read(read_tournament, tournament_id)
+                if not await self._step(snapshot):
                     break
-                self._rooms.tell(sheet.row.group_id)
-            if sheet.row.due_ms is not None and not _pairs_on(sheet):
-                await self._store.write(_rest, sheet)
+                self._presence.tell(snapshot.row.group_id)
+            if snapshot.row.due_ms is not None and not _is_running_arena(snapshot):
+                await self._store.write(_clear_due, snapshot)
 
     async def after_leaving(self, tournament_id: str, player_ids: Collection[str]) -> None:
         """If both players of a pairing leave, neither wins it by having been the second to go."""
-        await self.tend(tournament_id)
-        sheet = await self._store.read(read_sheet, tournament_id)
-        for paired in filter(None, (_fresh_walkover(sheet, each) for each in player_ids)):
+        await self.advance(tournament_id)
+        snapshot = await self._store.read(read_tournament, tournament_id)
+        for paired in filter(None, (_fresh_walkover(snapshot, each) for each in player_ids)):
             await self._rulings.undo_walkover(tournament_id, paired)
-            self._rooms.tell(sheet.row.group_id)
+            self._presence.tell(snapshot.row.group_id)
 
     async def after_group_change(self, group_id: str, gone: str | None) -> None:
         """A member has `gone`, or the group has been archived, brought back or closed."""
@@ -91,51 +91,51 @@ class Director:
             if gone:
                 await self.after_leaving(row.id, [gone])
             elif row.due_ms is not None:
-                await self.tend(row.id)
+                await self.advance(row.id)
 
     def _committed(self, _: Pending, match: SeatedMatch) -> None:
         if match.terms.tournament and not match.state.open:
-            self._tend_soon(match.terms.tournament)
+            self._advance_soon(match.terms.tournament)
 
-    def _tend_soon(self, tournament_id: str) -> None:
-        self._background.start(("tend", tournament_id), partial(self._tend_unless_deleted, tournament_id))
+    def _advance_soon(self, tournament_id: str) -> None:
+        self._background.start(("tend", tournament_id), partial(self._advance_unless_deleted, tournament_id))
 
-    async def _tend_unless_deleted(self, tournament_id: str) -> None:
+    async def _advance_unless_deleted(self, tournament_id: str) -> None:
         with suppress(NotFound):
-            await self.tend(tournament_id)
+            await self.advance(tournament_id)
 
     async def _tick(self) -> None:
         due = await self._store.read(queries.due, wall_ms())
         if any(ends_ms for _, ends_ms in due):
             await self._time.beat()  # an arena's minutes are game time
         for tournament_id, _ in due:
-            self._tend_soon(tournament_id)
+            self._advance_soon(tournament_id)
 
-    async def _step(self, sheet: TournamentSnapshot) -> bool:
+    async def _step(self, snapshot: TournamentSnapshot) -> bool:
         """Whether there was anything to do."""
-        row, acted = sheet.row, False
-        for paired in sheet.open:
-            acted |= await self._tend_pairing(sheet, paired)
-        for paired in sheet.pairings:
+        row, acted = snapshot.row, False
+        for paired in snapshot.open:
+            acted |= await self._advance_pairing(snapshot, paired)
+        for paired in snapshot.pairings:
             if paired.match_disagrees:
                 await self._rulings.copy_to_match(paired)
                 acted = True
         if acted:
             return True
-        if _pairs_on(sheet) and (row.ends_ms or 0) <= await self._time.now():
-            await self._store.write(_time_is_up, sheet)
+        if _is_running_arena(snapshot) and (row.ends_ms or 0) <= await self._time.now():
+            await self._store.write(_time_is_up, snapshot)
             return True
-        by_itself = row.automatic and sheet.between_stages and sheet.status is Status.RUNNING
-        stage = await next_stage(sheet) if by_itself or _pairs_on(sheet) else None
-        if stage is None or needs_a_warning(sheet, stage):
+        by_itself = row.automatic and snapshot.between_stages and snapshot.status is Status.RUNNING
+        stage = await next_stage(snapshot) if by_itself or _is_running_arena(snapshot) else None
+        if stage is None or needs_a_warning(snapshot, stage):
             return False
-        await self._store.write(store_stage, sheet, stage)
+        await self._store.write(store_stage, snapshot, stage)
         return True
 
-    async def _tend_pairing(self, sheet: TournamentSnapshot, paired: Paired) -> bool:
-        row = sheet.row
-        orange, pink = (sheet.entrants[each or ""].withdrawn for each in (paired.orange, paired.pink))
-        if paired.match is None and sheet.goes_on and await self._open_board(sheet, paired):
+    async def _advance_pairing(self, snapshot: TournamentSnapshot, paired: Paired) -> bool:
+        row = snapshot.row
+        orange, pink = (snapshot.entrants[each or ""].withdrawn for each in (paired.orange, paired.pink))
+        if paired.match is None and snapshot.goes_on and await self._open_board(snapshot, paired):
             return True
         if (by := orange or pink) and row.closing != Closing.VOID:
             result = Result.VOID if orange and pink else Result.PINK if orange else Result.ORANGE
@@ -143,8 +143,8 @@ class Director:
         elif row.closing:
             result = await self._by_points(paired) if row.closing == Closing.POINTS else Result.VOID
             await self._rulings.rule(row.id, paired, result)
-        elif paired.match and paired.running == sheet.paused:
-            await self._writer.change(paired.match, partial(_pause, paused=sheet.paused))
+        elif paired.match and paired.running == snapshot.paused:
+            await self._writer.change(paired.match, partial(_pause, paused=snapshot.paused))
         else:
             return False
         return True
@@ -156,28 +156,28 @@ class Director:
         lead = state.total(Seat.ORANGE) - state.total(Seat.PINK)
         return Result.ORANGE if lead > 0 else Result.PINK if lead < 0 else Result.DRAW
 
-    async def _open_board(self, sheet: TournamentSnapshot, paired: Paired) -> bool:
+    async def _open_board(self, snapshot: TournamentSnapshot, paired: Paired) -> bool:
         began, orange, pink = time.monotonic(), Sitter(Player(paired.orange)), Sitter(Player(paired.pink or ""))
-        change = await self._seating.between(orange, pink, sheet.terms, datetime.now(UTC).date())
-        change.also(_claim, sheet.row.id, paired, change.match.id)
+        change = await self._seating.between(orange, pink, snapshot.terms, datetime.now(UTC).date())
+        change.also(_claim, snapshot.row.id, paired, change.match.id)
         try:
             await self._writer.commit(change)
-        except (_Opened, Conflict, Unidentified):  # or a player is erased, or the group archived
+        except (_AlreadyOpened, Conflict, Unidentified):  # or a player is erased, or the group archived
             return False
-        if len(sheet.entrants) > SMALL_FIELD:  # hundreds of boards must leave the writer to moves most of the time
+        if len(snapshot.entrants) > SMALL_FIELD:  # hundreds of boards must leave the writer to moves most of the time
             await asyncio.sleep(2 * (time.monotonic() - began))
         return True
 
 
-def _pairs_on(sheet: TournamentSnapshot) -> bool:
-    return sheet.format is Format.ARENA and sheet.status is Status.RUNNING and sheet.goes_on
+def _is_running_arena(snapshot: TournamentSnapshot) -> bool:
+    return snapshot.format is Format.ARENA and snapshot.status is Status.RUNNING and snapshot.goes_on
 
 
 def _claim(session: Session, tournament_id: str, paired: Paired, match_id: str) -> None:
     locked(session, tournament_id)
     pairing = queries.pairing(session, tournament_id, paired.stage, paired.board)
     if pairing is None or pairing.match_id or pairing.result:
-        raise _Opened
+        raise _AlreadyOpened
     pairing.match_id = match_id
 
 
@@ -186,24 +186,26 @@ async def _pause(change: Pending, paused: bool) -> None:
         change.add(Kind.PAUSE if paused else Kind.RESUME)
 
 
-def _fresh_walkover(sheet: TournamentSnapshot, player_id: str) -> Paired | None:
+def _fresh_walkover(snapshot: TournamentSnapshot, player_id: str) -> Paired | None:
     """One that the player won, if the tournament has not moved on for them since."""
-    paired = next((each for each in reversed(sheet.pairings) if each.has(player_id)), None)
+    paired = next((each for each in reversed(snapshot.pairings) if each.has(player_id)), None)
     if paired is None or not paired.walkover:
         return None
     won = paired.result is (Result.ORANGE if paired.orange == player_id else Result.PINK)
-    current = sheet.format is Format.ARENA or paired.stage == sheet.row.stage
-    settled = sheet.status is Status.FINISHED and wall_ms() - (paired.ended_ms or 0) > _SETTLED_MS
+    current = snapshot.format is Format.ARENA or paired.stage == snapshot.row.stage
+    settled = snapshot.status is Status.FINISHED and wall_ms() - (paired.ended_ms or 0) > _SETTLED_MS
     return paired if won and current and not settled else None
 
 
-def _time_is_up(session: Session, sheet: TournamentSnapshot) -> None:
-    tournament = locked(session, sheet.row.id)
-    if tournament.ends_ms == sheet.row.ends_ms:  # or it has just been paused
+def _time_is_up(session: Session, snapshot: TournamentSnapshot) -> None:
+    tournament = locked(session, snapshot.row.id)
+    if tournament.ends_ms == snapshot.row.ends_ms:  # or it has just been paused
         progress.close(session, tournament, Closing.VOID)
 
 
-def _rest(session: Session, sheet: TournamentSnapshot) -> None:
-    tournament = locked(session, sheet.row.id)
-    if tournament.seq == sheet.row.seq and (sheet.paused or not queries.any_without_a_board(session, tournament.id)):
+def _clear_due(session: Session, snapshot: TournamentSnapshot) -> None:
+    tournament = locked(session, snapshot.row.id)
+    if tournament.seq == snapshot.row.seq and (
+        snapshot.paused or not queries.any_without_a_board(session, tournament.id)
+    ):
         tournament.due_ms = None

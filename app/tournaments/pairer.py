@@ -15,8 +15,7 @@ from pathlib import Path
 
 from app.tournaments.pairing.arena import arena_pairs
 from app.tournaments.pairing.league import league_stage
-from app.tournaments.pairing.results import Format, Pairing
-from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.results import Format, Pairing, Stage
 from app.tournaments.pairing.swiss import swiss_stage
 
 SMALL_FIELD = 64
@@ -45,10 +44,10 @@ class Question:
 
 
 async def pair(question: Question) -> Stage | None:
-    return await asyncio.to_thread(Question.answer if len(question.free) <= SMALL_FIELD else _elsewhere, question)
+    return await asyncio.to_thread(Question.answer if len(question.free) <= SMALL_FIELD else _in_a_process, question)
 
 
-def _elsewhere(question: Question) -> Stage | None:
+def _in_a_process(question: Question) -> Stage | None:
     here = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     done = subprocess.run(
         [sys.executable, "-P", "-m", _MODULE],

@@ -1,4 +1,4 @@
-"""Deciding a pairing off the board. The decision goes in its match's log, from which the referee counts it."""
+"""Deciding a pairing off the board. The decision goes in its match's log, and is counted from there."""
 
 from sqlmodel import Session
 

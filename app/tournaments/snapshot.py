@@ -175,7 +175,7 @@ def locked(session: Session, tournament_id: str) -> TournamentRow:
     return row
 
 
-def read_sheet(session: Session, tournament_id: str) -> TournamentSnapshot:
+def read_tournament(session: Session, tournament_id: str) -> TournamentSnapshot:
     row = found(session, tournament_id)
     entrants = {
         each.player_id: Entrant(

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 from app.rules import phrase
 from app.rules.names import without_invisibles
 from app.tournaments.snapshot import TournamentSnapshot
-from app.tournaments.views import meetings_in, names_on
+from app.tournaments.views import entrant_names, meetings_in
 from app.web.board.cells import Say
 
 Rows: TypeAlias = list[list[str | int]]
@@ -24,8 +24,8 @@ _SEPARATORS = {"es": ";"}
 _FORMULA = ("=", "+", "-", "@")
 
 
-def standings(sheet: TournamentSnapshot, say: Say) -> Rows:
-    names = names_on(sheet, say)
+def standings(snapshot: TournamentSnapshot, say: Say) -> Rows:
+    names = entrant_names(snapshot, say)
     headings = (
         phrase("Place"),
         phrase("Name"),
@@ -39,17 +39,21 @@ def standings(sheet: TournamentSnapshot, say: Say) -> Rows:
         phrase("Points against"),
     )
     rows: Rows = [[say(each) for each in headings]]
-    for each in sheet.standings:
+    for each in snapshot.standings:
         figures = (each.score, each.won, each.drawn, each.lost, each.byes, each.opponents_score)
         rows.append([each.place, names[each.player], *figures, each.points_for, each.points_against])
     return rows
 
 
-def cross_table(sheet: TournamentSnapshot, say: Say) -> Rows:
+def cross_table(snapshot: TournamentSnapshot, say: Say) -> Rows:
     """A cell is one number, since Excel would take "2-0" for a date."""
-    names, met, order = names_on(sheet, say), meetings_in(sheet), [each.player for each in sheet.standings]
+    names, met, order = (
+        entrant_names(snapshot, say),
+        meetings_in(snapshot),
+        [each.player for each in snapshot.standings],
+    )
     rows: Rows = [[say(phrase("Place")), say(phrase("Name")), *map(names.__getitem__, order), say(phrase("Score"))]]
-    for each in sheet.standings:
+    for each in snapshot.standings:
         cells: list[str | int] = [
             sum(scores) if (scores := [one.score for one in met.get((each.player, other), ()) if one.counted]) else ""
             for other in order
@@ -60,18 +64,18 @@ def cross_table(sheet: TournamentSnapshot, say: Say) -> Rows:
 
 def as_xlsx(rows: Rows) -> bytes:
     book, file = Workbook(), io.BytesIO()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Watch", "C2"
+    worksheet = book.worksheets[0]
+    worksheet.title, worksheet.freeze_panes = "Watch", "C2"
     for row, values in enumerate(rows, 1):
         for column, value in enumerate(values, 1):
             if isinstance(value, int):
-                sheet.cell(row, column, value)
+                worksheet.cell(row, column, value)
             elif value:
-                cell = sheet.cell(row, column, _NOT_IN_XML.sub("\ufffd", value))
+                cell = worksheet.cell(row, column, _NOT_IN_XML.sub("\ufffd", value))
                 cell.data_type, cell.quotePrefix = "s", True  # text whatever it begins with, even after an edit
                 cell.font = Font(name="Calibri", size=11, bold=row == 1)
     for column, cells in enumerate(zip(*rows, strict=True), 1):
-        sheet.column_dimensions[get_column_letter(column)].width = max(len(str(each)) for each in cells) + 3
+        worksheet.column_dimensions[get_column_letter(column)].width = max(len(str(each)) for each in cells) + 3
     book.save(file)
     return file.getvalue()
 

@@ -1,6 +1,7 @@
 """What leaders and members do about a tournament."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sqlmodel import Session
 
@@ -23,12 +24,11 @@ from app.rules.names import clean_title
 from app.tournaments import progress, queries
 from app.tournaments.director import Director
 from app.tournaments.pairer import SMALL_FIELD
-from app.tournaments.pairing.results import Format
-from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.results import Format, Stage
 from app.tournaments.plans import Plan
 from app.tournaments.progress import By, Closing, Status
 from app.tournaments.rulings import Rulings
-from app.tournaments.snapshot import TournamentSnapshot, found, locked, read_sheet
+from app.tournaments.snapshot import TournamentSnapshot, found, locked, read_tournament
 from app.tournaments.stages import needs_a_warning, next_stage, start_arena, store_stage
 from app.tournaments.tables import EntrantRow, TournamentRow
 
@@ -37,46 +37,61 @@ MOST_UNFINISHED = 10
 
 class Tournaments:
     def __init__(
-        self, store: Store, rooms: GroupPresence, director: Director, rulings: Rulings, time: GameTime, tidying: Cleanup
+        self,
+        store: Store,
+        presence: GroupPresence,
+        director: Director,
+        rulings: Rulings,
+        time: GameTime,
+        cleanup: Cleanup,
     ) -> None:
-        self._store, self._rooms, self._director, self._rulings, self._time = store, rooms, director, rulings, time
-        self._tidying = tidying
+        self._store, self._presence, self._director, self._rulings, self._time = (
+            store,
+            presence,
+            director,
+            rulings,
+            time,
+        )
+        self._cleanup = cleanup
 
     async def read(self, tournament_id: str, viewer: Player | None) -> tuple[TournamentSnapshot, Role | None]:
         def read(session: Session) -> tuple[TournamentSnapshot, Role | None]:
             _, role = access.visible(session, found(session, tournament_id).group_id, viewer)
-            return read_sheet(session, tournament_id), role
+            return read_tournament(session, tournament_id), role
 
         return await self._store.read(read)
 
-    async def whole(self, tournament_id: str, viewer: Player | None) -> tuple[TournamentSnapshot, Role | None]:
+    async def read_with_matches(
+        self, tournament_id: str, viewer: Player | None
+    ) -> tuple[TournamentSnapshot, Role | None]:
         """The same, once every open pairing has its match."""
-        sheet, role = await self.read(tournament_id, viewer)
-        if sheet.paused or all(each.match for each in sheet.open):
-            return sheet, role
-        await self._director.tend(tournament_id)
+        snapshot, role = await self.read(tournament_id, viewer)
+        if snapshot.paused or all(each.match for each in snapshot.open):
+            return snapshot, role
+        await self._director.advance(tournament_id)
         return await self.read(tournament_id, viewer)
 
-    async def sheet(self, tournament_id: str) -> TournamentSnapshot:
-        """For a caller that has seen to it that its viewers may see the group."""
-        return await self._store.read(read_sheet, tournament_id)
+    async def shared(self, group_id: str, tournament_id: str) -> TournamentSnapshot:
+        """One reading for all the live pages that show it. The caller has checked that they may see the group."""
+        read = partial(self._store.read, read_tournament, tournament_id)
+        return await self._presence.shared(group_id, tournament_id, read, changes_with_moves=False)
 
     async def group_of(self, tournament_id: str) -> str:
         return (await self._store.read(found, tournament_id)).group_id
 
-    def left_ms(self, sheet: TournamentSnapshot) -> int | None:
+    def left_ms(self, snapshot: TournamentSnapshot) -> int | None:
         """Of an arena's minutes, while it still pairs."""
-        pairing = sheet.status is Status.RUNNING and sheet.goes_on
-        if not (pairing and sheet.row.ends_ms and sheet.row.minutes):
+        pairing = snapshot.status is Status.RUNNING and snapshot.goes_on
+        if not (pairing and snapshot.row.ends_ms and snapshot.row.minutes):
             return None
-        return max(0, min(sheet.row.ends_ms - self._time.peek(), sheet.row.minutes * 60_000))
+        return max(0, min(snapshot.row.ends_ms - self._time.peek(), snapshot.row.minutes * 60_000))
 
-    async def repeats_ahead(self, sheet: TournamentSnapshot) -> Stage | None:
+    async def repeats_ahead(self, snapshot: TournamentSnapshot) -> Stage | None:
         """The next stage, if it cannot avoid a repeat or a second bye. In a large field it always can."""
-        if sheet.format is not Format.SWISS or not sheet.between_stages or len(sheet.present) > SMALL_FIELD:
+        if snapshot.format is not Format.SWISS or not snapshot.between_stages or len(snapshot.present) > SMALL_FIELD:
             return None
-        stage = await next_stage(sheet)
-        return stage if stage and needs_a_warning(sheet, stage) else None
+        stage = await next_stage(snapshot)
+        return stage if stage and needs_a_warning(snapshot, stage) else None
 
     async def create(self, group_id: str, leader: Player, plan: Plan, player_ids: Sequence[str], once: str = "") -> str:
         """`once` is an id chosen beforehand, so that a form which is sent twice makes one tournament."""
@@ -97,7 +112,7 @@ class Tournaments:
             _enter(session, row, player_ids)
 
         await self._store.write(write)
-        self._rooms.tell(group_id)
+        self._presence.tell(group_id)
         return tournament_id
 
     async def rename(self, tournament_id: str, leader: Player, name: str) -> None:
@@ -109,7 +124,7 @@ class Tournaments:
             row.name = title
             return row.group_id
 
-        self._rooms.tell(await self._store.write(write))
+        self._presence.tell(await self._store.write(write))
 
     async def may_delete(self, tournament_id: str) -> bool:
         return not await self._store.read(queries.anything_played, tournament_id)
@@ -127,18 +142,18 @@ class Tournaments:
             return row
 
         row = await self._store.write(close)
-        await self._tend(row)
+        await self._advance(row)
         await self._store.write(_delete, tournament_id)
-        self._rooms.tell(row.group_id)
+        self._presence.tell(row.group_id)
         return row.group_id
 
-    async def lobby_matches(self, sheet: TournamentSnapshot) -> list[str]:
+    async def lobby_matches(self, snapshot: TournamentSnapshot) -> list[str]:
         """Those that entrants are playing, and would be taken from if the next stage began now."""
-        if not sheet.between_stages or sheet.row.days_per_move:
+        if not snapshot.between_stages or snapshot.row.days_per_move:
             return []
-        under_way = await self._store.read(groups.open_matches, sheet.row.group_id)
+        under_way = await self._store.read(groups.open_matches, snapshot.row.group_id)
         in_lobby = (each for each in under_way if each.pink_id and not each.tournament_id)
-        return [each.id for each in in_lobby if each.orange_id in sheet.present or each.pink_id in sheet.present]
+        return [each.id for each in in_lobby if each.orange_id in snapshot.present or each.pink_id in snapshot.present]
 
     async def start_stage(
         self,
@@ -157,32 +172,32 @@ class Tournaments:
         """
         asked = number
         while True:
-            sheet = await self._led(tournament_id, leader)
-            running = sheet.status is Status.RUNNING
-            if number is not None and number <= max(sheet.row.stage, running):
+            snapshot = await self._led(tournament_id, leader)
+            running = snapshot.status is Status.RUNNING
+            if number is not None and number <= max(snapshot.row.stage, running):
                 return
-            _require_between_stages(sheet, asked)
-            if any(each not in sheet.entrants for each in without):
+            _require_between_stages(snapshot, asked)
+            if any(each not in snapshot.entrants for each in without):
                 raise _not_entered()
-            if sheet.format is Format.ARENA:
-                if len(sheet.present) < 2:
+            if snapshot.format is Format.ARENA:
+                if len(snapshot.present) < 2:
                     raise _too_few()
                 if await self._store.write(start_arena, tournament_id, await self._time.now()):
                     break
                 continue
-            asked, stage = sheet.row.stage + 1, await next_stage(sheet, without)
+            asked, stage = snapshot.row.stage + 1, await next_stage(snapshot, without)
             if stage is None:
                 raise _too_few()
-            if needs_a_warning(sheet, stage) and not warned:
+            if needs_a_warning(snapshot, stage) and not warned:
                 raise Conflict(
                     "repeats_ahead", phrase("This stage cannot avoid a repeat. Read the warning, and start it again.")
                 )
-            if await self._store.write(store_stage, sheet, stage):
+            if await self._store.write(store_stage, snapshot, stage):
                 break
-        for match_id in await self.lobby_matches(sheet) if ending else ():
+        for match_id in await self.lobby_matches(snapshot) if ending else ():
             if match_id in ending:
-                await self._tidying.stop(match_id)
-        await self._tend(sheet.row)
+                await self._cleanup.stop(match_id)
+        await self._advance(snapshot.row)
 
     async def enter(self, tournament_id: str, asker: Device, player_ids: Sequence[str]) -> None:
         """Late or back again, they are paired from the next stage. Members can enter themselves, and leaders anyone."""
@@ -201,7 +216,7 @@ class Tournaments:
             progress.changed(session, row)
             return row
 
-        await self._tend(await self._store.write(write))
+        await self._advance(await self._store.write(write))
 
     async def withdraw(self, tournament_id: str, asker: Player, player_ids: Sequence[str]) -> None:
         """They lose a match that is under way, and are not paired again."""
@@ -216,19 +231,19 @@ class Tournaments:
                     progress.withdraw(session, row, player_id, By.SELF if own else By.LEADER)
             return row
 
-        self._rooms.tell((await self._store.write(write)).group_id)
+        self._presence.tell((await self._store.write(write)).group_id)
         await self._director.after_leaving(tournament_id, player_ids)
 
     async def set_result(
         self, tournament_id: str, leader: Player, stage: int, board: int, result: Result, seen: str | None = None
     ) -> None:
         """It ends a match that is under way, and corrects one that has ended. `seen` is the result that it had."""
-        sheet = await self._led(tournament_id, leader)
-        paired = sheet.pairing(stage, board)
+        snapshot = await self._led(tournament_id, leader)
+        paired = snapshot.pairing(stage, board)
         if seen is not None and (paired.result or "") not in (seen, result):
             raise Conflict("stale", phrase("That match has just got a result. Look again before you change it."))
         await self._rulings.rule(tournament_id, paired, result, correcting=True)
-        await self._tend(sheet.row)
+        await self._advance(snapshot.row)
 
     async def end(self, tournament_id: str, leader: Player, *, by_points: bool) -> None:
         def write(session: Session) -> TournamentRow:
@@ -237,18 +252,18 @@ class Tournaments:
             progress.close(session, row, Closing.POINTS if by_points else Closing.VOID)
             return row
 
-        await self._tend(await self._store.write(write))
+        await self._advance(await self._store.write(write))
 
     async def _led(self, tournament_id: str, leader: Player) -> TournamentSnapshot:
         def read(session: Session) -> TournamentSnapshot:
             access.led(session, found(session, tournament_id).group_id, leader, lock=False)
-            return read_sheet(session, tournament_id)
+            return read_tournament(session, tournament_id)
 
         return await self._store.read(read)
 
-    async def _tend(self, row: TournamentRow) -> None:
-        self._rooms.tell(row.group_id)
-        await self._director.tend(row.id)
+    async def _advance(self, row: TournamentRow) -> None:
+        self._presence.tell(row.group_id)
+        await self._director.advance(row.id)
 
 
 def _enter(session: Session, row: TournamentRow, player_ids: Sequence[str]) -> None:
@@ -295,9 +310,9 @@ def _require_unfinished(status: str, closing: str | None) -> None:
         raise _no_more_stages()
 
 
-def _require_between_stages(sheet: TournamentSnapshot, asked: int | None) -> None:
-    _require_unfinished(sheet.status, sheet.row.closing)
-    if not sheet.between_stages or asked not in (None, sheet.row.stage + 1):
+def _require_between_stages(snapshot: TournamentSnapshot, asked: int | None) -> None:
+    _require_unfinished(snapshot.status, snapshot.row.closing)
+    if not snapshot.between_stages or asked not in (None, snapshot.row.stage + 1):
         raise Conflict(
             "stage_open", phrase("The stage is still being played. Wait for its matches, or set their results.")
         )

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from app.groups.access import Role
 from app.groups.snapshot import Board, Member
-from app.groups.views import RoomView, label_of, plain_name
+from app.groups.views import GroupView, label_of, plain_name
 from app.matches.model.results import Result
 from app.players.names import told_apart
 from app.rules import Phrase, counted, phrase
-from app.tournaments.pairing.results import DRAW_SCORE, WIN_SCORE, Format
-from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.results import DRAW_SCORE, WIN_SCORE, Format, Stage
 from app.tournaments.pairing.standings import Standing
 from app.tournaments.progress import By, Status
 from app.tournaments.snapshot import Entrant, Paired, TournamentSnapshot
@@ -27,14 +26,14 @@ def entrant_name(entrant: Entrant) -> str | Phrase:
     return phrase("A former member") if entrant.forgotten else plain_name(entrant.name)
 
 
-def names_on(sheet: TournamentSnapshot, say: Say) -> Mapping[str, str]:
+def entrant_names(snapshot: TournamentSnapshot, say: Say) -> Mapping[str, str]:
     """Their labels in the group. Those who were forgotten have none, and are numbered here."""
 
     def make() -> dict[str, str]:
-        labels = {each.id: label_of(entrant_name(each), each.number, say) for each in sheet.entrants.values()}
+        labels = {each.id: label_of(entrant_name(each), each.number, say) for each in snapshot.entrants.values()}
         return told_apart(labels, say)
 
-    return once_for(sheet, say, make)
+    return once_for(snapshot, say, make)
 
 
 def scores_of(paired: Paired) -> tuple[int, int] | None:
@@ -48,38 +47,38 @@ class Meeting:
     counted: bool
 
 
-def meetings_in(sheet: TournamentSnapshot) -> Mapping[tuple[str, str], list[Meeting]]:
+def meetings_in(snapshot: TournamentSnapshot) -> Mapping[tuple[str, str], list[Meeting]]:
     """What the first of each two scored against the second, on the board or because the second had left."""
-    met, dropped = defaultdict(list), {each.player for each in sheet.standings if not each.counted}
-    for each in sheet.pairings:
+    met, dropped = defaultdict(list), {each.player for each in snapshot.standings if not each.counted}
+    for each in snapshot.pairings:
         if each.pink and (scores := scores_of(each)):
             counts = dropped.isdisjoint((each.orange, each.pink))
             met[each.orange, each.pink].append(Meeting(score=scores[0], ruled=each.ruled, counted=counts))
             met[each.pink, each.orange].append(Meeting(score=scores[1], ruled=each.ruled, counted=counts))
-    for standing in sheet.standings:
+    for standing in snapshot.standings:
         for left in standing.unplayed_wins:
             met[standing.player, left].append(Meeting(score=WIN_SCORE, ruled=True, counted=True))
             met[left, standing.player].append(Meeting(score=0, ruled=True, counted=True))
     return dict(met)
 
 
-def podium_of(sheet: TournamentSnapshot) -> dict[int, list[Standing]]:
+def podium_of(snapshot: TournamentSnapshot) -> dict[int, list[Standing]]:
     """Those in the first three places who have scored, once it is over."""
     steps = defaultdict(list)
-    for each in sheet.standings if sheet.status is Status.FINISHED else ():
+    for each in snapshot.standings if snapshot.status is Status.FINISHED else ():
         if each.place <= _PODIUM and each.score:
             steps[each.place].append(each)
     return dict(steps)
 
 
-def progress_of(sheet: TournamentSnapshot, left_ms: int | None) -> Phrase:
-    row = sheet.row
-    stages = sheet.planned_stages
-    if sheet.status is Status.FINISHED:
+def progress_of(snapshot: TournamentSnapshot, left_ms: int | None) -> Phrase:
+    row = snapshot.row
+    stages = snapshot.planned_stages
+    if snapshot.status is Status.FINISHED:
         return phrase("It is over")
-    if sheet.paused:
+    if snapshot.paused:
         return phrase("Paused")
-    if sheet.status is Status.WAITING:
+    if snapshot.status is Status.WAITING:
         return (
             counted("%(num)s stage to play", "%(num)s stages to play", stages) if stages else phrase("Not started yet")
         )
@@ -99,8 +98,8 @@ def progress_of(sheet: TournamentSnapshot, left_ms: int | None) -> Phrase:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TournamentView:
-    at: RoomView
-    sheet: TournamentSnapshot
+    group_view: GroupView
+    snapshot: TournamentSnapshot
     names: Mapping[str, str]
     progress: Phrase
     podium: Mapping[int, list[Standing]]
@@ -111,107 +110,109 @@ class TournamentView:
 
     @property
     def entrant(self) -> Entrant | None:
-        return self.sheet.entrants.get(self.at.me.id) if self.at.me else None
+        return self.snapshot.entrants.get(self.group_view.me.id) if self.group_view.me else None
 
     @property
     def standing(self) -> Standing | None:
         mine = self.entrant
         return (
-            next((each for each in self.sheet.standings if each.player == mine.id), None)
-            if mine and self.sheet.pairings
+            next((each for each in self.snapshot.standings if each.player == mine.id), None)
+            if mine and self.snapshot.pairings
             else None
         )
 
     @property
     def my_pairing(self) -> Paired | None:
         mine = self.entrant
-        return next((each for each in self.sheet.open if each.has(mine.id)), None) if mine else None
+        return next((each for each in self.snapshot.open if each.has(mine.id)), None) if mine else None
 
     @property
     def may_enter(self) -> bool:
         mine = self.entrant
         if mine is None:
-            return self.sheet.takes_entries
+            return self.snapshot.takes_entries
         if mine.withdrawn is not By.SELF:
             return False
-        if self.sheet.format is not Format.LEAGUE:
-            return self.sheet.takes_entries
-        met = {player for each in self.sheet.pairings if each.has(mine.id) for player in (each.orange, each.pink)}
-        return not (self.sheet.row.closing or self.sheet.paused) and not (met and met.issuperset(self.sheet.present))
+        if self.snapshot.format is not Format.LEAGUE:
+            return self.snapshot.takes_entries
+        met = {player for each in self.snapshot.pairings if each.has(mine.id) for player in (each.orange, each.pink)}
+        return not (self.snapshot.row.closing or self.snapshot.paused) and not (
+            met and met.issuperset(self.snapshot.present)
+        )
 
     @property
     def current(self) -> list[Paired]:
         """In an arena, the matches under way. Otherwise the latest stage."""
-        return self.sheet.open if self.sheet.format is Format.ARENA else (self.sheet.stages or [[]])[-1]
+        return self.snapshot.open if self.snapshot.format is Format.ARENA else (self.snapshot.stages or [[]])[-1]
 
     @property
     def boards(self) -> Mapping[str, Board]:
-        return {board.id: board for board in self.at.room.boards}
+        return {board.id: board for board in self.group_view.snapshot.boards}
 
     @property
     def busy(self) -> list[str]:
         """Entrants who are at a live match of another tournament."""
-        playing = {} if self.sheet.row.days_per_move else self.at.playing
-        return [each for each in self.sheet.present if each in playing and playing[each].tournament]
+        playing = {} if self.snapshot.row.days_per_move else self.group_view.playing
+        return [each for each in self.snapshot.present if each in playing and playing[each].tournament]
 
     @property
     def in_the_lobby(self) -> list[Board]:
-        return [board for board in self.at.room.boards if board.id in self.lobby_matches]
+        return [board for board in self.group_view.snapshot.boards if board.id in self.lobby_matches]
 
     @property
     def overruled(self) -> bool:
         """Whether one of the viewer's results was decided off the board."""
         mine = self.entrant
-        return mine is not None and any(each.ruled and each.has(mine.id) for each in self.sheet.pairings)
+        return mine is not None and any(each.ruled and each.has(mine.id) for each in self.snapshot.pairings)
 
     @property
     def arrived(self) -> list[Member]:
         """Members who are here and were never in it, while they could still be paired."""
-        here = (each for each in self.at.room.inside if each.here and each.role is Role.MEMBER)
-        return [each for each in here if self.sheet.takes_entries and each.id not in self.sheet.entrants]
+        here = (each for each in self.group_view.snapshot.inside if each.here and each.role is Role.MEMBER)
+        return [each for each in here if self.snapshot.takes_entries and each.id not in self.snapshot.entrants]
 
     @property
     def what_next(self) -> Phrase | None:
-        sheet, mine = self.sheet, self.entrant
-        if sheet.status is Status.FINISHED or sheet.paused or mine is None or self.my_pairing:
+        snapshot, mine = self.snapshot, self.entrant
+        if snapshot.status is Status.FINISHED or snapshot.paused or mine is None or self.my_pairing:
             return None
         if mine.withdrawn:
             return phrase("You are not playing in it now.")
-        if sheet.status is Status.WAITING:
+        if snapshot.status is Status.WAITING:
             return phrase("You are in. Stay on this page, and you will be taken to your board.")
-        if sheet.row.closing or sheet.row.stage == sheet.row.stages:
+        if snapshot.row.closing or snapshot.row.stage == snapshot.row.stages:
             return phrase("The last matches are still being played.")
-        if sheet.format is Format.ARENA:
+        if snapshot.format is Format.ARENA:
             return phrase("Stay on this page. You will be paired as soon as someone is free.")
         if any(each.orange == mine.id and each.pink is None for each in self.current):
             scored = phrase("You sit this stage out, and score as for a win. You play in the next one.")
-            return scored if sheet.format.bye_score else phrase("You sit this stage out.")
-        if sheet.open and not any(each.has(mine.id) for each in self.current):
+            return scored if snapshot.format.bye_score else phrase("You sit this stage out.")
+        if snapshot.open and not any(each.has(mine.id) for each in self.current):
             return phrase("You have no match in this stage. Stay on this page for the next one.")
-        if sheet.open:
+        if snapshot.open:
             return counted(
                 "%(num)s match is still being played. Then comes the next stage.",
                 "%(num)s matches are still being played. Then comes the next stage.",
-                len(sheet.open),
+                len(snapshot.open),
             )
         return phrase("The next stage starts when your leader is ready.")
 
 
 def tournament_view(
-    at: RoomView,
-    sheet: TournamentSnapshot,
+    group_view: GroupView,
+    snapshot: TournamentSnapshot,
     say: Say,
     left_ms: int | None,
     repeats: Stage | None = None,
     lobby_matches: Collection[str] = (),
 ) -> TournamentView:
-    names = names_on(sheet, say)
+    names = entrant_names(snapshot, say)
     return TournamentView(
-        at=at,
-        sheet=sheet,
+        group_view=group_view,
+        snapshot=snapshot,
         names=names,
-        progress=progress_of(sheet, left_ms),
-        podium=podium_of(sheet),
+        progress=progress_of(snapshot, left_ms),
+        podium=podium_of(snapshot),
         repeats=repeats,
         lobby_matches=lobby_matches,
     )

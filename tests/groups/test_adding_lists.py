@@ -5,11 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.web import kept_forms
 from tests.support.groups import Group
 from tests.support.pages import Page, text_of
 from tests.support.players import ok
-from tests.support.site import another_browser
+from tests.support.site import another_browser, site
 
 LIST = "Name,Role,Medical notes\nAna,student,asthma\nBen,student,eczema\nEva Ruiz,teacher,migraine"
 
@@ -79,9 +78,15 @@ def test_a_typed_name_that_is_in_already_is_named(client):
     assert ("not added again: Ana" in text_of(cards), members(group)) == (True, ["Ana", "Ben"])
 
 
-def test_no_step_and_no_refusal_stores_the_list(client, monkeypatch):
+def test_no_step_and_no_refusal_stores_the_list(sqlite_url, ready_engine, tmp_path, monkeypatch):
+    with site(sqlite_url, ready_engine) as client:
+        send_lists_that_are_not_added(client, monkeypatch)
+        stored = b"".join(file.read_bytes() for file in tmp_path.glob("watch.db*") if file.is_file())
+    assert (b"CREATE TABLE" in stored, b"asthma" in stored) == (True, False)
+
+
+def send_lists_that_are_not_added(client, monkeypatch):
     group, written = Group(client), []
-    monkeypatch.setattr(kept_forms, "add", lambda *values: written.append(values))
     monkeypatch.setattr(tempfile.SpooledTemporaryFile, "rollover", lambda file: written.append(file))
     teacher, path, bad = teacher_of(group), f"/g/{group.id}", f"{LIST}\n{'x' * 40},student,asthma"
     answers = [
@@ -97,3 +102,4 @@ def test_no_step_and_no_refusal_stores_the_list(client, monkeypatch):
     assert [each.status_code for each in answers] == [200, 422, 409, 422, 422, 422, 404, 401]
     assert (written, members(group), bad in answers[1].text) == ([], [], True)
     assert not any(each.history or "asthma" in str(each.headers) for each in answers)
+    assert all(len(value) < 100 for each in answers for value in each.cookies.values())

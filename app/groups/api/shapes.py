@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from pydantic import Field, StrictBool
 from typing_extensions import TypedDict
 
-from app.groups.access import MOST_LEADERS, MOST_MEMBERS, Role
+from app.groups.access import Role
 from app.groups.class_lists import Why
 from app.groups.hooks import TournamentStatus
 from app.matches.api import shapes as match_shapes
@@ -40,15 +40,6 @@ class MemberBody(Body):
 
 class PlayerBody(Body):
     player: str
-
-
-class RenameBody(Body):
-    name: str
-
-
-class StageBody(Body):
-    without: list[str] = Field(default=[], max_length=MOST_MEMBERS + MOST_LEADERS, description="They miss this stage.")
-    end_matches: list[str] = Field(default=[], max_length=MOST_MEMBERS, description="From `lobby_matches`.")
 
 
 class Member(TypedDict):

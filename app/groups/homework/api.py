@@ -1,18 +1,25 @@
 """The API's routes for homework."""
 
-from typing import NotRequired
+from typing import Annotated, NotRequired
 
 from pydantic import Field, StrictBool, StrictInt
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
-from app.groups.access import INSIDE, Role
-from app.groups.homework.homework import Homework
-from app.groups.homework.setting import EXERCISES
-from app.web import limits
+from app.groups.access import Role
+from app.groups.homework.assignments import EXERCISES, Assignments, HomeworkPlan, may_see_homework
+from app.groups.homework.queries import Homework
+from app.groups.presence import GroupPresence
+from app.groups.snapshot import GroupSnapshot
+from app.players.visitor import CurrentPlayer, OptionalPlayer, Visitor
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, Body, api_router, json_answer
-from app.web.visit import Visit, Visitor
+from app.web.limits import (
+    BOARDS,
+    SMALL_ACTIONS,
+)
 
 router = api_router()
 
@@ -44,31 +51,46 @@ class HomeworkBody(Body):
 
 
 @router.get("/groups/{group_id}/homework", response_model=HomeworkList, openapi_extra=OPTIONAL_TOKEN)
-async def list_homework(visit: Visitor, group_id: str) -> Response:
+async def list_homework(
+    client: CurrentClient, viewer: OptionalPlayer, presence: Use[GroupPresence], group_id: str
+) -> Response:
     """A leader gets every member's progress, and a member their own."""
-    return json_answer({"homework": await _homework_in(visit, group_id)})
+    return json_answer({"homework": _homework_in(client, await presence.read(group_id, viewer))})
 
 
-@router.post("/groups/{group_id}/homework", status_code=201, response_model=HomeworkList, openapi_extra=TOKEN)
-async def set_homework(visit: Visitor, group_id: str, body: HomeworkBody) -> Response:
-    teaching, leader = visit.uses.teaching, visit.acting_in_a_group()
-    if body.lesson:
-        made = await teaching.set_lesson(group_id, leader, body.theme)
-    else:
-        visit.limit(limits.BOARDS, body.count if body.theme == "swap" else 1)
-        made = await teaching.set_exercises(group_id, leader, body.theme, body.level, body.count)
-    return json_answer({"homework": await _homework_in(visit, group_id), "created": made}, 201)
+@router.post(
+    "/groups/{group_id}/homework",
+    status_code=201,
+    response_model=HomeworkList,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def set_homework(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    presence: Use[GroupPresence],
+    assignments: Use[Assignments],
+    spend_boards: Annotated[Spend, budget(BOARDS)],
+    group_id: str,
+    body: HomeworkBody,
+) -> Response:
+    plan = HomeworkPlan(**body.model_dump())
+    spend_boards(plan.boards)
+    made = await assignments.assign(group_id, leader, plan)
+    return json_answer({"homework": _homework_in(client, await presence.read(group_id, leader)), "created": made}, 201)
 
 
-@router.delete("/groups/{group_id}/homework/{homework}", status_code=204, openapi_extra=TOKEN)
-async def remove_homework(visit: Visitor, group_id: str, homework: str) -> None:
-    await visit.uses.teaching.remove(group_id, visit.acting_in_a_group(), homework)
+@router.delete(
+    "/groups/{group_id}/homework/{homework}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+)
+async def remove_homework(leader: CurrentPlayer, assignments: Use[Assignments], group_id: str, homework: str) -> None:
+    await assignments.remove(group_id, leader, homework)
 
 
-async def _homework_in(visit: Visit, group_id: str) -> list[ShownHomework]:
-    room = await visit.uses.rooms.read(group_id, visit.player)
-    role = room.role_of(visit.player)
-    whose = [each.id for each in room.inside if role is Role.LEADER or each.id == visit.player_id]
+def _homework_in(client: Client, snapshot: GroupSnapshot) -> list[ShownHomework]:
+    visitor = Visitor.of(client)
+    role = snapshot.role_of(visitor.player)
+    whose = [each.id for each in snapshot.inside if role is Role.LEADER or each.id == visitor.player_id]
 
     def shown(each: Homework) -> ShownHomework:
         return {
@@ -76,8 +98,8 @@ async def _homework_in(visit: Visit, group_id: str) -> list[ShownHomework]:
             "theme": each.theme,
             "lesson": each.is_lesson,
             "count": len(each.exercises),
-            "url": f"{visit.base_url}/g/{group_id}/homework/{each.id}",
+            "url": f"{client.base_url}/g/{snapshot.group.id}/homework/{each.id}",
             "progress": {one: {"solved": each.of(one).solved, "first_try": each.of(one).at_once} for one in whose},
         }
 
-    return list(map(shown, room.homework.values())) if room.group.public or role in INSIDE else []
+    return list(map(shown, snapshot.homework.values())) if may_see_homework(snapshot, visitor.player) else []

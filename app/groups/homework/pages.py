@@ -2,114 +2,102 @@
 
 from typing import Annotated
 
-from fastapi import Form, Query
-from pydantic import BaseModel, Field
+from fastapi import Depends, Form, Query
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
 from app.core.system import new_id
-from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
-from app.groups.access import INSIDE, no_such_group, not_a_leader
-from app.groups.feeds import room_feed
-from app.groups.homework.homework import Homework
-from app.groups.homework.setting import EXERCISES, no_such_homework
-from app.groups.pages.lobby import leaders_view
+from app.engine.coach.themes import LEVELS_OF_EXERCISES
+from app.groups.dependencies import LedGroup, group_feed, view_for
+from app.groups.homework.assignments import EXERCISES, Assignments, HomeworkPlan
+from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
-from app.groups.views import room_view
+from app.players.names import Names
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.training.lessons import LESSONS
 from app.training.pages import exercise
-from app.training.pages.exercise import Answer, Setting
-from app.web import answers, limits
+from app.training.pages.exercise import Answer, ExercisePage, Setting
+from app.web import answers
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
+from app.web.limits import (
+    BOARDS,
+    SMALL_ACTIONS,
+)
 from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
-from app.web.visit import Visit, Visitor
 
 router = page_router("/g/{group_id}/homework")
 
 
-class HomeworkForm(BaseModel):
-    theme: Theme
-    lesson: bool = False
-    level: int = Field(default=2, ge=LEVELS_OF_EXERCISES[0], le=LEVELS_OF_EXERCISES[-1])
-    count: int = Field(default=5, ge=EXERCISES[0], le=EXERCISES[-1])
+class HomeworkForm(HomeworkPlan):
     once: str = ""
 
 
 @router.get("")
-async def overview(visit: Visitor, group_id: str, saved: bool = False) -> Response:
-    view = await leaders_view(visit, group_id)
-    note = phrase("The homework is set. It is on every member’s group page.") if saved and not visit.kept else None
+async def overview(client: CurrentClient, view: LedGroup, saved: bool = False) -> Response:
+    note = phrase("The homework is set. It is on every member’s group page.") if saved and not client.kept else None
     context = {"lessons": LESSONS, "levels": LEVELS_OF_EXERCISES, "counts": EXERCISES, "once": new_id()}
-    return answers.page(visit, "groups/homework/page.html", 200, note, view=view, **context)
+    return answers.page(client, "groups/homework/page.html", 200, note, view=view, **context)
 
 
 @router.websocket("/live")
-async def follow(socket: WebSocket, group_id: str) -> None:
-    def opening(visit: Visit) -> Opening:
-        async def draw(room: GroupSnapshot) -> str:
-            view = room_view(room, visit.player, visit.renderer.say)
-            if not view.leads:
-                raise not_a_leader()
-            return visit.render("groups/homework_progress.html", view=view)
+async def follow(socket: WebSocket, presence: Use[GroupPresence], group_id: str) -> None:
+    def opening(client: Client) -> Opening:
+        async def draw(snapshot: GroupSnapshot) -> str:
+            return client.render("groups/homework/progress.html", view=view_for(client, snapshot).for_a_leader())
 
-        return room_feed(visit, group_id, draw)
+        return group_feed(client, presence, group_id, draw)
 
     await serve_socket(socket, opening)
 
 
-@router.post("")
-async def set_homework(visit: Visitor, group_id: str, form: Annotated[HomeworkForm, Form()]) -> Response:
-    teaching, leader = visit.uses.teaching, visit.acting_in_a_group()
-    if form.lesson:
-        await teaching.set_lesson(group_id, leader, form.theme)
-    else:
-        visit.limit(limits.BOARDS, form.count if form.theme == "swap" else 1)
-        once = form.once and f"{form.once} {form.theme} {form.level} {form.count}"
-        await teaching.set_exercises(group_id, leader, form.theme, form.level, form.count, once)
-    return answers.redirect(visit, f"/g/{group_id}/homework?saved=1")
+@router.post("", dependencies=[limit(SMALL_ACTIONS)])
+async def set_homework(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    assignments: Use[Assignments],
+    spend_boards: Annotated[Spend, budget(BOARDS)],
+    group_id: str,
+    form: Annotated[HomeworkForm, Form()],
+) -> Response:
+    spend_boards(form.boards)
+    await assignments.assign(group_id, leader, form, form.once)
+    return answers.redirect(client, f"/g/{group_id}/homework?saved=1")
 
 
-@router.post("/{homework_id}/remove")
-async def remove(visit: Visitor, group_id: str, homework_id: str) -> Response:
-    await visit.uses.teaching.remove(group_id, visit.acting_in_a_group(), homework_id)
-    return answers.redirect(visit, f"/g/{group_id}/homework")
+@router.post("/{homework_id}/remove", dependencies=[limit(SMALL_ACTIONS)])
+async def remove(
+    client: CurrentClient, leader: CurrentPlayer, assignments: Use[Assignments], group_id: str, homework_id: str
+) -> Response:
+    await assignments.remove(group_id, leader, homework_id)
+    return answers.redirect(client, f"/g/{group_id}/homework")
 
 
 @router.get("/{homework_id}")
-async def begin(visit: Visitor, group_id: str, homework_id: str) -> Response:
-    number = await visit.uses.exercise_page.first_unsolved(visit, (await _find(visit, group_id, homework_id)).exercises)
-    return answers.redirect(visit, f"/g/{group_id}/homework/{homework_id}/{number}")
-
-
-@router.get("/{homework_id}/{number}")
-async def show(
-    visit: Visitor, group_id: str, homework_id: str, number: int, asked: Annotated[Answer, Query()]
+async def begin(
+    visitor: CurrentVisitor,
+    assignments: Use[Assignments],
+    exercise_page: Use[ExercisePage],
+    group_id: str,
+    homework_id: str,
 ) -> Response:
-    return await visit.uses.exercise_page.show(visit, await _setting(visit, group_id, homework_id, number), asked)
+    homework = await assignments.find(group_id, visitor.player, homework_id)
+    number = await exercise_page.first_unsolved(visitor, homework.exercises)
+    return answers.redirect(visitor.client, f"/g/{group_id}/homework/{homework_id}/{number}")
 
 
-@router.post("/{homework_id}/{number}")
-async def answer(
-    visit: Visitor, group_id: str, homework_id: str, number: int, form: Annotated[Answer, Form()]
-) -> Response:
-    response = await visit.uses.exercise_page.answer(visit, await _setting(visit, group_id, homework_id, number), form)
-    visit.uses.rooms.tell(group_id)
-    return response
-
-
-async def _find(visit: Visit, group_id: str, homework_id: str) -> Homework:
-    room = await visit.uses.rooms.read(group_id, visit.player)
-    if not (room.group.public or room.role_of(visit.player) in INSIDE):
-        raise no_such_group()
-    if homework_id not in room.homework:
-        raise no_such_homework()
-    return room.homework[homework_id]
-
-
-async def _setting(visit: Visit, group_id: str, homework_id: str, number: int) -> Setting:
-    homework, path = await _find(visit, group_id, homework_id), f"/g/{group_id}/homework/{homework_id}"
+async def _setting(
+    viewer: OptionalPlayer,
+    assignments: Use[Assignments],
+    names: Use[Names],
+    group_id: str,
+    homework_id: str,
+    number: int,
+) -> Setting:
+    homework, path = await assignments.find(group_id, viewer, homework_id), f"/g/{group_id}/homework/{homework_id}"
     exercise_id = exercise.step_of(homework.exercises, number)
     return Setting(
         exercise_id=exercise_id,
@@ -120,5 +108,29 @@ async def _setting(visit: Visit, group_id: str, homework_id: str, number: int) -
         advice=LESSONS[homework.theme].steps[exercise_id] if homework.is_lesson else None,
         steps=homework.exercises,
         number=number,
-        context={"group_id": group_id, "usual": await visit.uses.names.usual(visit.player), "start": path},
+        context={"group_id": group_id, "usual": await names.usual(viewer), "start": path},
     )
+
+
+@router.get("/{homework_id}/{number}")
+async def show(
+    visitor: CurrentVisitor,
+    exercise_page: Use[ExercisePage],
+    setting: Annotated[Setting, Depends(_setting)],
+    asked: Annotated[Answer, Query()],
+) -> Response:
+    return await exercise_page.show(visitor, setting, asked)
+
+
+@router.post("/{homework_id}/{number}")
+async def answer(
+    visitor: CurrentVisitor,
+    presence: Use[GroupPresence],
+    exercise_page: Use[ExercisePage],
+    group_id: str,
+    setting: Annotated[Setting, Depends(_setting)],
+    form: Annotated[Answer, Form()],
+) -> Response:
+    response = await exercise_page.answer(visitor, setting, form)
+    presence.tell(group_id)
+    return response

@@ -13,84 +13,128 @@ from starlette.responses import Response
 
 from app.core.refusals import Conflict
 from app.groups.access import MOST_MEMBERS
+from app.groups.cards import Cards, Issued
 from app.groups.class_lists import MAX_LIST_BYTES, read_approved, read_class_list
 from app.groups.class_lists.views import REASONS, Draft
-from app.groups.pages.lobby import leaders_view
-from app.groups.pupils import Issued
-from app.groups.views import RoomView
+from app.groups.dependencies import LedGroup, read_leaders_view
+from app.groups.presence import GroupPresence
+from app.groups.pupils import Pupils
+from app.groups.views import GroupView
 from app.players.pages.keys import card_of
+from app.players.player import Player
+from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.rules import Malformed, Phrase, phrase
 from app.rules.names import look_of
-from app.web import answers, limits
-from app.web.dependencies import Text
+from app.web import answers
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.errors import status_of
-from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
+from app.web.limits import (
+    CLASS_LISTS,
+    IMPORT_FORM_BYTES,
+    LONG_BODY_BYTES,
+    NEW_KEYS,
+    SMALL_ACTIONS,
+    TooMany,
+)
+from app.web.routing import never_kept, page_router
 
-router = page_router("/g/{group_id}", form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
+router = page_router("/g/{group_id}", form_limits={"max_part_size": IMPORT_FORM_BYTES})
 
 
 @router.get("/add")
-async def ask_for_list(visit: Visitor, group_id: str) -> Response:
-    return await _list_page(visit, group_id)
+async def ask_for_list(client: CurrentClient, visitor: CurrentVisitor, cards: Use[Cards], view: LedGroup) -> Response:
+    return await _list_page(client, cards, visitor.known_device().player, view)
 
 
-@router.post("/add")
-async def read_list(visit: Visitor, group_id: str, text: Text = "", file: UploadFile | None = None) -> Response:
-    await visit.uses.pupils.require_may_add(group_id, visit.known_player())
+@router.post("/add", max_body_size=IMPORT_FORM_BYTES)
+@never_kept
+async def read_list(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    pupils: Use[Pupils],
+    cards: Use[Cards],
+    spend_lists: Annotated[Spend, budget(CLASS_LISTS)],
+    view: LedGroup,
+    group_id: str,
+    text: Text = "",
+    file: UploadFile | None = None,
+) -> Response:
+    await pupils.require_may_add(group_id, leader)
     upload = await file.read(MAX_LIST_BYTES + 1) if file else b""
     try:
-        visit.limit(limits.CLASS_LISTS)
+        spend_lists(1)
         read = await asyncio.to_thread(read_class_list, upload or text)
-    except (Malformed, limits.TooMany) as refusal:
-        return await _list_page(visit, group_id, text, status_of(refusal), refusal.reason)
-    draft = Draft.of(read, visit.renderer.say)
-    return await _approval_page(visit, group_id, draft, column="" if read.ambiguous else read.choice().key)
+    except (Malformed, TooMany) as refusal:
+        return await _list_page(client, cards, leader, view, text, status_of(refusal), refusal.reason)
+    draft = Draft.of(read, client.renderer.say)
+    return _approval_page(client, view, draft, column="" if read.ambiguous else read.choice().key)
 
 
-@router.post("/names")
+@router.post("/names", max_body_size=IMPORT_FORM_BYTES, dependencies=[limit(SMALL_ACTIONS)])
+@never_kept
 async def change_draft(
-    visit: Visitor,
-    group_id: str,
+    client: CurrentClient,
+    view: LedGroup,
     draft: Text = "",
     names: Text = "",
     column: Text = "",
     put_back: Annotated[int, Form()] = -1,
 ) -> Response:
-    visit.acting_in_a_group()
     changed = _draft(draft)
-    return await _approval_page(visit, group_id, changed, changed.put_back(put_back, names), column)
+    return _approval_page(client, view, changed, changed.put_back(put_back, names), column)
 
 
-@router.post("/cards")
-async def add_pupils(visit: Visitor, group_id: str, names: Text = "", draft: Text = "") -> Response:
-    leader, sent = visit.acting_in_a_group(), _draft(draft)
+@router.post("/cards", max_body_size=IMPORT_FORM_BYTES, dependencies=[limit(SMALL_ACTIONS)])
+@never_kept
+async def add_pupils(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    pupils: Use[Pupils],
+    presence: Use[GroupPresence],
+    spend_keys: Annotated[Spend, budget(NEW_KEYS)],
+    group_id: str,
+    names: Text = "",
+    draft: Text = "",
+) -> Response:
+    sent = _draft(draft)
     try:
         approved = await asyncio.to_thread(read_approved, names)
-        visit.limit(limits.NEW_KEYS, len(approved))
-        added = await visit.uses.pupils.add(group_id, leader, approved, sent.namesakes)
-    except (Malformed, Conflict, limits.TooMany) as refusal:
-        return await _approval_page(visit, group_id, sent, names, status=status_of(refusal), note=refusal.reason)
+        spend_keys(len(approved))
+        added = await pupils.add(group_id, leader, approved, sent.namesakes)
+    except (Malformed, Conflict, TooMany) as refusal:
+        view = await read_leaders_view(client, presence, group_id)
+        return _approval_page(client, view, sent, names, status=status_of(refusal), note=refusal.reason)
+    view = await read_leaders_view(client, presence, group_id)
     if not added.pupils:
-        sent.leave_out(added.already_in, _names_inside(await leaders_view(visit, group_id)))
+        sent.leave_out(added.already_in, _names_inside(view))
         note = phrase("They are in the group, and their cards were made already.")
-        return await _approval_page(visit, group_id, sent, status=409, note=note)
+        return _approval_page(client, view, sent, status=409, note=note)
     skipped = phrase("Already in the group, so not added again: %(names)s", names=added.already_in)
-    return await _sheet(visit, group_id, [each for _, each in added.pupils], skipped if added.already_in else None)
+    return await _cards_page(client, view, [each for _, each in added.pupils], skipped if added.already_in else None)
 
 
-@router.post("/new-cards")
-async def replace_keys(visit: Visitor, group_id: str, players: Text = "", stamp: Text = "") -> Response:
-    leader, player_ids = visit.acting_in_a_group(), [*dict.fromkeys(players.split())][:MOST_MEMBERS]
-    visit.limit(limits.NEW_KEYS, len(player_ids))
-    return await _sheet(visit, group_id, await visit.uses.pupils.replace_keys(group_id, leader, player_ids, stamp))
+@router.post("/new-cards", max_body_size=LONG_BODY_BYTES, dependencies=[limit(SMALL_ACTIONS)])
+async def replace_keys(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    cards: Use[Cards],
+    spend_keys: Annotated[Spend, budget(NEW_KEYS)],
+    view: LedGroup,
+    group_id: str,
+    players: Text = "",
+    stamp: Text = "",
+) -> Response:
+    player_ids = [*dict.fromkeys(players.split())][:MOST_MEMBERS]
+    spend_keys(len(player_ids))
+    return await _cards_page(client, view, await cards.replace_keys(group_id, leader, player_ids, stamp))
 
 
 @router.get("/names")
 @router.get("/cards")
 @router.get("/new-cards")
-async def back_to_list(visit: Visitor, group_id: str) -> Response:
-    return answers.redirect(visit, f"/g/{(await leaders_view(visit, group_id)).room.group.id}/add{visit.query}")
+async def back_to_list(client: CurrentClient, view: LedGroup) -> Response:
+    return answers.redirect(client, f"/g/{view.snapshot.group.id}/add{client.query}")
 
 
 def _draft(sent: str) -> Draft:
@@ -100,43 +144,45 @@ def _draft(sent: str) -> Draft:
         raise Malformed("invalid_input", phrase("What was sent cannot be read.")) from None
 
 
-def _names_inside(view: RoomView) -> list[str]:
-    return [each.name for each in view.room.inside if each.name]
+def _names_inside(view: GroupView) -> list[str]:
+    return [each.name for each in view.snapshot.inside if each.name]
 
 
 async def _list_page(
-    visit: Visit, group_id: str, text: str = "", status: int = 200, note: Phrase | None = None
+    client: Client,
+    cards: Cards,
+    leader: Player,
+    view: GroupView,
+    text: str = "",
+    status: int = 200,
+    note: Phrase | None = None,
 ) -> Response:
-    view, pupils = await leaders_view(visit, group_id), visit.uses.pupils
-    unused = await pupils.never_came(group_id, visit.known_player())
-    most, stamp = {"members": MOST_MEMBERS, "megabytes": MAX_LIST_BYTES >> 20}, await pupils.stamp(unused)
+    unused = await cards.never_came(view.snapshot.group.id, leader)
+    most, stamp = {"members": MOST_MEMBERS, "megabytes": MAX_LIST_BYTES >> 20}, await cards.stamp(unused)
     return answers.page(
-        visit, "groups/add.html", status, note, view=view, text=text, most=most, unused=unused, stamp=stamp
+        client, "groups/add.html", status, note, view=view, text=text, most=most, unused=unused, stamp=stamp
     )
 
 
-async def _approval_page(
-    visit: Visit,
-    group_id: str,
+def _approval_page(
+    client: Client,
+    view: GroupView,
     draft: Draft,
     names: str = "",
     column: str = "",
     status: int = 200,
     note: Phrase | None = None,
 ) -> Response:
-    view = await leaders_view(visit, group_id)
     if column:
         names = draft.choose(column, _names_inside(view))
     lines = [each for each in names.split("\n", 2 * MOST_MEMBERS) if each.strip()]
     looks = Counter(map(look_of, lines + draft.namesakes))
     twice = [*dict.fromkeys(each.strip() for each in lines if looks[look_of(each)] > 1)]
     shown = {"draft": draft, "names": names, "count": len(lines), "twice": twice, "reasons": REASONS}
-    return answers.page(visit, "groups/names.html", status, note, view=view, **shown)
+    return answers.page(client, "groups/names.html", status, note, view=view, **shown)
 
 
-async def _sheet(visit: Visit, group_id: str, issued: list[Issued], note: Phrase | None = None) -> Response:
-    view, say = await leaders_view(visit, group_id), visit.renderer.say
-    cards = await asyncio.to_thread(
-        lambda: [card_of(visit.client, say(view.name(each.id)), each.key) for each in issued]
-    )
-    return answers.page(visit, "groups/cards.html", note=note, view=view, cards=cards)
+async def _cards_page(client: Client, view: GroupView, issued: list[Issued], note: Phrase | None = None) -> Response:
+    say = client.renderer.say
+    cards = await asyncio.to_thread(lambda: [card_of(client, say(view.name(each.id)), each.key) for each in issued])
+    return answers.page(client, "groups/cards.html", note=note, view=view, cards=cards)

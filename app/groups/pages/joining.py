@@ -3,57 +3,79 @@
 from starlette.responses import Response
 
 from app.core.system import new_id
+from app.groups.groups import Groups
+from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
+from app.players.this_device import ThisDevice
+from app.players.visitor import CurrentVisitor
 from app.rules import Malformed, phrase
 from app.rules.names import clean_name, clean_title
-from app.web import answers, limits
-from app.web.dependencies import Text
+from app.web import answers
+from app.web.dependencies import CurrentClient, Text, Use, limit
+from app.web.limits import (
+    JOINS,
+    NEW_GROUPS,
+    WRONG_GUESSES,
+)
 from app.web.routing import open_to_outsiders, page_router
-from app.web.visit import Visitor
 
 router = page_router()
 
 
 @router.get("/groups")
-async def list_groups(visit: Visitor) -> Response:
-    usual = await visit.uses.names.usual(visit.player)
+async def list_groups(
+    client: CurrentClient, visitor: CurrentVisitor, groups: Use[Groups], names: Use[Names]
+) -> Response:
+    usual = await names.usual(visitor.player)
     return answers.page(
-        visit, "groups/list.html", groups=await visit.uses.groups.of(visit.player), usual=usual, group_id=new_id()
+        client, "groups/list.html", groups=await groups.of(visitor.player), usual=usual, group_id=new_id()
     )
 
 
-@router.post("/groups")
+@router.post("/groups", dependencies=[limit(NEW_GROUPS)])
 async def make_group(
-    visit: Visitor, title: Text = "", name: Text = "", who: Text = "", group_id: Text = ""
+    client: CurrentClient,
+    visitor: CurrentVisitor,
+    groups: Use[Groups],
+    this_device: Use[ThisDevice],
+    title: Text = "",
+    name: Text = "",
+    who: Text = "",
+    group_id: Text = "",
 ) -> Response:
-    visit.limit(limits.NEW_GROUPS)
     clean_title(title)
-    device = await visit.uses.this_device.device_for_name(visit, name, who)
+    device = await this_device.device_for_name(visitor, name, who)
     if device is None:
-        return await ask_whose_name(visit)
-    own_name = await visit.uses.this_device.take_name(visit, device, name)
-    made = await visit.uses.groups.create(device, title, own_name, approval=True, once=group_id)
-    await visit.uses.this_device.carry_on_as(visit, device)
-    return answers.redirect(visit, f"/g/{made}")
+        return await ask_whose_name(client)
+    own_name = await this_device.take_name(visitor, device, name)
+    made = await groups.create(device, title, own_name, approval=True, once=group_id)
+    await this_device.carry_on_as(visitor, device)
+    return answers.redirect(client, f"/g/{made}")
 
 
 @router.get("/join")
 @open_to_outsiders
-async def ask_for_code(visit: Visitor) -> Response:
-    return answers.page(visit, "groups/join.html", usual=await visit.uses.names.usual(visit.player))
+async def ask_for_code(client: CurrentClient, visitor: CurrentVisitor, names: Use[Names]) -> Response:
+    return answers.page(client, "groups/join.html", usual=await names.usual(visitor.player))
 
 
-@router.post("/join")
+@router.post("/join", dependencies=[limit(JOINS), limit(WRONG_GUESSES)])
 @open_to_outsiders
-async def join(visit: Visitor, code: Text = "", name: Text = "", who: Text = "") -> Response:
-    visit.limit(limits.JOINS)
-    async with visit.guessing():
-        await visit.uses.groups.find_by_code(code)
+async def join(
+    client: CurrentClient,
+    visitor: CurrentVisitor,
+    groups: Use[Groups],
+    this_device: Use[ThisDevice],
+    code: Text = "",
+    name: Text = "",
+    who: Text = "",
+) -> Response:
+    await groups.find_by_code(code)
     if clean_name(name) is None:
         raise Malformed("bad_name", phrase("Type your name, so that the group's leader knows who you are."))
-    device = await visit.uses.this_device.device_for_name(visit, name, who)
+    device = await this_device.device_for_name(visitor, name, who)
     if device is None:
-        return await ask_whose_name(visit)
-    group_id = await visit.uses.groups.join(device, code, await visit.uses.this_device.take_name(visit, device, name))
-    await visit.uses.this_device.carry_on_as(visit, device)
-    return answers.redirect(visit, f"/g/{group_id}")
+        return await ask_whose_name(client)
+    group_id = await groups.join(device, code, await this_device.take_name(visitor, device, name))
+    await this_device.carry_on_as(visitor, device)
+    return answers.redirect(client, f"/g/{group_id}")

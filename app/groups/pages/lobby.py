@@ -1,4 +1,4 @@
-"""A group's own page, with its lobby and the leader's view, and its projector."""
+"""A group's own page, with its lobby and the leader's view."""
 
 from functools import lru_cache
 from typing import Any
@@ -6,43 +6,36 @@ from typing import Any
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
-from app.groups.access import not_a_leader
 from app.groups.codes import shown_code
-from app.groups.feeds import room_feed
+from app.groups.dependencies import group_feed, view_for
+from app.groups.groups import Groups
+from app.groups.lobby import Lobby
+from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
-from app.groups.views import RoomView, room_view
+from app.groups.views import GroupView
+from app.players.visitor import CurrentVisitor, OptionalPlayer
 from app.web import answers
 from app.web.addresses import link_to, qr_code
-from app.web.dependencies import Text
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Text, Use, limit
+from app.web.limits import (
+    LOBBY,
+    NEW_PLAYERS,
+)
 from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
-from app.web.visit import Visit, Visitor
 
 router = page_router("/g/{group_id}")
 
 _qr_code = lru_cache(maxsize=64)(qr_code)
 
 
-async def view_of(visit: Visit, group_id: str) -> RoomView:
-    return room_view(await visit.uses.rooms.read(group_id, visit.player), visit.player, visit.renderer.say)
-
-
-async def leaders_view(visit: Visit, group_id: str) -> RoomView:
-    return require_leading(await view_of(visit, group_id))
-
-
-def require_leading(view: RoomView) -> RoomView:
-    if not view.leads:
-        raise not_a_leader()
-    return view
-
-
-def way_in(visit: Visit, view: RoomView) -> dict[str, Any] | None:
+def way_in(client: Client, view: GroupView) -> dict[str, Any] | None:
     """What a leader shows to those who are to join."""
-    group = view.room.group
+    group = view.snapshot.group
     if not view.leads or group.archived or not (group.code_open or group.public):
         return None
-    link = link_to(visit, f"/g/{group.id}" if group.public else "/join")
+    link = link_to(client, f"/g/{group.id}" if group.public else "/join")
     code = None if group.public else shown_code(group.code)
     return {
         "code": code,
@@ -53,35 +46,37 @@ def way_in(visit: Visit, view: RoomView) -> dict[str, Any] | None:
 
 
 @router.get("")
-async def show(visit: Visitor, group_id: str) -> Response:
-    await visit.uses.rooms.arrive(group_id, visit.player)
-    view = await view_of(visit, group_id)
-    visit.uses.teaching.look_over(view.room, visit.player)
-    return answers.page(visit, "groups/page.html", view=view, way_in=way_in(visit, view))
+async def show(
+    client: CurrentClient, viewer: OptionalPlayer, groups: Use[Groups], presence: Use[GroupPresence], group_id: str
+) -> Response:
+    await presence.arrive(group_id, viewer)
+    view = view_for(client, await groups.open(group_id, viewer))
+    return answers.page(client, "groups/page.html", view=view, way_in=way_in(client, view))
 
 
 @router.websocket("/live")
-async def follow(socket: WebSocket, group_id: str) -> None:
-    def opening(visit: Visit) -> Opening:
-        async def draw(room: GroupSnapshot) -> str:
-            view = room_view(room, visit.player, visit.renderer.say)
-            return visit.render("groups/room.html", view=view, way_in=way_in(visit, view))
+async def follow(socket: WebSocket, presence: Use[GroupPresence], group_id: str) -> None:
+    def opening(client: Client) -> Opening:
+        async def draw(snapshot: GroupSnapshot) -> str:
+            view = view_for(client, snapshot)
+            return client.render("groups/live.html", view=view, way_in=way_in(client, view))
 
-        return room_feed(visit, group_id, draw)
+        return group_feed(client, presence, group_id, draw)
 
     await serve_socket(socket, opening)
 
 
-@router.post("/play")
-async def play(visit: Visitor, group_id: str, player: Text = "", stop: Text = "") -> Response:
+@router.post("/play", dependencies=[limit(NEW_PLAYERS), limit(LOBBY)])
+async def play(
+    client: CurrentClient, visitor: CurrentVisitor, lobby: Use[Lobby], group_id: str, player: Text = "", stop: Text = ""
+) -> Response:
     """Against one member, or with none against anyone."""
-    lobby, device, match_id = visit.uses.lobby, visit.device_or_newcomer(), None
-    visit.limit_lobby(device)
+    device, match_id = visitor.device_or_newcomer(), None
     if stop:
-        await lobby.stop_waiting(group_id, visit.known_player())
+        await lobby.stop_waiting(group_id, visitor.known_device().player)
     elif player:
-        match_id = await lobby.challenge(group_id, device, player, visit.today)
+        match_id = await lobby.challenge(group_id, device, player, client.today)
     else:
-        match_id = await lobby.play_anyone(group_id, device, visit.today)
-    visit.become(device)
-    return answers.redirect(visit, f"/m/{match_id}" if match_id else f"/g/{group_id}")
+        match_id = await lobby.play_anyone(group_id, device, client.today)
+    visitor.become(device)
+    return answers.redirect(client, f"/m/{match_id}" if match_id else f"/g/{group_id}")

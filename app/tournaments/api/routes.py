@@ -2,56 +2,59 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
 from starlette.responses import Response
 
 from app.groups.api import shapes as group_shapes
-from app.matches.api.shapes import State
+from app.groups.presence import GroupPresence
 from app.players.player import Player
+from app.players.visitor import CurrentDevice, CurrentPlayer, OptionalPlayer
 from app.tournaments import spreadsheets
 from app.tournaments.api import shapes
 from app.tournaments.progress import Status
 from app.tournaments.snapshot import Paired, TournamentSnapshot
-from app.tournaments.views import entrant_name, names_on
-from app.web import answers, limits
+from app.tournaments.tournaments import Tournaments
+from app.tournaments.views import entrant_name, entrant_names
+from app.web import answers
 from app.web.board.cells import Say
+from app.web.dependencies import CurrentClient, Use, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
-from app.web.visit import Visit, Visitor
+from app.web.limits import (
+    LONG_BODY_BYTES,
+    SMALL_ACTIONS,
+    SPREADSHEETS,
+)
 
 router = api_router()
 
-_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
-_XLSX: dict[int | str, dict[str, Any]] = {200: {"content": {spreadsheets.XLSX_TYPE: {}}}}
 
-
-async def _answer(visit: Visit, tournament_id: str, viewer: Player | None, status: int = 200) -> Response:
-    sheet, _ = await visit.uses.tournaments.whole(tournament_id, viewer)
+async def _answer(tournaments: Tournaments, tournament_id: str, viewer: Player | None, status: int = 200) -> Response:
+    snapshot, _ = await tournaments.read_with_matches(tournament_id, viewer)
     shown: shapes.Tournament = {
-        "id": sheet.row.id,
-        "name": sheet.row.name,
-        "group": sheet.row.group_id,
-        "format": sheet.format,
-        "status": sheet.status,
-        "stages": list(map(_stage, sheet.stages)),
+        "id": snapshot.row.id,
+        "name": snapshot.row.name,
+        "group": snapshot.row.group_id,
+        "format": snapshot.format,
+        "status": snapshot.status,
+        "stages": list(map(_stage, snapshot.stages)),
         "standings": [
             {
                 "player": each.player,
-                "name": str(entrant_name(sheet.entrants[each.player])),
-                "label": names_on(sheet, str)[each.player],
+                "name": str(entrant_name(snapshot.entrants[each.player])),
+                "label": entrant_names(snapshot, str)[each.player],
                 "score": each.score,
                 "points_for": each.points_for,
                 "points_against": each.points_against,
                 "place": each.place,
-                "withdrawn": sheet.entrants[each.player].withdrawn is not None,
+                "withdrawn": snapshot.entrants[each.player].withdrawn is not None,
                 "counted": each.counted,
             }
-            for each in sheet.standings
+            for each in snapshot.standings
         ],
-        "repeats_ahead": await visit.uses.tournaments.repeats_ahead(sheet) is not None,
-        "paused": sheet.paused and sheet.status is not Status.FINISHED,
-        "away": sheet.away,
-        "lobby_matches": await visit.uses.tournaments.lobby_matches(sheet),
+        "repeats_ahead": await tournaments.repeats_ahead(snapshot) is not None,
+        "paused": snapshot.paused and snapshot.status is not Status.FINISHED,
+        "away": snapshot.away,
+        "lobby_matches": await tournaments.lobby_matches(snapshot),
     }
     return json_answer(shown, status)
 
@@ -74,129 +77,151 @@ def _stage(pairings: list[Paired]) -> shapes.Stage:
     }
 
 
-@router.post("/groups/{group_id}/tournaments", status_code=201, response_model=shapes.Tournament, openapi_extra=TOKEN)
-async def create_tournament(visit: Visitor, group_id: str, body: shapes.TournamentBody) -> Response:
-    leader = visit.acting_in_a_group()
-    tournament_id = await visit.uses.tournaments.create(group_id, leader, body.plan(), body.players)
-    return await _answer(visit, tournament_id, leader, 201)
+@router.post(
+    "/groups/{group_id}/tournaments",
+    status_code=201,
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    max_body_size=LONG_BODY_BYTES,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def create_tournament(
+    leader: CurrentPlayer, tournaments: Use[Tournaments], group_id: str, body: shapes.TournamentBody
+) -> Response:
+    tournament_id = await tournaments.create(group_id, leader, body.plan(), body.players)
+    return await _answer(tournaments, tournament_id, leader, 201)
 
 
 @router.get("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=OPTIONAL_TOKEN)
-async def get_tournament(visit: Visitor, tournament_id: str) -> Response:
+async def get_tournament(
+    viewer: OptionalPlayer, presence: Use[GroupPresence], tournaments: Use[Tournaments], tournament_id: str
+) -> Response:
     """It counts as the caller being here."""
-    await visit.uses.rooms.arrive(await visit.uses.tournaments.group_of(tournament_id), visit.player)
-    return await _answer(visit, tournament_id, visit.player)
+    await presence.arrive(await tournaments.group_of(tournament_id), viewer)
+    return await _answer(tournaments, tournament_id, viewer)
 
 
-@router.patch("/tournaments/{tournament_id}", response_model=shapes.Tournament, openapi_extra=TOKEN)
-async def rename_tournament(visit: Visitor, tournament_id: str, body: group_shapes.RenameBody) -> Response:
-    await visit.uses.tournaments.rename(tournament_id, visit.acting_in_a_group(), body.name)
-    return await _answer(visit, tournament_id, visit.player)
+@router.patch(
+    "/tournaments/{tournament_id}",
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def rename_tournament(
+    leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: shapes.RenameBody
+) -> Response:
+    await tournaments.rename(tournament_id, leader, body.name)
+    return await _answer(tournaments, tournament_id, leader)
 
 
-@router.delete("/tournaments/{tournament_id}", status_code=204, openapi_extra=TOKEN)
-async def delete_tournament(visit: Visitor, tournament_id: str) -> None:
+@router.delete(
+    "/tournaments/{tournament_id}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+)
+async def delete_tournament(leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str) -> None:
     """Only while nothing has been played in it."""
-    await visit.uses.tournaments.delete(tournament_id, visit.acting_in_a_group())
+    await tournaments.delete(tournament_id, leader)
 
 
 @router.post(
-    "/tournaments/{tournament_id}/stages", status_code=201, response_model=shapes.Tournament, openapi_extra=TOKEN
+    "/tournaments/{tournament_id}/stages",
+    status_code=201,
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    max_body_size=LONG_BODY_BYTES,
+    dependencies=[limit(SMALL_ACTIONS)],
 )
-async def start_stage(visit: Visitor, tournament_id: str, body: group_shapes.StageBody | None = None) -> Response:
+async def start_stage(
+    leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: shapes.StageBody | None = None
+) -> Response:
     """`repeats_ahead` says beforehand whether it must repeat a pairing or a bye."""
-    asked, leader = body or group_shapes.StageBody(), visit.acting_in_a_group()
-    await visit.uses.tournaments.start_stage(tournament_id, leader, without=asked.without, ending=asked.end_matches)
-    return await _answer(visit, tournament_id, visit.player, 201)
+    asked = body or shapes.StageBody()
+    await tournaments.start_stage(tournament_id, leader, without=asked.without, ending=asked.end_matches)
+    return await _answer(tournaments, tournament_id, leader, 201)
 
 
-@router.post("/tournaments/{tournament_id}/entries", response_model=shapes.Tournament, openapi_extra=TOKEN)
-async def enter(visit: Visitor, tournament_id: str, body: group_shapes.PlayerBody) -> Response:
+@router.post(
+    "/tournaments/{tournament_id}/entries",
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def enter(
+    device: CurrentDevice, tournaments: Use[Tournaments], tournament_id: str, body: group_shapes.PlayerBody
+) -> Response:
     """For a late arrival, or a return."""
-    visit.acting_in_a_group()
-    await visit.uses.tournaments.enter(tournament_id, visit.known_device(), [body.player])
-    return await _answer(visit, tournament_id, visit.player)
+    await tournaments.enter(tournament_id, device, [body.player])
+    return await _answer(tournaments, tournament_id, device.player)
 
 
-@router.post("/tournaments/{tournament_id}/withdrawals", response_model=shapes.Tournament, openapi_extra=TOKEN)
-async def withdraw(visit: Visitor, tournament_id: str, body: group_shapes.PlayerBody) -> Response:
-    await visit.uses.tournaments.withdraw(tournament_id, visit.acting_in_a_group(), [body.player])
-    return await _answer(visit, tournament_id, visit.player)
+@router.post(
+    "/tournaments/{tournament_id}/withdrawals",
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def withdraw(
+    member: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: group_shapes.PlayerBody
+) -> Response:
+    await tournaments.withdraw(tournament_id, member, [body.player])
+    return await _answer(tournaments, tournament_id, member)
 
 
 @router.put(
     "/tournaments/{tournament_id}/stages/{stage}/pairings/{board}",
     response_model=shapes.Tournament,
     openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
 )
-async def set_result(visit: Visitor, tournament_id: str, stage: int, board: int, body: shapes.ResultBody) -> Response:
-    """Both numbers count from 1."""
-    await visit.uses.tournaments.set_result(tournament_id, visit.acting_in_a_group(), stage, board, body.result)
-    return await _answer(visit, tournament_id, visit.player)
-
-
-@router.post("/tournaments/{tournament_id}/end", response_model=shapes.Tournament, openapi_extra=TOKEN)
-async def end(visit: Visitor, tournament_id: str, body: shapes.EndBody | None = None) -> Response:
-    by_points = body is not None and body.by_points
-    await visit.uses.tournaments.end(tournament_id, visit.acting_in_a_group(), by_points=by_points)
-    return await _answer(visit, tournament_id, visit.player)
-
-
-@router.post("/groups/{group_id}/matches/{match}/end", response_model=State, openapi_extra=TOKEN)
-async def end_match(visit: Visitor, group_id: str, match: str) -> Response:
-    """Any match of the group that is under way. It counts for nobody."""
-    await visit.uses.groups.end_match(group_id, visit.acting_in_a_group(), match)
-    return json_answer(visit.uses.states.shown_state(visit, await visit.uses.watching.read(match)))
-
-
-@router.get(
-    "/tournaments/{tournament_id}/standings.csv", response_class=Response, responses=_CSV, openapi_extra=OPTIONAL_TOKEN
-)
-async def download_standings(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "standings.csv", spreadsheets.standings)
-
-
-@router.get(
-    "/tournaments/{tournament_id}/cross-table.csv",
-    response_class=Response,
-    responses=_CSV,
-    openapi_extra=OPTIONAL_TOKEN,
-)
-async def download_cross_table(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "cross-table.csv", spreadsheets.cross_table)
-
-
-@router.get(
-    "/tournaments/{tournament_id}/standings.xlsx",
-    response_class=Response,
-    responses=_XLSX,
-    openapi_extra=OPTIONAL_TOKEN,
-)
-async def download_standings_workbook(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "standings.xlsx", spreadsheets.standings)
-
-
-@router.get(
-    "/tournaments/{tournament_id}/cross-table.xlsx",
-    response_class=Response,
-    responses=_XLSX,
-    openapi_extra=OPTIONAL_TOKEN,
-)
-async def download_cross_table_workbook(visit: Visitor, tournament_id: str) -> Response:
-    return await _download(visit, tournament_id, "cross-table.xlsx", spreadsheets.cross_table)
-
-
-async def _download(
-    visit: Visit, tournament_id: str, file: str, rows: Callable[[TournamentSnapshot, Say], spreadsheets.Rows]
+async def set_result(
+    leader: CurrentPlayer,
+    tournaments: Use[Tournaments],
+    tournament_id: str,
+    stage: int,
+    board: int,
+    body: shapes.ResultBody,
 ) -> Response:
-    """No user's text goes into the file's name."""
-    sheet, _ = await visit.uses.tournaments.read(tournament_id, visit.player)
-    visit.limit(limits.SPREADSHEETS)
-    kind, extension = file.split(".")
-    table, name = await asyncio.to_thread(rows, sheet, visit.renderer.say_plainly), f"watch-{kind}-{sheet.row.id}"
-    if extension == "xlsx":
-        content, media_type = await asyncio.to_thread(spreadsheets.as_xlsx, table), spreadsheets.XLSX_TYPE
-    else:
-        content = await asyncio.to_thread(spreadsheets.as_csv, table, visit.renderer.language)
-        media_type = "text/csv; charset=utf-8"
-    return answers.download(content, media_type, f"{name}.{extension}")
+    """Both numbers count from 1."""
+    await tournaments.set_result(tournament_id, leader, stage, board, body.result)
+    return await _answer(tournaments, tournament_id, leader)
+
+
+@router.post(
+    "/tournaments/{tournament_id}/end",
+    response_model=shapes.Tournament,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def end(
+    leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: shapes.EndBody | None = None
+) -> Response:
+    by_points = body is not None and body.by_points
+    await tournaments.end(tournament_id, leader, by_points=by_points)
+    return await _answer(tournaments, tournament_id, leader)
+
+
+def _add_download(table: str, extension: str, rows_of: Callable[[TournamentSnapshot, Say], spreadsheets.Rows]) -> None:
+    media_type = spreadsheets.XLSX_TYPE if extension == "xlsx" else "text/csv"
+
+    @router.get(
+        f"/tournaments/{{tournament_id}}/{table}.{extension}",
+        name=f"download_{table.replace('-', '_')}{'_workbook' if extension == 'xlsx' else ''}",
+        response_class=Response,
+        responses={200: {"content": {media_type: {}}}},
+        openapi_extra=OPTIONAL_TOKEN,
+        dependencies=[limit(SPREADSHEETS)],
+    )
+    async def download(
+        client: CurrentClient, viewer: OptionalPlayer, tournaments: Use[Tournaments], tournament_id: str
+    ) -> Response:
+        snapshot, _ = await tournaments.read(tournament_id, viewer)
+        rows = await asyncio.to_thread(rows_of, snapshot, client.renderer.say_plainly)
+        if extension == "xlsx":
+            content = await asyncio.to_thread(spreadsheets.as_xlsx, rows)
+        else:
+            content = await asyncio.to_thread(spreadsheets.as_csv, rows, client.renderer.language)
+        return answers.download(content, media_type, f"watch-{table}-{snapshot.row.id}.{extension}")  # no user's text
+
+
+for _extension in ("csv", "xlsx"):
+    _add_download("standings", _extension, spreadsheets.standings)
+    _add_download("cross-table", _extension, spreadsheets.cross_table)

@@ -41,6 +41,15 @@ class TournamentBody(Body):
         )
 
 
+class RenameBody(Body):
+    name: str
+
+
+class StageBody(Body):
+    without: list[str] = Field(default=[], max_length=MOST_MEMBERS + MOST_LEADERS, description="They miss this stage.")
+    end_matches: list[str] = Field(default=[], max_length=MOST_MEMBERS, description="From `lobby_matches`.")
+
+
 class ResultBody(Body):
     result: Result
 

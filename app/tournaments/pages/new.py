@@ -9,14 +9,20 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from app.core.system import new_id
-from app.groups.pages.lobby import leaders_view
+from app.groups.dependencies import LedGroup
 from app.matches.pages.options import CLOCK_PRESETS, DAYS_PRESETS
+from app.players.visitor import CurrentPlayer
 from app.rules import MAX_ROUNDS, Setup, phrase
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import DEFAULT_MINUTES, MINUTES, STAGES, Plan
+from app.tournaments.tournaments import Tournaments
 from app.web import answers, forms
+from app.web.dependencies import CurrentClient, Use, limit
+from app.web.limits import (
+    LONG_BODY_BYTES,
+    SMALL_ACTIONS,
+)
 from app.web.routing import page_router
-from app.web.visit import Visitor
 
 router = page_router("/g/{group_id}/tournaments")
 
@@ -56,22 +62,21 @@ class TournamentForm(BaseModel):
 
 
 @router.get("")
-async def ask(visit: Visitor, group_id: str) -> Response:
-    view = await leaders_view(visit, group_id)
-    group, title = view.room.group, phrase("Tournament of %(date)s", date=visit.renderer.day(visit.today))
+async def ask(client: CurrentClient, view: LedGroup) -> Response:
+    group, title = view.snapshot.group, phrase("Tournament of %(date)s", date=client.renderer.day(client.today))
     defaults = {
         "once": new_id(),
-        "title": _unused(visit.renderer.say(title), {each.name for each in view.room.tournaments}),
+        "title": _unused(client.renderer.say(title), {each.name for each in view.snapshot.tournaments}),
         "takebacks": group.takebacks,
         "beginner_help": group.beginner_help,
     }
-    ticked = {each.id for each in view.room.inside if each.role == "member" and not group.public}
+    ticked = {each.id for each in view.snapshot.inside if each.role == "member" and not group.public}
     return answers.page(
-        visit,
+        client,
         "tournaments/new.html",
         view=view,
-        form=forms.refilled(TournamentForm, visit.typed or defaults),
-        ticked=set(_players_in(visit.typed)) if visit.typed else ticked,
+        form=forms.refilled(TournamentForm, client.typed or defaults),
+        ticked=set(_players_in(client.typed)) if client.typed else ticked,
         most_stages=STAGES[-1],
         minutes_offered=_MINUTES_OFFERED,
         clock_presets=CLOCK_PRESETS,
@@ -79,12 +84,16 @@ async def ask(visit: Visitor, group_id: str) -> Response:
     )
 
 
-@router.post("")
-async def create(visit: Visitor, group_id: str, form: Annotated[TournamentForm, Form()]) -> Response:
-    leader, players = visit.acting_in_a_group(), _players_in(await visit.sent())
-    return answers.redirect(
-        visit, f"/t/{await visit.uses.tournaments.create(group_id, leader, form.plan(), players, form.once)}"
-    )
+@router.post("", max_body_size=LONG_BODY_BYTES, dependencies=[limit(SMALL_ACTIONS)])
+async def create(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    tournaments: Use[Tournaments],
+    group_id: str,
+    form: Annotated[TournamentForm, Form()],
+) -> Response:
+    players = _players_in(await client.sent())
+    return answers.redirect(client, f"/t/{await tournaments.create(group_id, leader, form.plan(), players, form.once)}")
 
 
 def _unused(title: str, taken: Collection[str]) -> str:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from app.tournaments.pairing.history import History
 from app.tournaments.pairing.matching import heaviest_matching, weigh
-from app.tournaments.pairing.results import Format, Pairing
-from app.tournaments.pairing.stages import Pair
+from app.tournaments.pairing.results import Format, Pair, Pairing
 from app.tournaments.pairing.standings import tallies
 
 

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from app.tournaments.pairing.results import Pairing
-from app.tournaments.pairing.stages import Pair
+from app.tournaments.pairing.results import Pair, Pairing
 
 
 class History:

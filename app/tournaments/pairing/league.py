@@ -11,8 +11,7 @@ from math import ceil
 
 from app.tournaments.pairing.history import History
 from app.tournaments.pairing.matching import Edge, heaviest_matching
-from app.tournaments.pairing.results import Pairing
-from app.tournaments.pairing.stages import Pair, Stage
+from app.tournaments.pairing.results import Pair, Pairing, Stage
 
 LARGEST_COUNTED_FIELD = 40
 

@@ -1,9 +1,11 @@
-"""What a tournament has paired so far, and how each pairing ended."""
+"""What a tournament has paired so far, how each pairing ended, and a stage that is still to be played."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from app.matches.model.results import Result
+
+Pair = tuple[str, str]
 
 WIN_SCORE = 2
 DRAW_SCORE = 1
@@ -33,3 +35,13 @@ class Pairing:
     """Whether it has that result because a player left the tournament."""
     orange_points: int = 0
     pink_points: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stage:
+    pairs: tuple[Pair, ...]
+    """Orange and pink, top board first."""
+    bye: str | None = None
+    repeats: tuple[Pair, ...] = ()
+    """Those of `pairs` who have been paired before."""
+    second_bye: bool = False

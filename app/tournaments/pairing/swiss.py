@@ -8,8 +8,7 @@ from typing import NamedTuple
 from app.tournaments.pairing.history import History
 from app.tournaments.pairing.lookahead import with_a_way_on
 from app.tournaments.pairing.matching import Edge, heaviest_matching, weigh
-from app.tournaments.pairing.results import WIN_SCORE, Format, Pairing
-from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.results import WIN_SCORE, Format, Pairing, Stage
 from app.tournaments.pairing.standings import Tally, tallies
 
 MOST_EXTRA_STARTS = 2

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.matches.model.results import Result
-from app.tournaments.pairing.results import Pairing
-from app.tournaments.pairing.stages import Stage
+from app.tournaments.pairing.results import Pairing, Stage
 from app.tournaments.pairing.swiss import swiss_stage
 from tests.support.tournaments import (
     any_past,

@@ -1,0 +1,98 @@
+"""Setting homework and taking it away, and who may see it."""
+
+from pydantic import BaseModel, Field
+from sqlmodel import Session
+
+from app.core.db.store import Store
+from app.core.refusals import Conflict, NotFound
+from app.core.system import digest, is_id, new_id, wall_us
+from app.engine import Engine
+from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
+from app.groups import access
+from app.groups.homework import queries
+from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
+from app.groups.presence import GroupPresence
+from app.groups.snapshot import GroupSnapshot
+from app.players.player import Player
+from app.rules import phrase
+from app.rules.phrases import Malformed
+from app.training.lessons import LESSONS
+
+MOST_HOMEWORK = 10
+EXERCISES = range(1, 11)
+
+
+class HomeworkPlan(BaseModel):
+    """What a leader asks for, on the page or through the API."""
+
+    theme: Theme
+    lesson: bool = False
+    level: int = Field(default=2, ge=LEVELS_OF_EXERCISES[0], le=LEVELS_OF_EXERCISES[-1])
+    count: int = Field(default=5, ge=EXERCISES[0], le=EXERCISES[-1])
+
+    @property
+    def boards(self) -> int:
+        """What it costs against the limit on new boards. Each exercise on swapping needs its own."""
+        return 0 if self.lesson else self.count if self.theme == "swap" else 1
+
+
+def may_see_homework(snapshot: GroupSnapshot, viewer: Player | None) -> bool:
+    return snapshot.role_of(viewer) in access.INSIDE or snapshot.group.public
+
+
+class Assignments:
+    def __init__(self, store: Store, presence: GroupPresence, engine: Engine) -> None:
+        self._store, self._presence, self._coach = store, presence, engine.coach
+
+    async def assign(self, group_id: str, leader: Player, plan: HomeworkPlan, once: str = "") -> str:
+        """The whole group gets the same exercises. A lesson is set only once, and so is a form with the same `once`."""
+        if plan.lesson:
+            if plan.theme not in LESSONS:
+                raise Malformed("invalid_input", phrase("There is no lesson on that theme."))
+            once, exercises = plan.theme, list(LESSONS[plan.theme].steps)
+        else:
+            await self._store.read(access.led, group_id, leader, lock=False)
+            once = once and f"{once} {plan.theme} {plan.level} {plan.count}"
+            exercises = [(await self._coach.new_exercise(plan.theme, plan.level)).id for _ in range(plan.count)]
+        row = HomeworkRow(
+            id=digest(f"homework:{group_id}:{once}")[:16] if once else new_id(),
+            group_id=group_id,
+            created_us=wall_us(),
+            lesson=plan.theme if plan.lesson else None,
+            theme=None if plan.lesson else plan.theme,
+        )
+        await self._store.write(_add, row, leader, exercises)
+        self._presence.tell(group_id)
+        return row.id
+
+    async def find(self, group_id: str, viewer: Player | None, homework_id: str) -> queries.Homework:
+        snapshot = await self._presence.read(group_id, viewer)
+        if not may_see_homework(snapshot, viewer):
+            raise access.no_such_group()
+        if homework_id not in snapshot.homework:
+            raise NotFound("no_such_homework", phrase("There is no such homework. The leader may have taken it away."))
+        return snapshot.homework[homework_id]
+
+    async def remove(self, group_id: str, leader: Player, homework_id: str) -> None:
+        def write(session: Session) -> None:
+            access.led(session, group_id, leader, even_archived=True)
+            row = session.get(HomeworkRow, homework_id) if is_id(homework_id) else None
+            if row and row.group_id == group_id:
+                session.delete(row)
+
+        await self._store.write(write)
+        self._presence.tell(group_id)
+
+
+def _add(session: Session, row: HomeworkRow, leader: Player, exercises: list[str]) -> None:
+    access.led(session, row.group_id, leader)
+    if session.get(HomeworkRow, row.id):
+        return
+    if queries.count(session, row.group_id) >= MOST_HOMEWORK:
+        reason = phrase("A group can have %(most)s pieces of homework. Remove one first.", most=MOST_HOMEWORK)
+        raise Conflict("too_much_homework", reason)
+    session.merge(row)
+    session.flush()
+    session.add_all(
+        HomeworkStepRow(homework_id=row.id, number=number, exercise_id=each) for number, each in enumerate(exercises, 1)
+    )

@@ -187,14 +187,15 @@ async def _pause(change: Pending, paused: bool) -> None:
 
 
 def _fresh_walkover(snapshot: TournamentSnapshot, player_id: str) -> Paired | None:
-    """One that the player won, if the tournament has not moved on for them since."""
+    """One that the player won against someone who has left, if the tournament has not moved on for them since."""
     paired = next((each for each in reversed(snapshot.pairings) if each.has(player_id)), None)
     if paired is None or not paired.walkover:
         return None
     won = paired.result is (Result.ORANGE if paired.orange == player_id else Result.PINK)
+    loser = snapshot.entrants[(paired.pink or "") if paired.orange == player_id else paired.orange]
     current = snapshot.format is Format.ARENA or paired.stage == snapshot.row.stage
     settled = snapshot.status is Status.FINISHED and wall_ms() - (paired.ended_ms or 0) > _SETTLED_MS
-    return paired if won and current and not settled else None
+    return paired if won and loser.withdrawn and current and not settled else None
 
 
 def _time_is_up(session: Session, snapshot: TournamentSnapshot) -> None:

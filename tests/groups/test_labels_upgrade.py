@@ -25,7 +25,7 @@ def add(connection, table, **values):
 
 def test_labels_stay_and_kept_lists_go(database_url, tmp_path):
     with closing(open_database(database_url)) as database:
-        with database.writer.begin() as connection:
+        with database.changing_schema() as connection:
             schema.upgrade(connection, "0006")
             (old := MetaData()).reflect(connection)
             add(connection, old.tables["group"], id="g")
@@ -34,10 +34,11 @@ def test_labels_stay_and_kept_lists_go(database_url, tmp_path):
                 add(connection, old.tables["member"], group_id="g", player_id=player, role=role)
             for path in ("/g/g/add", "/g/g/cards", "/import"):
                 add(connection, old.tables["kept_form"], id=path, content=json.dumps([path, {"text": "asthma"}]))
+            schema.upgrade(connection, "0007")
+            assert connection.execute(select(old.tables["kept_form"].c.id)).scalars().all() == ["/import"]
         migrate(database, tmp_path)
         with database.reader.begin() as connection:
             (new := MetaData()).reflect(connection)
             for table in (new.tables["member"], new.tables["label"]):
                 numbers = dict(connection.execute(select(table.c.player_id, table.c.number)).all())
                 assert numbers == {"b": 1, "c": 2, "a": 3, "e": 0, "d": 2}
-            assert connection.execute(select(new.tables["kept_form"].c.id)).scalars().all() == ["/import"]

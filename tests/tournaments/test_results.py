@@ -91,6 +91,13 @@ def test_resigning_before_both_have_moved_is_a_walkover(client, moves):
     assert state["stages"][0]["pairings"][0]["walkover"] == unplayed
 
 
+def test_a_walkover_by_resignation_stays_when_only_its_winner_leaves(client):
+    cup, pairing, _, pink = one_pairing(client, stages=2)
+    pink.act("resign_match")
+    ok(cup.lead("POST", "/withdrawals", player=pairing["orange"]))
+    assert cup.scores()[pairing["orange"]] == 2
+
+
 def test_rounds_that_are_resigned_unplayed_break_no_ties(client):
     cup, _, _, pink = one_pairing(client)
     for _ in range(2):

@@ -30,16 +30,7 @@ from app.review.api.states import sight_of
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, Key, api_router, json_answer
-from app.web.limits import (
-    CLASS_LISTS,
-    JOINS,
-    LOBBY,
-    NEW_GROUPS,
-    NEW_KEYS,
-    NEW_PLAYERS,
-    SMALL_ACTIONS,
-    WRONG_GUESSES,
-)
+from app.web.limits import CLASS_LISTS, JOINS, LOBBY, NEW_GROUPS, NEW_KEYS, NEW_PLAYERS, SMALL_ACTIONS, WRONG_GUESSES
 from app.web.routing import open_to_outsiders
 from app.web.streams import EventStream
 

@@ -16,10 +16,7 @@ from app.players.visitor import CurrentPlayer, OptionalPlayer, Visitor
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, Body, api_router, json_answer
-from app.web.limits import (
-    BOARDS,
-    SMALL_ACTIONS,
-)
+from app.web.limits import BOARDS, SMALL_ACTIONS
 
 router = api_router()
 

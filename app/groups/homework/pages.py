@@ -22,10 +22,7 @@ from app.training.pages.exercise import Answer, ExercisePage, Setting
 from app.web import answers
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
-from app.web.limits import (
-    BOARDS,
-    SMALL_ACTIONS,
-)
+from app.web.limits import BOARDS, SMALL_ACTIONS
 from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
 

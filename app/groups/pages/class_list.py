@@ -29,14 +29,7 @@ from app.web import answers
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.errors import status_of
-from app.web.limits import (
-    CLASS_LISTS,
-    IMPORT_FORM_BYTES,
-    LONG_BODY_BYTES,
-    NEW_KEYS,
-    SMALL_ACTIONS,
-    TooMany,
-)
+from app.web.limits import CLASS_LISTS, IMPORT_FORM_BYTES, LONG_BODY_BYTES, NEW_KEYS, SMALL_ACTIONS, TooMany
 from app.web.routing import never_kept, page_router
 
 router = page_router("/g/{group_id}", form_limits={"max_part_size": IMPORT_FORM_BYTES})

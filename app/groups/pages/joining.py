@@ -12,11 +12,7 @@ from app.rules import Malformed, phrase
 from app.rules.names import clean_name, clean_title
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
-from app.web.limits import (
-    JOINS,
-    NEW_GROUPS,
-    WRONG_GUESSES,
-)
+from app.web.limits import JOINS, NEW_GROUPS, WRONG_GUESSES
 from app.web.routing import open_to_outsiders, page_router
 
 router = page_router()

@@ -18,10 +18,7 @@ from app.web import answers
 from app.web.addresses import link_to, qr_code
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Text, Use, limit
-from app.web.limits import (
-    LOBBY,
-    NEW_PLAYERS,
-)
+from app.web.limits import LOBBY, NEW_PLAYERS
 from app.web.routing import page_router
 from app.web.streams import Opening, serve_socket
 

@@ -13,10 +13,7 @@ from app.players.visitor import CurrentPlayer
 from app.rules import phrase
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
-from app.web.limits import (
-    LONG_BODY_BYTES,
-    SMALL_ACTIONS,
-)
+from app.web.limits import LONG_BODY_BYTES, SMALL_ACTIONS
 from app.web.routing import page_router
 
 router = page_router("/g/{group_id}")

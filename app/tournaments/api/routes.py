@@ -19,11 +19,7 @@ from app.web import answers
 from app.web.board.cells import Say
 from app.web.dependencies import CurrentClient, Use, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
-from app.web.limits import (
-    LONG_BODY_BYTES,
-    SMALL_ACTIONS,
-    SPREADSHEETS,
-)
+from app.web.limits import LONG_BODY_BYTES, SMALL_ACTIONS, SPREADSHEETS
 
 router = api_router()
 

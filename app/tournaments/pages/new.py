@@ -18,10 +18,7 @@ from app.tournaments.plans import DEFAULT_MINUTES, MINUTES, STAGES, Plan
 from app.tournaments.tournaments import Tournaments
 from app.web import answers, forms
 from app.web.dependencies import CurrentClient, Use, limit
-from app.web.limits import (
-    LONG_BODY_BYTES,
-    SMALL_ACTIONS,
-)
+from app.web.limits import LONG_BODY_BYTES, SMALL_ACTIONS
 from app.web.routing import page_router
 
 router = page_router("/g/{group_id}/tournaments")

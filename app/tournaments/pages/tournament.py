@@ -23,11 +23,7 @@ from app.web.addresses import own_path
 from app.web.board.cells import Say
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Text, Use, limit
-from app.web.limits import (
-    LONG_BODY_BYTES,
-    NEW_PLAYERS,
-    SMALL_ACTIONS,
-)
+from app.web.limits import LONG_BODY_BYTES, NEW_PLAYERS, SMALL_ACTIONS
 from app.web.routing import page_router
 from app.web.streams import Feed, serve_socket
 

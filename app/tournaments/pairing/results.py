@@ -32,7 +32,7 @@ class Pairing:
     result: Result | None = None
     """`None` while it is open. A bye needs none. If it is void, the two still count as having been paired."""
     walkover: bool = False
-    """Whether it has that result because a player left the tournament."""
+    """Whether it has that result because a player left the tournament, or resigned before both had moved."""
     orange_points: int = 0
     pink_points: int = 0
 

@@ -22,7 +22,7 @@ from app.core.refusals import Conflict
 from app.core.services import Services
 from app.core.settings import Settings
 from app.engine import Engine
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.groups.groups import Groups
 from app.groups.homework.setting import Teaching
 from app.groups.presence import GroupPresence
@@ -55,7 +55,6 @@ from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments
 from app.training.lessons import LESSONS
-from app.training.puzzles import Puzzles
 from app.training.runs import Runs
 from app.training.training import Training
 from app.web.kept_forms import KeptForm, KeptForms
@@ -128,7 +127,7 @@ class Script:
     async def alone(self) -> None:
         await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
         await self.act(ANA, ActionType.HINT)
-        laying = await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, rival=Rival.CAT, starter="opponent"))
+        laying = await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, rival=Level.CAT, starter="opponent"))
         await self.services[Layings].advise(laying, ANA.player)
         await self.begin(Wishes(name="Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
@@ -138,7 +137,7 @@ class Script:
         await self.begin(Wishes(name="Ana"))
         self.ids.append((await self.services[ImportExport].import_record(ANA, RECORD)).id)
         position = Position.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", "d2 a2")
-        self.ids.append((await self.services[Practice].start(ANA, position, Rival.DRAGON, TODAY)).id)
+        self.ids.append((await self.services[Practice].start(ANA, position, Level.DRAGON, TODAY)).id)
 
     async def challenges(self) -> None:
         """One is declined, one is lost to its deadline, and one is left with a push owed."""
@@ -185,8 +184,8 @@ class Script:
             self.ids += [each.match for each in (await tournaments.sheet(cup)).pairings if each.match]
 
     async def besides_matches(self) -> None:
-        puzzle = await self.services[Puzzles].daily(None, TODAY)
-        await self.services[Puzzles].attempt(ANA, puzzle, puzzle.solution)
+        puzzle = await self.services[Training].daily(None, TODAY)
+        await self.services[Training].count(ANA, puzzle, True, rated=True)
         await self.services[PrivateLinks].make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.services[History].hide(self.ids[1], BEN.player, True)
         form = KeptForm(path="/", typed={"name": "Ana"}, status=422, code="bad_name", reason=phrase("Orange"))

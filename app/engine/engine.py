@@ -9,11 +9,10 @@ from random import Random
 from app.engine import boards, puzzles, solver
 from app.engine.analysis import Analysis
 from app.engine.coach.coach import Coach
-from app.engine.jobs import Jobs
 from app.engine.levels import LEVELS, Level
 from app.engine.puzzles import Grade, Puzzle
 from app.engine.review import RoundReview, review_round
-from app.engine.worker import Busy, Lane
+from app.engine.worker import Busy, Fairness, Jobs, Lane
 from app.rules import Illegal, Layout, Position, Square, phrase
 
 BALANCED_STOCK = 4
@@ -31,6 +30,10 @@ class Engine:
         self.coach = Coach(self._jobs, self._chance)
         """For the server's own use: it is not part of the public surface."""
         self._balanced: deque[Layout] = deque(maxlen=BALANCED_STOCK)
+
+    def share(self, fairness: Fairness) -> None:
+        """Put first whoever has had least of the server. Until this is called, all calls count as one player's."""
+        self._jobs.worker.fairness = fairness
 
     def start(self) -> None:
         """Begin to load the solver in the background. Calls made before this wait in the queue."""
@@ -62,14 +65,14 @@ class Engine:
         """The computer's placement or move."""
         if position.ending:
             raise Illegal("round_over", phrase("The round is already over."))
-        player = _player(level)
-        if not player.needs_solver:
-            return player.choose(position, self._chance)
-        return await self._jobs.run(Lane.URGENT, lambda: player.choose(position, self._chance))
+        level = _level(level)
+        if not level.needs_solver:
+            return level.choose(position, self._chance)
+        return await self._jobs.run(Lane.URGENT, partial(level.choose, position, self._chance))
 
     async def lay(self, level: int | Level) -> Layout:
         """The computer's board when it is the setter."""
-        shuffles = _player(level).shuffles
+        shuffles = _level(level).shuffles
         if shuffles == 1:
             return Layout.shuffled(self._chance)
         values = {}
@@ -112,5 +115,5 @@ class Engine:
         self._restock()
 
 
-def _player(level: int | Level) -> Level:
+def _level(level: int | Level) -> Level:
     return level if isinstance(level, Level) else LEVELS[level]

@@ -1,4 +1,4 @@
-"""Positions from play in which exactly one move wins, and not at once."""
+"""A position with a goal: proving one from a link, and making the daily and the graded ones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,11 +7,15 @@ from enum import StrEnum
 from random import Random
 
 from app.engine import solver
-from app.engine.analysis import moves_to_win
+from app.engine.analysis import turns_to_end
+from app.engine.coach.patterns import Pattern, pattern_of
 from app.engine.levels import LEVELS
-from app.engine.puzzle_ids import puzzle_id
+from app.engine.puzzle_ids import lower_case_id, parse_lower_case_id, puzzle_id
+from app.engine.review import IN_SIGHT
 from app.rules import Layout, Position, Square
 
+LONGEST_WIN = IN_SIGHT + 1
+"""The most turns in a puzzle whose win must be played out."""
 DEEPEST = 5
 """The longest win that a new puzzle asks a person to find."""
 FEWEST_SQUARES = 3
@@ -27,36 +31,91 @@ class Grade(StrEnum):
     HARD = "hard"
 
 
-GRADE_BY_DEPTH = {2: Grade.EASY, 3: Grade.MEDIUM}
 GRADE_BY_WEEKDAY = (Grade.EASY, Grade.EASY, Grade.MEDIUM, Grade.MEDIUM, Grade.MEDIUM, Grade.HARD, Grade.HARD)
+
+
+class Goal(StrEnum):
+    """These names are stored, and are in addresses."""
+
+    WIN = "win"
+    """Win as soon as possible, and play it out."""
+    SAFE = "safe"
+    """Allow no win that is in sight."""
+    SWAP = "swap"
+    """Swap two tiles so that the starter loses."""
+    ONLY_WIN = "only-win"
+    """Find the one move that wins, however long the win takes. These are the daily and the graded puzzles."""
 
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
+    goal: Goal
     position: Position
-    solution: Square
-    grade: Grade
-    depth: int
-    """How many of your own moves the win takes, the solution included."""
+    answers: tuple[Square, ...]
+    """The right first moves. For a swap, the two tiles of a right one."""
+    turns: int
+    """How far ahead one must look, which is also its level."""
+    pattern: Pattern | None = None
 
     @property
     def id(self) -> str:
-        return puzzle_id(self.position)
+        return puzzle_id(self.position) if self.goal is Goal.ONLY_WIN else exercise_id(self.goal, self.position)
+
+    @property
+    def solution(self) -> Square:
+        return self.answers[0]
+
+    @property
+    def depth(self) -> int:
+        """How many of your own turns it takes, the solution included."""
+        return (self.turns + 1) // 2
+
+    @property
+    def grade(self) -> Grade:
+        return Grade.EASY if self.depth <= 2 else Grade.MEDIUM if self.depth == 3 else Grade.HARD
+
+
+def exercise_id(goal: Goal, position: Position) -> str:
+    """The id of a puzzle that names its goal, as in `/train/THEME/ID`."""
+    return f"{goal}-{lower_case_id(position)}"
+
+
+def parse_exercise_id(text: str) -> tuple[Goal, Position] | None:
+    goal, _, word = text.partition("-")
+    position = parse_lower_case_id(word)
+    return (Goal(goal), position) if position and goal in (Goal.WIN, Goal.SAFE, Goal.SWAP) else None
+
+
+def pose(question: tuple[Goal, Position]) -> Puzzle | None:
+    """The `WIN` or `SAFE` puzzle in a position, if it has that goal and there is a way to miss it."""
+    goal, position = question
+    values = solver.analyse(position).squares
+    if goal is Goal.WIN:
+        best = max(values.values(), default=0)
+        answers, turns = tuple(s for s in values if values[s] == best), turns_to_end(position, best)
+        if best <= 0 or turns > LONGEST_WIN or len(answers) == len(values):
+            return None
+        return Puzzle(goal, position, answers, turns, pattern_of(position, solver.line(position)))
+    traps = {s: value for s, value in values.items() if value < 0 and turns_to_end(position, value) <= IN_SIGHT}
+    if not 0 < len(traps) < len(values):
+        return None
+    subtlest = position.play(max(traps, key=traps.__getitem__))
+    answers, turns = tuple(s for s in values if s not in traps), turns_to_end(position, traps[subtlest.mover])
+    return Puzzle(goal, position, answers, turns, pattern_of(subtlest, solver.line(subtlest)))
 
 
 def prove(position: Position) -> Puzzle | None:
-    """The puzzle that this position poses, if it poses one."""
+    """The `ONLY_WIN` puzzle in a position: exactly one move wins, and not at once."""
     if position.placing:
         return None
     values = solver.analyse(position).squares
     winners = [square for square, value in values.items() if value > 0]
     if len(winners) != 1 or len(values) == 1:
         return None
-    depth = moves_to_win(position, values[winners[0]])
-    grade = GRADE_BY_DEPTH.get(depth, Grade.HARD)
-    if depth == 1 or (grade is not Grade.EASY and not _has_decoy(position)):
+    puzzle = Puzzle(Goal.ONLY_WIN, position, tuple(winners), turns_to_end(position, values[winners[0]]))
+    if puzzle.depth == 1 or (puzzle.grade is not Grade.EASY and not _has_decoy(position)):
         return None
-    return Puzzle(position, winners[0], grade, depth)
+    return puzzle
 
 
 def generate(grade: Grade, chance: Random) -> Puzzle:

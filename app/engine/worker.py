@@ -1,22 +1,25 @@
-"""The solver's thread and its bounded queue."""
+"""The solver's thread and its bounded queue, and how the event loop asks it for answers."""
 
+import asyncio
 import logging
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
 from enum import IntEnum
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from app.core.accounting import REQUESTER, SLIGHT, Requester, metered
+from cachetools import LRUCache
+
 from app.engine import loading
 from app.rules import Refusal, phrase
 
-Result = TypeVar("Result")
+Question = TypeVar("Question", bound=Hashable)
+Answer = TypeVar("Answer")
 
 NICENESS = 10
 PLAYERS = 30
@@ -42,10 +45,59 @@ class Lane(IntEnum):
     SPARE = 3
 
 
+class Account(Hashable, Protocol):
+    @property
+    def use(self) -> float:
+        """The part of one core that it has taken lately."""
+
+
+class Requester(Protocol):
+    """Whose job it is: a player at an address."""
+
+    @property
+    def address(self) -> Account: ...
+
+    @property
+    def player(self) -> Account: ...
+
+    def charge(self, seconds: float) -> None: ...
+
+
+class _Anyone:
+    """Where nobody keeps accounts, every job is this one requester's, and they run in the order that they came."""
+
+    use = 0.0
+
+    def __init__(self) -> None:
+        self.address = self.player = self
+
+    def charge(self, seconds: float) -> None:
+        pass
+
+
+_ANYONE = _Anyone()
+
+
+class Fairness(NamedTuple):
+    """How a server tells the queue whose turn it is."""
+
+    requester: Callable[[], Requester] = lambda: _ANYONE
+    """Called by whoever submits a job."""
+    slight_use: float = 0.0
+    """An address that has used less than this does not wait for the thread's rest."""
+
+
 class _Job(NamedTuple):
     work: Callable[[], Any]
-    asker: Requester
+    requester: Requester
     for_play: bool
+
+    def run(self) -> Any:
+        began = time.thread_time()
+        try:
+            return self.work()
+        finally:
+            self.requester.charge(time.thread_time() - began)
 
 
 class Worker:
@@ -54,7 +106,8 @@ class Worker:
     Jobs may be submitted from any thread, even before `start`. A lane's limit is for each player.
     """
 
-    def __init__(self, limits: dict[Lane, int]) -> None:
+    def __init__(self, limits: dict[Lane, int], fairness: Fairness) -> None:
+        self.fairness = fairness
         self.ready = False
         self.stopped = False
         self._limits = limits
@@ -83,24 +136,24 @@ class Worker:
                     if future.set_running_or_notify_cancel():
                         future.set_exception(Busy())
 
-    def submit(self, lane: Lane, job: Callable[[], Result], *, for_play: bool = False) -> Future[Result]:
+    def submit(self, lane: Lane, job: Callable[[], Answer], *, for_play: bool = False) -> Future[Answer]:
         """A job `for_play` holds up a match, so a full lane takes it all the same."""
-        future: Future[Result] = Future()
-        asker = REQUESTER.get()
+        future: Future[Answer] = Future()
+        requester = self.fairness.requester()
         with self._changed:
-            if self.stopped or (not for_play and self._is_full(lane, asker)):
+            if self.stopped or (not for_play and self._is_full(lane, requester)):
                 raise Busy
-            self._lanes[lane][future] = _Job(metered(job), asker, for_play)
+            self._lanes[lane][future] = _Job(job, requester, for_play)
             self._changed.notify()
         future.add_done_callback(lambda _: self._withdraw(lane, future))
         return future
 
-    def _is_full(self, lane: Lane, asker: Requester) -> bool:
+    def _is_full(self, lane: Lane, requester: Requester) -> bool:
         jobs, limit = self._lanes[lane].values(), self._limits[lane]
         if len(jobs) < limit:
             return False
-        asked = [job.asker.player for job in jobs if not job.for_play]
-        return asked.count(asker.player) >= limit or len(asked) >= limit * PLAYERS
+        asked = [job.requester.player for job in jobs if not job.for_play]
+        return asked.count(requester.player) >= limit or len(asked) >= limit * PLAYERS
 
     def _withdraw(self, lane: Lane, future: Future[Any]) -> None:
         """A cancelled job gives up its place at once."""
@@ -120,7 +173,7 @@ class Worker:
             began = time.thread_time()
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(job.work())
+                    future.set_result(job.run())
                 except Exception as error:
                     future.set_exception(error)
             self._rest(REST * (time.thread_time() - began))
@@ -137,7 +190,8 @@ class Worker:
     def _is_needed(self) -> bool:
         if self.stopped or self._lanes[Lane.URGENT]:
             return True
-        return any(job.asker.address.use < SLIGHT for job in self._lanes[Lane.ORDINARY].values())
+        slight = self.fairness.slight_use
+        return any(job.requester.address.use < slight for job in self._lanes[Lane.ORDINARY].values())
 
     def _take(self) -> tuple[Future[Any], _Job] | None:
         with self._changed:
@@ -149,10 +203,41 @@ class Worker:
 
             def rank(future: Future[Any]) -> tuple[float, float, bool]:
                 job = lane[future]
-                return use(job.asker.address), use(job.asker.player), not job.for_play
+                return use(job.requester.address), use(job.requester.player), not job.for_play
 
             future = min(lane, key=rank)
             return future, lane.pop(future)
+
+
+class Jobs:
+    """The worker as the event loop uses it, with a cache of answers."""
+
+    def __init__(self, limits: dict[Lane, int], cache_size: int) -> None:
+        self._limits = limits
+        self.worker = Worker(limits, Fairness())
+        self._cache: LRUCache[Hashable, Any] = LRUCache(max(0, cache_size))
+        self._cache_lock = threading.Lock()
+
+    def start(self) -> None:
+        if self.worker.stopped:
+            self.worker = Worker(self._limits, self.worker.fairness)
+        self.worker.start()
+
+    async def run(self, lane: Lane, job: Callable[[], Answer], *, for_play: bool = False) -> Answer:
+        return await asyncio.wrap_future(self.worker.submit(lane, job, for_play=for_play))
+
+    async def cached(
+        self, work: Callable[[Question], Answer], question: Question, lane: Lane = Lane.ORDINARY
+    ) -> Answer:
+        key = (work, question)
+        with self._cache_lock:
+            if key in self._cache:
+                return cast(Answer, self._cache[key])
+        answer = await self.run(lane, lambda: work(question))
+        if self._cache.maxsize:
+            with self._cache_lock:
+                self._cache[key] = answer
+        return answer
 
 
 def _lower_priority() -> None:

@@ -7,18 +7,20 @@ from typing import Self
 
 from app.core.db.store import Store
 from app.core.system import moment
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.cache import MatchCache
 from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch, own_name, shown_name
 from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.queries import history
-from app.matches.queries.history import Filters
+from app.matches.queries.history import Filters, Result
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow, SeatRow
 from app.players.player import Player
 from app.rules import Malformed, Phrase, Seat, phrase
+
+__all__ = ["Filters", "History", "Result", "Summary", "opponent_name"]
 
 PAGE_SIZE = 20
 _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")
@@ -26,8 +28,8 @@ _NOT_PEOPLE = {
     "local": phrase("On one device"),
     "imported": phrase("Imported matches"),
     **{
-        history.key_of_rival(rival): phrase("%(level)s (level %(number)s)", level=rival.player.name, number=rival.label)
-        for rival in Rival
+        history.key_of_rival(rival): phrase("%(level)s (level %(number)s)", level=rival.name, number=rival.label)
+        for rival in Level
     },
 }
 _OPPONENT_KEY = re.compile(r"[a-z0-9-]{1,40}")

@@ -7,7 +7,7 @@ from dataclasses import astuple
 from app.core.db.errors import Unavailable
 from app.core.db.store import Store
 from app.engine import Engine
-from app.engine.coach.laying import Laying
+from app.engine.boards import Laying
 from app.matches.cache import MatchCache
 from app.matches.model import advice
 from app.matches.model.decisions import acting_seat

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import terms_of_practice
@@ -23,7 +23,7 @@ class Practice:
         self._seating, self._writer, self._review = seating, writer, review
 
     async def start(
-        self, device: Device, position: Position, rival: Rival, today: date, *, acts_first: bool = True
+        self, device: Device, position: Position, rival: Level, today: date, *, acts_first: bool = True
     ) -> SeatedMatch:
         """The player takes the side that is to act, or else the side that has just moved."""
         await self._review.require_not_in_play(device.player, position)

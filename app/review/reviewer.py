@@ -1,6 +1,6 @@
-"""Working out finished rounds and storing that, behind moves and the computer's turns.
+"""Reviews finished rounds in the background and stores the results. Moves and the computer's turns come first.
 
-The queue is only in memory. What a crash or a full queue drops is found again when someone looks at their sight.
+The queue is only in memory. A match that it loses is queued again when a player's statistics are next read.
 """
 
 import asyncio
@@ -14,6 +14,7 @@ from sqlmodel import Session
 
 from app.core.db.store import Store
 from app.core.jobs import Background
+from app.core.services import Hook
 from app.engine import Busy, Engine
 from app.engine.coach.rounds import SolvedRound
 from app.matches.cache import MatchCache
@@ -23,16 +24,19 @@ from app.matches.rated_boards import RatedBoards
 from app.matches.writer import MatchWriter, Pending
 from app.players.queries import players
 from app.review import sights
+from app.review.moments import Mistake, mistakes_in
 from app.review.queries import reviews
 from app.review.review import MatchReview
 from app.rules import Seat
-from app.training import mistakes
 
 TICK_SECONDS = 1
 _LULL_SECONDS = 0.1
 """While moves come faster than this, one match is reviewed in each tick."""
 _MOST_QUEUED = 10_000
 _CATCH_UP_SECONDS = 600
+
+mistakes_found: Hook[[Session, str, list[Mistake], int], None] = Hook()
+"""Called as a review is stored, with a player's id, their new mistakes, and when the match last changed."""
 
 
 class Reviewer:
@@ -148,8 +152,8 @@ def _store(session: Session, match: SeatedMatch, review: MatchReview, texts: dic
     if match.state.status is Status.FINISHED:
         reviews.keep_accuracy(session, match.id, review.accuracy[Seat.ORANGE], review.accuracy[Seat.PINK])
     for player_id in here:
-        made = [each for each in mistakes.made_in(match.state, review, owners[player_id]) if each.index in added]
-        mistakes.keep(session, player_id, made, match.state.changed_ms)
+        made = [each for each in mistakes_in(match.state, review, owners[player_id]) if each.index in added]
+        mistakes_found(session, player_id, made, match.state.changed_ms)
         sights.refresh(session, player_id)
 
 

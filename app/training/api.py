@@ -3,10 +3,13 @@
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.api.requests import RivalName
+from app.players.visitor import CurrentPlayer, OptionalPlayer
+from app.training.ladder import Ladder
+from app.training.training import Training as TrainingService
+from app.web.dependencies import CurrentClient, Use
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
-from app.web.visit import Visitor
 
 router = api_router()
 
@@ -30,19 +33,18 @@ class Training(TypedDict):
 
 
 @router.get("/rivals", response_model=Rivals, openapi_extra=OPTIONAL_TOKEN)
-async def rivals(visit: Visitor) -> Response:
+async def rivals(client: CurrentClient, viewer: OptionalPlayer, ladder: Use[Ladder]) -> Response:
     """The computer's opponents, the weakest first."""
-    climb, say = await visit.uses.ladder.of(visit.player), visit.renderer.say
+    climb, say = await ladder.of(viewer), client.renderer.say
     rungs: list[Rung] = [
-        {"rival": rival, "name": say(rival.player.name), "level": rival.player.number, "beaten": rival in climb.beaten}
-        for rival in Rival
+        {"rival": rival, "name": say(rival.name), "level": rival.number, "beaten": rival in climb.beaten}
+        for rival in Level
     ]
     return json_answer({"rivals": rungs, "next": climb.next})
 
 
 @router.get("/me/training", response_model=Training, openapi_extra=TOKEN)
-async def training(visit: Visitor) -> Response:
-    uses, player = visit.uses.training, visit.known_player()
-    standing, due = await uses.standing(player), (await uses.mistakes_of(player)).due
-    links = [f"{visit.base_url}/train/mistakes/{each}" for each in due]
-    return json_answer({"level": standing.level, "best_run": standing.best_run, "mistakes": links})
+async def training(client: CurrentClient, player: CurrentPlayer, service: Use[TrainingService]) -> Response:
+    progress, due = await service.progress(player), (await service.mistakes_of(player)).due
+    links = [f"{client.base_url}/train/mistakes/{each}" for each in due]
+    return json_answer({"level": progress.level, "best_run": progress.best_run, "mistakes": links})

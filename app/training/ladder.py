@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.core.db.store import Store
-from app.engine.rivals import LADDER, Rival
+from app.engine.levels import LADDER, Level
 from app.matches.queries.history import key_of_rival
 from app.players.player import Player
 from app.review.totals import Tally, Totals, totals_of
@@ -11,14 +11,14 @@ from app.review.totals import Tally, Totals, totals_of
 
 @dataclass(frozen=True, slots=True)
 class Climb:
-    tallies: dict[Rival, Tally]
+    tallies: dict[Level, Tally]
 
     @property
-    def beaten(self) -> list[Rival]:
+    def beaten(self) -> list[Level]:
         return [rival for rival in LADDER if self.tallies[rival].won]
 
     @property
-    def next(self) -> Rival:
+    def next(self) -> Level:
         """The one above the strongest that has been beaten."""
         return (self.beaten[-1].above or LADDER[-1]) if self.beaten else LADDER[0]
 

@@ -10,16 +10,6 @@ from app.players.tables import PlayerRow
 from app.training.tables import MistakeRow, PuzzleTryRow, RunRow
 
 
-def streaks(session: Session, player_id: str) -> tuple[int, int]:
-    """The current one and the best."""
-    row = session.get(PlayerRow, player_id)
-    return (row.streak, row.best_streak) if row else (0, 0)
-
-
-def tried(session: Session, player_id: str, puzzle_id: str) -> PuzzleTryRow | None:
-    return session.get(PuzzleTryRow, (player_id, puzzle_id))
-
-
 def tried_among(session: Session, player_id: str, puzzle_ids: Collection[str]) -> dict[str, bool]:
     """With whether each has been solved, at any try."""
     theirs = select(PuzzleTryRow).where(

@@ -26,12 +26,17 @@ _RIGHT_FOR_A_LEVEL = 3
 class Run:
     ends_ms: int
     left_ms: int
-    """Nothing, once it is over."""
+    """Zero once it is over."""
     exercise_id: str
     score: int
     missed: list[str]
     last_right: bool | None
     best_before: int
+
+    @property
+    def ended_on(self) -> str:
+        """The puzzle of the last miss allowed, or else the one that time ran out on."""
+        return self.missed[MISSES - 1] if len(self.missed) >= MISSES else self.exercise_id
 
     @classmethod
     def of(cls, row: RunRow, now_ms: int) -> Self:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from app.engine.analysis import moves_to_win, turns_to_end
-from app.engine.coach.exercises import Exercise, Goal, Result, Try
-from app.engine.coach.verdicts import IN_SIGHT
+from app.engine.coach.exercises import Result, Try
+from app.engine.puzzles import Goal, Puzzle
+from app.engine.review import IN_SIGHT
 from app.review.practice import starter_if_orange_acts
 from app.rules import Phrase, Seat, Square, counted, phrase, square_name
 from app.web.board import words
@@ -15,7 +16,7 @@ from app.web.board.cells import Board, Names, Sign, board_of, round_at
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExerciseView:
-    exercise: Exercise
+    exercise: Puzzle
     tried: Try
     played: Sequence[Square]
     picked: Square | None
@@ -25,7 +26,7 @@ class ExerciseView:
 
 
 def exercise_view(
-    exercise: Exercise,
+    exercise: Puzzle,
     tried: Try,
     played: Sequence[Square],
     names: Names,
@@ -54,7 +55,7 @@ def exercise_view(
     )
 
 
-def _of_moves(exercise: Exercise, tried: Try, played: Sequence[Square]) -> list[Phrase]:
+def _of_moves(exercise: Puzzle, tried: Try, played: Sequence[Square]) -> list[Phrase]:
     position, square = tried.position, square_name(played[-1]) if played else ""
     if tried.result is Result.OPEN:
         return _task(exercise.goal, tried, bool(played))

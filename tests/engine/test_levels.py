@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from app.engine import LEVELS, solver
-from app.engine.rivals import LADDER
+from app.engine.levels import LADDER
 from app.rules import Layout, Position, parse_squares
 from benchmarks.levels import mirrored_matches, shortfalls
 
@@ -24,11 +24,11 @@ def test_each_level_beats_the_one_below(lower, higher):
 @pytest.mark.parametrize(("lower", "higher"), list(pairwise(LADDER)))
 def test_each_step_of_the_ladder_is_neither_flat_nor_a_wall(lower, higher):
     """A hundred matches cannot tell 60% from 55%. `benchmarks.levels` plays enough to."""
-    assert 52 <= mirrored_matches(higher.player, lower.player, 100, Random(1))["won"] <= 86
+    assert 52 <= mirrored_matches(higher, lower, 100, Random(1))["won"] <= 86
 
 
 def test_the_five_levels_are_on_the_ladder_unchanged():
-    assert [rival.player for rival in LADDER if not rival.steps_up] == list(LEVELS.values())
+    assert [rival for rival in LADDER if not rival.steps_up] == list(LEVELS.values())
 
 
 @pytest.mark.parametrize("opponent", LEVELS)

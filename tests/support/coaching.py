@@ -3,7 +3,8 @@
 import re
 from random import Random
 
-from app.engine.coach.exercises import Goal, Result, parse_exercise_id, pose, try_out
+from app.engine.coach.exercises import Result, try_out
+from app.engine.puzzles import Goal, parse_exercise_id, pose
 from app.rules import Position, parse_squares, square_name
 from benchmarks.coach import played, seeing
 from tests.support.pages import press

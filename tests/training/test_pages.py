@@ -8,14 +8,13 @@ from PIL import Image
 
 from app.core.system import wall_ms
 from app.engine import solver
-from app.engine.coach.exercises import Goal, exercise_id, parse_exercise_id
 from app.engine.coach.themes import THEMES
 from app.engine.puzzle_ids import puzzle_id
-from app.engine.puzzles import prove
+from app.engine.puzzles import Goal, exercise_id, parse_exercise_id, prove
 from app.rules import Position, parse_squares, square_name
 from app.training.lessons import LESSONS
-from app.training.mistakes import REST_MS
 from app.training.runs import RUN_MS
+from app.training.training import REST_MS
 from tests.support.coaching import BLUNDER, exercise_on, link, right_square, simulated, solve, worked_out, wrong_square
 from tests.support.groups import Group
 from tests.support.pages import Page, press, text_of

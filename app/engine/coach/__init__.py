@@ -1,1 +1,1 @@
-"""What a coach says, worked out from the solver's values: verdicts, patterns, sight, exercises and laying."""
+"""What a coach says, worked out from the solver's values: patterns, sight, puzzles by theme, and the best swap."""

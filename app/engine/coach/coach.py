@@ -7,14 +7,14 @@ from random import Random
 from cachetools import LRUCache
 
 from app.engine import solver
+from app.engine.boards import Laying, Swap, swaps_from
 from app.engine.coach import themes
-from app.engine.coach.exercises import Exercise, Goal, Try, pose, try_out
-from app.engine.coach.laying import Laying, Swap, swaps_from
+from app.engine.coach.exercises import Try, try_out
 from app.engine.coach.lines import Lines, lines_of
 from app.engine.coach.rounds import SolvedRound, solve_round
 from app.engine.coach.themes import Theme
-from app.engine.jobs import Answer, Jobs
-from app.engine.worker import Lane
+from app.engine.puzzles import Goal, Puzzle, pose
+from app.engine.worker import Answer, Jobs, Lane
 from app.rules import SQUARES, Layout, Position, Square
 
 _CACHED_BOARDS = 512
@@ -44,19 +44,19 @@ class Coach:
             known = self._layings[layout] = Laying.of(await self._jobs.cached(solver.analyse, Position(layout)), swaps)
         return known
 
-    async def exercise(self, goal: Goal, position: Position) -> Exercise | None:
+    async def pose(self, goal: Goal, position: Position) -> Puzzle | None:
         """Prove one from a link."""
         if goal is not Goal.SWAP:
             return await self._jobs.cached(pose, (goal, position))
         laying = None if position.moves else await self.laying(position.layout)
         if laying and laying.value_after < 0 < laying.value:
-            return Exercise(goal, position, laying.easiest_swap, 0)
+            return Puzzle(goal, position, laying.easiest_swap, 0)
         return None
 
-    async def try_out(self, exercise: Exercise, played: Sequence[Square]) -> Try:
-        return await self._jobs.cached(try_out, (exercise, tuple(played)))
+    async def try_out(self, puzzle: Puzzle, played: Sequence[Square]) -> Try:
+        return await self._jobs.cached(try_out, (puzzle, tuple(played)))
 
-    async def new_exercise(self, theme: Theme, level: int) -> Exercise:
+    async def new_exercise(self, theme: Theme, level: int) -> Puzzle:
         theme, found = themes.varied(theme, level, self._chance), None
         while found is None:
             if theme == "swap":
@@ -65,8 +65,8 @@ class Coach:
                 found = await self._jobs.run(Lane.ORDINARY, partial(themes.search, theme, level, self._chance))
         return found
 
-    async def _new_swap(self) -> Exercise | None:
+    async def _new_swap(self) -> Puzzle | None:
         layout = await self._jobs.run(Lane.ORDINARY, partial(themes.board_to_mend, self._chance))
         if layout and themes.is_fair_to_swap(len((await self.laying(layout)).winning_swaps)):
-            return await self.exercise(Goal.SWAP, Position(layout))
+            return await self.pose(Goal.SWAP, Position(layout))
         return None

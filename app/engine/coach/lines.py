@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.engine import solver
 from app.engine.coach.patterns import Pattern, pattern_of
-from app.engine.coach.verdicts import judge
+from app.engine.review import review_move
 from app.rules import Position, Square
 
 
@@ -22,9 +22,9 @@ def lines_of(played: Position) -> Lines:
     """For the last move of `played`."""
     before = played.rewound(len(played.moves) - 1)
     analysis, following, better = solver.analyse(before), solver.line(played), solver.line(before)
-    judged, pattern = judge(before, analysis, played.mover), None
-    if judged.could_be_seen:
-        pattern = pattern_of(before, better) if judged.missed_win else pattern_of(played, following)
+    move, pattern = review_move(before, analysis, played.mover), None
+    if move.could_be_seen:
+        pattern = pattern_of(before, better) if move.missed_win else pattern_of(played, following)
     elif played.mover in analysis.best and analysis.squares[played.mover] > 0:
         pattern = pattern_of(before, (played.mover, *following))
     return Lines(following, better, pattern)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from app.engine.coach.verdicts import IN_SIGHT
+from app.engine.review import IN_SIGHT
 from app.rules import SQUARES, Ending, Position, Square
 from app.rules.position import PLACEMENTS
 from app.rules.squares import touching

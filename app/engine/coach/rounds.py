@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from app.engine.analysis import Analysis
-from app.engine.coach.verdicts import Judged, judge
 from app.engine.review import RoundReview, analyses_of, positions_in, review_from
 from app.rules import Position
 
@@ -16,13 +15,15 @@ class SolvedRound:
     """Before each move, and after the last."""
     analyses: tuple[Analysis, ...]
     review: RoundReview
-    judged: tuple[Judged, ...]
+
+    @property
+    def judged(self) -> object:  # TODO: goes once the benchmark reads `review.moves`
+        return self.review.moves
 
     @classmethod
     def of(cls, position: Position, analyses: tuple[Analysis, ...]) -> Self:
         positions = positions_in(position)
-        judged = tuple(map(judge, positions, analyses, position.moves))
-        return cls(positions, analyses, review_from(positions, analyses), judged)
+        return cls(positions, analyses, review_from(positions, analyses))
 
     @classmethod
     def from_text(cls, position: Position, text: str) -> Self:

@@ -1,4 +1,4 @@
-"""Finding new exercises, by theme and level, in rounds that beginners play."""
+"""Finding new puzzles, by theme and level, in rounds that beginners play."""
 
 from collections.abc import Iterator
 from random import Random
@@ -6,10 +6,9 @@ from typing import Literal, TypeAlias, get_args
 
 from app.engine import solver
 from app.engine.analysis import turns_to_end
-from app.engine.coach.exercises import LONGEST_WIN, Exercise, Goal, pose
 from app.engine.coach.patterns import Pattern
 from app.engine.levels import LEVELS
-from app.engine.puzzles import FEWEST_SQUARES
+from app.engine.puzzles import FEWEST_SQUARES, LONGEST_WIN, Goal, Puzzle, pose
 from app.rules import Layout, Position
 
 Theme: TypeAlias = Literal["any", "reach", "close", "gap", "trap", "stranded", "last-tile", "first", "second", "swap"]
@@ -27,7 +26,7 @@ _LEVELS_BY_THEME: dict[str, range | tuple[int, ...]] = {
 }
 _PLIES = {"first": 0, "second": 1}
 _PLACINGS = 0.15
-"""How often an exercise of any theme is about placing second, at the levels that have one."""
+"""How often a puzzle of any theme is about placing second, at the levels that have one."""
 _BOARDS_IN_A_JOB = 6
 _FEWEST_RIGHT_SWAPS = 10
 
@@ -42,15 +41,15 @@ def varied(theme: Theme, level: int, chance: Random) -> Theme:
     return "second" if placing else theme
 
 
-def search(theme: Theme, level: int, chance: Random) -> Exercise | None:
+def search(theme: Theme, level: int, chance: Random) -> Puzzle | None:
     """A short job, to repeat until it finds one."""
     turns = level_in(theme, level)
     goal = Goal.WIN if turns % 2 else Goal.SAFE
     for _ in range(_BOARDS_IN_A_JOB):
         for position in _candidates(theme, chance):
-            exercise = pose((goal, position)) if _may_pose(position, turns) else None
-            if exercise and exercise.turns == turns and _fits(exercise, theme):
-                return exercise
+            puzzle = pose((goal, position)) if _may_pose(position, turns) else None
+            if puzzle and puzzle.turns == turns and _fits(puzzle, theme):
+                return puzzle
     return None
 
 
@@ -87,12 +86,12 @@ def _may_pose(position: Position, turns: int) -> bool:
     return turns in ends and not any(each % 2 and each < turns for each in ends)
 
 
-def _fits(exercise: Exercise, theme: Theme) -> bool:
+def _fits(puzzle: Puzzle, theme: Theme) -> bool:
     """A guess must usually be wrong, and where a win is asked for, no slower one may confuse it."""
-    position = exercise.position
+    position = puzzle.position
     if theme == "first":
         return True
-    if len(exercise.answers) * 2 >= len(position.legal) or (theme in tuple(Pattern) and exercise.pattern != theme):
+    if len(puzzle.answers) * 2 >= len(position.legal) or (theme in tuple(Pattern) and puzzle.pattern != theme):
         return False
     wins = sum(value > 0 for value in solver.analyse(position).squares.values())
-    return exercise.goal is Goal.SAFE or position.placing or exercise.turns == 1 or wins == len(exercise.answers)
+    return puzzle.goal is Goal.SAFE or position.placing or puzzle.turns == 1 or wins == len(puzzle.answers)

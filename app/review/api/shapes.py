@@ -1,9 +1,11 @@
-"""History, analysis and statistics, as the API shows them."""
+"""History, reviews, analysis and statistics, as the API shows them."""
 
 from typing import NotRequired
 
 from typing_extensions import TypedDict
 
+from app.engine.coach.patterns import Pattern
+from app.engine.review import Verdict
 from app.matches.api.shapes import State
 from app.rules import Ending, Seat
 
@@ -58,3 +60,29 @@ class Statistics(TypedDict):
     accuracy: list[Accuracy]
     accuracy_pending: bool
     sight: Sight | None
+
+
+class ReviewedMove(TypedDict):
+    square: str
+    before: int
+    after: int
+    better: list[str]
+    verdict: Verdict
+    pattern: Pattern | None
+
+
+class Moment(TypedDict):
+    round: int
+    move: int
+
+
+class Review(TypedDict):
+    rounds: list[list[ReviewedMove] | None]
+    moments: list[Moment]
+
+
+class Laying(TypedDict):
+    value: int
+    beaten_from: list[str]
+    swap: list[str] | None
+    value_after: int

@@ -11,7 +11,9 @@ from starlette.responses import Response
 
 from app.core.refusals import Conflict
 from app.core.system import CHANCE
+from app.players.visitor import OptionalPlayer
 from app.records.typed.reader import read_typed_layout
+from app.review.review import Review
 from app.rules import (
     Illegal,
     Layout,
@@ -30,9 +32,10 @@ from app.web.board.arrows import arrows_of
 from app.web.board.cells import Sign, board_of, layout_board, round_at
 from app.web.board.showcase import LAYOUT, pawn_names
 from app.web.board.words import ending_of
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Use, limit
 from app.web.errors import status_of
 from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router()
 
@@ -72,37 +75,47 @@ def _address(layout: Layout, moves: str, starter: Seat, at: int | None, edit: bo
     )
 
 
-@router.get("/analysis")
-async def analysis(visit: Visitor, asked: Annotated[Asked, Query()]) -> Response:
-    visit.limit(limits.ANALYSIS)
+@router.get("/analysis", dependencies=[limit(limits.ANALYSIS)])
+async def analysis(
+    client: CurrentClient, viewer: OptionalPlayer, review: Use[Review], asked: Annotated[Asked, Query()]
+) -> Response:
     layout = Layout.parse(asked.board) if asked.board else LAYOUT
     if asked.shuffle:
-        return _edited(visit, asked, Layout.shuffled(CHANCE))
+        return _edited(client, asked, Layout.shuffled(CHANCE))
     try:
         layout = read_typed_layout(asked.layout) if asked.layout.strip() else layout
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, asked.layout, refusal=refusal)
+        return _editor(client, asked, layout, asked.layout, refusal=refusal)
     if asked.edit and not asked.analyse:
         if asked.square and asked.picked:
-            return _edited(visit, asked, layout.swapped(parse_square(asked.picked), parse_square(asked.square)))
-        return _editor(visit, asked, layout, str(layout), parse_square(asked.square) if asked.square else None)
+            return _edited(client, asked, layout.swapped(parse_square(asked.picked), parse_square(asked.square)))
+        return _editor(client, asked, layout, str(layout), parse_square(asked.square) if asked.square else None)
     try:
         line = Position(layout).after(parse_squares(asked.moves))
     except (Malformed, Illegal) as refusal:
-        return _editor(visit, asked, layout, str(layout), refusal=refusal)
-    return await _board(visit, line, asked)
+        return _editor(client, asked, layout, str(layout), refusal=refusal)
+    try:
+        await review.require_not_in_play(viewer, line)
+    except Conflict as refusal:  # the editor stays open, since this may be the board that the page opens on
+        return _editor(client, asked, line.layout, str(line.layout), refusal=refusal)
+    return await _board(client, review, line, asked)
 
 
-def _edited(visit: Visit, asked: Asked, layout: Layout) -> Response:
+def _edited(client: Client, asked: Asked, layout: Layout) -> Response:
     path = _address(layout, asked.moves, asked.starter, None, edit=True)
-    return _moved_to(visit, path, _editor(visit, asked, layout, str(layout)))
+    return _moved_to(client, path, _editor(client, asked, layout, str(layout)))
 
 
 def _editor(
-    visit: Visit, asked: Asked, layout: Layout, typed: str, picked: Square | None = None, refusal: Refusal | None = None
+    client: Client,
+    asked: Asked,
+    layout: Layout,
+    typed: str,
+    picked: Square | None = None,
+    refusal: Refusal | None = None,
 ) -> Response:
     response = answers.page_or_panel(
-        visit,
+        client,
         "review/analysis",
         status_of(refusal) if refusal else 200,
         refusal.reason if refusal else None,
@@ -114,19 +127,15 @@ def _editor(
         picked=picked,
         board=layout_board(layout, picked),
     )
-    if refusal and visit.from_htmx:  # so that a reload keeps what was typed
+    if refusal and client.from_htmx:  # so that a reload keeps what was typed
         kept = {"board": layout, "layout": typed, "moves": asked.moves, "starter": asked.starter, "edit": 1}
-        response.headers["hx-replace-url"] = f"{visit.site.root}/analysis?{urlencode(kept, safe='/,')}"
+        response.headers["hx-replace-url"] = f"{client.site.root}/analysis?{urlencode(kept, safe='/,')}"
     return response
 
 
-async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
-    try:
-        await visit.uses.review.require_not_in_play(visit.player, line)
-    except Conflict as refusal:  # the editor stays open, since this may be the board that the page opens on
-        return _editor(visit, asked, line.layout, str(line.layout), refusal=refusal)
+async def _board(client: Client, review: Review, line: Position, asked: Asked) -> Response:
     if asked.ahead:
-        return await answers.panels(visit, "review/analysis", _ahead(visit, line, asked.starter))
+        return await answers.panels(client, "review/analysis", _ahead(client, review, line, asked.starter))
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None
     if asked.square:
         try:
@@ -135,23 +144,25 @@ async def _board(visit: Visit, line: Position, asked: Asked) -> Response:
             note = refusal.reason
         if line.moves[: len(position.moves)] != position.moves:
             line = position
-    context = await _context(visit, line, position, asked.starter)
-    response = answers.page_or_panel(visit, "review/analysis", 422 if note else 200, note, **context)
+    context = await _context(client, review, line, position, asked.starter)
+    response = answers.page_or_panel(client, "review/analysis", 422 if note else 200, note, **context)
     moved = (asked.square or asked.analyse) and not note
-    return _moved_to(visit, context["address"](len(position.moves)), response) if moved else response
+    return _moved_to(client, context["address"](len(position.moves)), response) if moved else response
 
 
-async def _ahead(visit: Visit, line: Position, starter: Seat) -> AsyncIterator[tuple[str, dict[str, Any]]]:
+async def _ahead(
+    client: Client, review: Review, line: Position, starter: Seat
+) -> AsyncIterator[tuple[str, dict[str, Any]]]:
     for at in range(len(line.moves) + 1):
         yield (
             address(line.layout, line.moves, at, starter=starter),
-            await _context(visit, line, line.rewound(at), starter),
+            await _context(client, review, line, line.rewound(at), starter),
         )
 
 
-async def _context(visit: Visit, line: Position, position: Position, starter: Seat) -> dict[str, Any]:
-    values, best_play = await visit.uses.review.of_position(position), await visit.uses.review.line_from(position)
-    round_, names = round_at(position, starter), pawn_names(visit.renderer.say)
+async def _context(client: Client, review: Review, line: Position, position: Position, starter: Seat) -> dict[str, Any]:
+    values, best_play = await review.of_position(position), await review.line_from(position)
+    round_, names = round_at(position, starter), pawn_names(client.renderer.say)
     board = board_of(round_, names, {Sign.LEGAL: position.legal, Sign.BEST: values.best}, values.squares)
     board.arrows = () if position.placing else arrows_of(round_, best_play, most=_ARROWS)
     return {
@@ -169,9 +180,9 @@ async def _context(visit: Visit, line: Position, position: Position, starter: Se
     }
 
 
-def _moved_to(visit: Visit, path: str, response: Response) -> Response:
+def _moved_to(client: Client, path: str, response: Response) -> Response:
     """Keep the address bar on the position itself, and not on the form that led to it."""
-    if not visit.from_htmx:
-        return answers.redirect(visit, path)
-    response.headers["hx-replace-url"] = visit.site.root + path
+    if not client.from_htmx:
+        return answers.redirect(client, path)
+    response.headers["hx-replace-url"] = client.site.root + path
     return response

@@ -7,13 +7,16 @@ from resvg_py import svg_to_bytes
 from starlette.responses import Response
 
 from app.matches.views.viewpoint import viewpoint_of
-from app.review.pages.review import index_of
+from app.matches.watching import Watching
+from app.players.visitor import OptionalPlayer
+from app.review.pages.replay import index_of
 from app.rules import Position, Round, Seat
 from app.web import answers, limits
 from app.web.board.cells import board_of, round_at
 from app.web.board.showcase import pawn_names
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Use, limit
 from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
 
 _KEPT = 64
 
@@ -34,30 +37,33 @@ router = page_router()
 
 
 @router.get("/picture.svg")
-async def picture(visit: Visitor, layout: str, moves: str = "", starter: Seat = Seat.ORANGE) -> Response:
-    return _download(visit, round_at(Position.parse(layout, moves), starter))
+async def picture(client: CurrentClient, layout: str, moves: str = "", starter: Seat = Seat.ORANGE) -> Response:
+    return _download(client, round_at(Position.parse(layout, moves), starter))
 
 
 @router.get("/m/{match_id}/picture")
-async def picture_of_match(visit: Visitor, match_id: str) -> Response:
-    match = await visit.uses.watching.read(match_id)
-    return _download(visit, viewpoint_of(match, visit.player_id, visit.renderer.say).on_board)
+async def picture_of_match(
+    client: CurrentClient, viewer: OptionalPlayer, watching: Use[Watching], match_id: str
+) -> Response:
+    match = await watching.read(match_id)
+    return _download(client, viewpoint_of(match, viewer.id if viewer else None, client.renderer.say).on_board)
 
 
-@router.get("/m/{match_id}/replay/{number}/{ply}/preview.png")
-async def preview(visit: Visitor, match_id: str, number: int, ply: int) -> Response:
+@router.get("/m/{match_id}/replay/{number}/{ply}/preview.png", dependencies=[limit(limits.PREVIEWS)])
+async def preview(
+    client: CurrentClient, watching: Use[Watching], previews: Use[Previews], match_id: str, number: int, ply: int
+) -> Response:
     """It holds nothing from the solver, so it is the same for everyone. Chat apps do not draw SVG."""
-    visit.limit(limits.PREVIEWS)
-    match = await visit.uses.watching.read(match_id)
+    match = await watching.read(match_id)
     round_ = match.state.rounds[index_of(match, number, ply)].rewound(ply)
-    png = await visit.site.services[Previews].png_of(_svg(visit, round_, wide=True))
+    png = await previews.png_of(_svg(client, round_, wide=True))
     return Response(png, media_type="image/png")
 
 
-def _svg(visit: Visit, round_: Round, *, wide: bool = False) -> str:
-    board = board_of(round_, pawn_names(visit.renderer.say))
-    return visit.renderer.render("web/board/picture.svg", board=board, wide=wide)
+def _svg(client: Client, round_: Round, *, wide: bool = False) -> str:
+    board = board_of(round_, pawn_names(client.renderer.say))
+    return client.renderer.render("web/board/picture.svg", board=board, wide=wide)
 
 
-def _download(visit: Visit, round_: Round) -> Response:
-    return answers.download(_svg(visit, round_), "image/svg+xml", "watch-position.svg")
+def _download(client: Client, round_: Round) -> Response:
+    return answers.download(_svg(client, round_), "image/svg+xml", "watch-position.svg")

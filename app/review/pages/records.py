@@ -5,23 +5,25 @@ from typing import Annotated
 from fastapi import Form, UploadFile
 from starlette.responses import Response
 
+from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.records import MAX_RECORD_BYTES, decode
+from app.review.import_export import ImportExport
 from app.review.zips import MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, is_zip
 from app.rules import Illegal, Malformed, phrase
 from app.web import answers, forms, limits
+from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.limits import TooLarge
 from app.web.routing import open_to_blocked, page_router
-from app.web.visit import Visitor
 
 router = page_router(form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})
 
 
 @router.get("/import")
-async def import_form(visit: Visitor) -> Response:
+async def import_form(client: CurrentClient) -> Response:
     return answers.page(
-        visit,
+        client,
         "review/import.html",
-        text=visit.typed.get("text", ""),
+        text=client.typed.get("text", ""),
         most_bytes={"record": MAX_RECORD_BYTES, "zip": MAX_ZIP_BYTES},
         most_entries=MAX_ZIP_ENTRIES,
         most_unpacked=MAX_UNPACKED_BYTES,
@@ -29,32 +31,39 @@ async def import_form(visit: Visitor) -> Response:
     )
 
 
-@router.post("/import")
-async def import_record(visit: Visitor, text: Annotated[str, Form()] = "", file: UploadFile | None = None) -> Response:
+@router.post("/import", max_body_size=limits.IMPORT_FORM_BYTES)
+async def import_record(
+    visitor: CurrentVisitor,
+    import_export: Use[ImportExport],
+    spend_record: Annotated[Spend, budget(limits.IMPORTS)],
+    spend_zip: Annotated[Spend, budget(limits.ZIP_IMPORTS)],
+    text: Annotated[str, Form()] = "",
+    file: UploadFile | None = None,
+) -> Response:
     """A chosen file is what gets read. If it is refused and the box was empty, its text goes there to be corrected."""
-    upload, device = await file.read(MAX_ZIP_BYTES + 1) if file else b"", visit.device_or_newcomer()
-    visit.limit(limits.ZIP_IMPORTS if is_zip(upload) else limits.IMPORTS)
+    upload, device = await file.read(MAX_ZIP_BYTES + 1) if file else b"", visitor.device_or_newcomer()
+    spend = spend_zip if is_zip(upload) else spend_record
+    spend(1)
     if len(upload or text.encode(errors="replace")) > (MAX_ZIP_BYTES if is_zip(upload) else MAX_RECORD_BYTES):
-        raise TooLarge(limits.IMPORT_FORM_BYTES, visit.path)
+        raise TooLarge(limits.IMPORT_FORM_BYTES, visitor.client.path)
     if file and upload:
         try:
-            matches = await visit.uses.import_export.import_file(device, file.filename or "", upload)
+            matches = await import_export.import_file(device, file.filename or "", upload)
         except (Malformed, Illegal) as refusal:
             if text.strip() or is_zip(upload) or refusal.code == "not_text":
                 raise
-            return await forms.send_back(visit, refusal, 422, text=decode(upload))
+            return await forms.send_back(visitor.client, refusal, 422, text=decode(upload))
     elif text.strip():
-        matches = [await visit.uses.import_export.import_record(device, text)]
+        matches = [await import_export.import_record(device, text)]
     else:
         raise Malformed("invalid_input", phrase("Paste a record, or choose a file."))
-    visit.become(device)
-    return answers.redirect(visit, f"/m/{matches[0].id}/replay" if len(matches) == 1 else "/matches?opponent=imported")
-
-
-@router.get("/matches.zip")
-@open_to_blocked
-async def export_all(visit: Visitor) -> Response:
-    visit.limit_player(limits.CHORES)
-    return answers.download(
-        await visit.uses.import_export.zip_of(visit.known_player()), "application/zip", "watch-matches.zip"
+    visitor.become(device)
+    return answers.redirect(
+        visitor.client, f"/m/{matches[0].id}/replay" if len(matches) == 1 else "/matches?opponent=imported"
     )
+
+
+@router.get("/matches.zip", dependencies=[limit(limits.CHORES)])
+@open_to_blocked
+async def export_all(player: CurrentPlayer, import_export: Use[ImportExport]) -> Response:
+    return answers.download(await import_export.zip_of(player), "application/zip", "watch-matches.zip")

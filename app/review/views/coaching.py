@@ -3,7 +3,7 @@
 from app.engine import Mark, explain
 from app.engine.analysis import moves_to_win, turns_to_end
 from app.engine.coach.rounds import SolvedRound
-from app.engine.coach.verdicts import Verdict
+from app.engine.review import Verdict
 from app.rules import Phrase, Square, counted, phrase, square_name
 
 _TAGS = {
@@ -16,7 +16,7 @@ _TAGS = {
 
 def verdict_of(solved: SolvedRound, ply: int, aided: bool) -> Verdict:
     """A move that was hinted, or a second try, earns no praise."""
-    verdict = solved.judged[ply].verdict
+    verdict = solved.review.moves[ply].verdict
     return Verdict.FINE if aided and verdict is Verdict.FOUND else verdict
 
 
@@ -27,7 +27,7 @@ def tag_of(solved: SolvedRound, ply: int, verdict: Verdict) -> Phrase:
 
 
 def comment_on(solved: SolvedRound, ply: int, verdict: Verdict, opponent: str) -> Phrase:
-    move, judged, before = solved.review.moves[ply], solved.judged[ply], solved.positions[ply]
+    move, before = solved.review.moves[ply], solved.positions[ply]
     named = {"square": square_name(move.square), "better": square_name((*move.better, move.square)[0])}
     if verdict is Verdict.FOUND:
         return phrase("Well spotted! %(square)s was the only way to win, and it was not easy to see.", **named)
@@ -37,9 +37,9 @@ def comment_on(solved: SolvedRound, ply: int, verdict: Verdict, opponent: str) -
             turns=turns_to_end(before, move.before),
             **named,
         )
-    if judged.missed_win and judged.turns == 1:
+    if move.missed_win and move.turns == 1:
         return phrase("%(square)s missed %(better)s, which wins at once.", **named)
-    if judged.missed_win:
+    if move.missed_win:
         return counted(
             "%(square)s missed a chance: after %(better)s, a win was sure in %(num)s more move.",
             "%(square)s missed a chance: after %(better)s, a win was sure in %(num)s more moves.",

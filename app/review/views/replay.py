@@ -1,23 +1,25 @@
 """One position of a past round, with the coach's word on it where there is one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from app.engine import Mark, MoveReview
+from app.engine.analysis import moves_to_win
+from app.engine.boards import Laying
 from app.engine.coach.lines import Lines
 from app.engine.coach.rounds import SolvedRound
-from app.engine.coach.verdicts import Verdict
+from app.engine.review import Verdict
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Ply
 from app.matches.views.names import names_in
-from app.review.moments import Moment, moment_of, moments_of
+from app.review.moments import Moment, mistakes_in, moment_of, moments_of
 from app.review.review import MatchReview
 from app.review.views import coaching
 from app.review.views.charts import LineChart, line_chart
-from app.rules import Colour, Phrase, Position, Round, Seat, Square, phrase, square_name
-from app.training.mistakes import made_in
+from app.rules import Colour, Phrase, Position, Round, Seat, Square, counted, phrase, square_name
 from app.web.board import words
 from app.web.board.arrows import arrows_of
-from app.web.board.cells import Board, Names, Say, Sign, board_of
+from app.web.board.cells import Board, Names, Say, Sign, board_of, round_at
 
 _MOST_POINTS = 24
 
@@ -134,7 +136,7 @@ def view_of(
         value=value,
         retry=retry,
         moments=moments_of(state, review) if review else [],
-        mistakes={seat: count for seat in theirs if review and (count := len(made_in(state, review, seat)))},
+        mistakes={seat: count for seat in theirs if review and (count := len(mistakes_in(state, review, seat)))},
     )
 
 
@@ -160,17 +162,17 @@ def _steps(match: SeatedMatch, index: int, solved: SolvedRound | None, moment: M
     state, round_, steps = match.state, match.state.rounds[index], []
     for ply, square in enumerate(round_.moves):
         assert round_.position
-        judged = solved if ply >= state.given else None
-        verdict = coaching.verdict_of(judged, ply, state.was_aided(Ply(index, ply))) if judged else None
+        reviewed = solved if ply >= state.given else None
+        verdict = coaching.verdict_of(reviewed, ply, state.was_aided(Ply(index, ply))) if reviewed else None
         steps.append(
             Step(
                 number=ply + 1,
                 seat=round_.seat_at(ply),
                 square=square,
                 colour=round_.position.layout[square],
-                review=judged.review.moves[ply] if judged else None,
+                review=reviewed.review.moves[ply] if reviewed else None,
                 verdict=verdict,
-                tag=coaching.tag_of(judged, ply, verdict) if judged and verdict else None,
+                tag=coaching.tag_of(reviewed, ply, verdict) if reviewed and verdict else None,
                 moment=(is_moment := moment is not None and moment.ply == ply),
                 decisive=is_moment and solved is not None and solved.review.moves[ply].mark is Mark.LOSING,
                 given=ply < state.given,
@@ -178,3 +180,39 @@ def _steps(match: SeatedMatch, index: int, solved: SolvedRound | None, moment: M
             )
         )
     return steps
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Aside:
+    """Shown in place of the match: a line that was not played, or the board after its best swap."""
+
+    board: Board
+    told: Sequence[Phrase]
+    start: Round
+    line: Sequence[Square] = ()
+    step: int = 0
+
+
+def along_line(start: Round, line: Sequence[Square], step: int, names: Names) -> Aside:
+    """`step` of its moves are on the board, and the next few are arrows."""
+    assert start.position
+    step = max(0, min(step, len(line)))
+    shown, end = (round_at(start.position.after(moves), start.starter) for moves in (line[:step], line))
+    told = words.ending_of(shown, names) or tuple(filter(None, [words.last_move(shown, names)]))
+    if step == 0 and end.outcome:
+        said = counted(
+            "If both play their best, %(name)s wins in %(num)s move. Step forward to see how.",
+            "If both play their best, %(name)s wins in %(num)s moves. Step forward to see how.",
+            moves_to_win(start.position, end.outcome.points),
+            name=names[end.outcome.winner],
+        )
+        told = (said,)
+    board = replace(board_of(shown, names), arrows=arrows_of(shown, line[step:], step + 1))
+    return Aside(board=board, told=told, start=start, line=line, step=step)
+
+
+def after_best_swap(round_: Round, laying: Laying, names: Names) -> Aside:
+    assert round_.layout
+    start = round_at(Position(round_.layout.swapped(*laying.swap) if laying.swap else round_.layout), round_.starter)
+    told = coaching.best_swap(laying.value_after, laying.swap, names[round_.starter], names[round_.setter])
+    return Aside(board=board_of(start, names, {Sign.SWAPPED: laying.swap or ()}), told=[told], start=start)

@@ -1,49 +1,52 @@
 """Exercises in a row: a lesson, or the mistakes of one match."""
 
 from itertools import pairwise
-from typing import Annotated
 
-from fastapi import Form, Query
 from starlette.responses import Response
 
 from app.engine.coach.themes import Theme
+from app.matches.model.seats import SeatedMatch
 from app.matches.views.names import names_in
+from app.matches.watching import Watching
+from app.players.visitor import CurrentVisitor, Visitor
+from app.review.moments import mistakes_in
+from app.review.review import Review
 from app.review.views.themes import TOPICS
 from app.rules import Seat, phrase, square_name
 from app.training.lessons import LESSONS, Lesson
-from app.training.mistakes import made_in
 from app.training.pages import exercise
-from app.training.pages.exercise import Answer, Setting
+from app.training.pages.exercise import Asked, ExercisePage, Sent, Setting
 from app.web import answers
+from app.web.dependencies import CurrentClient, Use
 from app.web.errors import no_such_page
 from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router()
 
-Asked = Annotated[Answer, Query()]
-Sent = Annotated[Answer, Form()]
-
 
 @router.get("/lessons")
-async def lessons(visit: Visitor) -> Response:
-    return answers.redirect(visit, "/coach#lessons")
+async def lessons(client: CurrentClient) -> Response:
+    return answers.redirect(client, "/coach#lessons")
 
 
 @router.get("/lessons/{theme}")
-async def begin_lesson(visit: Visitor, theme: Theme) -> Response:
-    number = await visit.uses.exercise_page.first_unsolved(visit, list(_lesson(theme).steps))
-    return answers.redirect(visit, f"/lessons/{theme}/{number}")
+async def begin_lesson(visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme) -> Response:
+    number = await page.first_unsolved(visitor, list(_lesson(theme).steps))
+    return answers.redirect(visitor.client, f"/lessons/{theme}/{number}")
 
 
 @router.get("/lessons/{theme}/{number}")
-async def show_lesson(visit: Visitor, theme: Theme, number: int, asked: Asked) -> Response:
-    return await visit.uses.exercise_page.show(visit, _in_a_lesson(theme, number), asked)
+async def show_lesson(
+    visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme, number: int, asked: Asked
+) -> Response:
+    return await page.show(visitor, _in_a_lesson(theme, number), asked)
 
 
 @router.post("/lessons/{theme}/{number}")
-async def answer_lesson(visit: Visitor, theme: Theme, number: int, form: Sent) -> Response:
-    return await visit.uses.exercise_page.answer(visit, _in_a_lesson(theme, number), form)
+async def answer_lesson(
+    visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme, number: int, form: Sent
+) -> Response:
+    return await page.answer(visitor, _in_a_lesson(theme, number), form)
 
 
 def _lesson(theme: Theme) -> Lesson:
@@ -54,16 +57,12 @@ def _lesson(theme: Theme) -> Lesson:
 
 def _in_a_lesson(theme: Theme, number: int) -> Setting:
     steps, later = list(_lesson(theme).steps), dict(pairwise(LESSONS)).get(theme)
-    exercise_id = exercise.step_of(steps, number)
+    exercise_id, afterwards = exercise.step_of(steps, number), f"/lessons/{later}" if later else "/coach"
     return Setting(
         exercise_id=exercise_id,
         path=f"/lessons/{theme}/{number}",
         title=TOPICS[theme].name,
-        following=f"/lessons/{theme}/{number + 1}"
-        if number < len(steps)
-        else f"/lessons/{later}"
-        if later
-        else "/coach",
+        following=f"/lessons/{theme}/{number + 1}" if number < len(steps) else afterwards,
         finished=phrase("Next lesson") if later else None,
         side="training/exercise/lesson.html",
         advice=LESSONS[theme].steps[exercise_id],
@@ -74,21 +73,40 @@ def _in_a_lesson(theme: Theme, number: int) -> Setting:
 
 
 @router.get("/m/{match_id}/mistakes/{seat}/{number}")
-async def show_mistake(visit: Visitor, match_id: str, seat: Seat, number: int, asked: Asked) -> Response:
-    return await visit.uses.exercise_page.show(visit, await _among_mistakes(visit, match_id, seat, number), asked)
+async def show_mistake(
+    visitor: CurrentVisitor,
+    page: Use[ExercisePage],
+    watching: Use[Watching],
+    review: Use[Review],
+    match_id: str,
+    seat: Seat,
+    number: int,
+    asked: Asked,
+) -> Response:
+    setting = await _among_mistakes(visitor, review, await watching.read(match_id), seat, number)
+    return await page.show(visitor, setting, asked)
 
 
 @router.post("/m/{match_id}/mistakes/{seat}/{number}")
-async def answer_mistake(visit: Visitor, match_id: str, seat: Seat, number: int, form: Sent) -> Response:
-    return await visit.uses.exercise_page.answer(visit, await _among_mistakes(visit, match_id, seat, number), form)
+async def answer_mistake(
+    visitor: CurrentVisitor,
+    page: Use[ExercisePage],
+    watching: Use[Watching],
+    review: Use[Review],
+    match_id: str,
+    seat: Seat,
+    number: int,
+    form: Sent,
+) -> Response:
+    setting = await _among_mistakes(visitor, review, await watching.read(match_id), seat, number)
+    return await page.answer(visitor, setting, form)
 
 
-async def _among_mistakes(visit: Visit, match_id: str, seat: Seat, number: int) -> Setting:
-    match = await visit.uses.watching.read(match_id)
-    made = made_in(match.state, await visit.uses.review.for_viewer(visit.player, match), seat)
+async def _among_mistakes(visitor: Visitor, review: Review, match: SeatedMatch, seat: Seat, number: int) -> Setting:
+    made = mistakes_in(match.state, await review.for_viewer(visitor.player, match), seat)
     steps, path = [each.exercise_id for each in made], f"/m/{match.id}/mistakes/{seat}"
     exercise_id, mistake = exercise.step_of(steps, number), made[number - 1]
-    name = names_in(match, visit.renderer.say)[seat]
+    name = names_in(match, visitor.client.renderer.say)[seat]
     said = {"round": mistake.index + 1, "name": name, "square": square_name(mistake.square)}
     as_orange = phrase("In round %(round)s, %(name)s chose %(square)s.", **said)
     as_pink = phrase("In round %(round)s, %(name)s chose %(square)s. The pawns have changed colour here.", **said)

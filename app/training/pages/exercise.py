@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
+from fastapi import Form, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.engine.coach.exercises import Goal, Result
+from app.engine.coach.exercises import Result
+from app.engine.puzzles import Goal
 from app.players.visitor import Visitor
 from app.rules import Illegal, Phrase, Square, parse_square, parse_squares, square_name
 from app.training.training import Training
@@ -26,6 +28,10 @@ class Answer(BaseModel):
     square: str = ""
     picked: str = ""
     hint: bool = False
+
+
+Asked = Annotated[Answer, Query()]
+Sent = Annotated[Answer, Form()]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +63,7 @@ def step_of(steps: Sequence[str], number: int) -> str:
 
 
 class ExercisePage:
-    """Shows an exercise and takes its answers."""
+    """Shows an exercise and takes its answers. It counts `ANALYSIS` itself, for every route that uses it."""
 
     def __init__(self, training: Training) -> None:
         self._training = training
@@ -72,10 +78,7 @@ class ExercisePage:
         training, played = self._training, parse_squares(asked.played)
         exercise = await training.find(visitor.player, setting.exercise_id)
         tried, picked = await training.try_out(visitor.player, exercise, played), asked.picked
-        earlier, names = (
-            await training.tried(visitor.player, [exercise.id, *setting.steps]),
-            pawn_names(visitor.client.renderer.say),
-        )
+        earlier = await training.tried(visitor.player, [exercise.id, *setting.steps])
         if tried.result is Result.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
             tried, played = await training.try_out(visitor.player, exercise, ()), ()
         hinted = asked.hint and tried.result is Result.OPEN and exercise.id in earlier
@@ -88,7 +91,7 @@ class ExercisePage:
                 exercise,
                 tried,
                 played,
-                names,
+                pawn_names(visitor.client.renderer.say),
                 hinted=hinted,
                 picked=parse_square(picked) if picked else None,
                 mistake=setting.mistake,
@@ -97,7 +100,7 @@ class ExercisePage:
             retry=with_query(setting.path, played="" if exercise.goal is Goal.SWAP else _written(played[:-1])),
             solved={each for each, solved in earlier.items() if solved},
             counts=setting.rated and exercise.id not in earlier,
-            standing=await training.standing(visitor.player) if setting.rated else None,
+            progress=await training.progress(visitor.player) if setting.rated else None,
             **setting.context,
         )
 

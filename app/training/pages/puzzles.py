@@ -1,65 +1,82 @@
-"""Puzzles: today's, an endless run, and each one's own address."""
+"""Graded puzzles: today's, a new one, and each one's own address."""
 
 from contextlib import suppress
 from datetime import date
 from typing import Annotated
 
-from fastapi import Form
 from starlette.responses import Response
 
 from app.engine import Grade, Puzzle
+from app.players.player import Player
+from app.players.visitor import CurrentVisitor, OptionalPlayer
 from app.review.practice import starter_if_orange_acts
 from app.rules import Square, parse_square, phrase, square_name
+from app.training.training import Training
 from app.web import answers, limits
 from app.web.board.cells import Sign, board_of, round_at
 from app.web.board.showcase import pawn_names
 from app.web.board.words import ending_of, last_move
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router("/puzzles")
 
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 
 
-@router.get("")
-async def daily(visit: Visitor) -> Response:
-    visit.limit(limits.ANALYSIS)
-    today = visit.today
-    return await _show(visit, await visit.uses.puzzles.daily(visit.player, today), day=today)
+@router.get("", dependencies=[limit(limits.ANALYSIS)])
+async def daily(client: CurrentClient, viewer: OptionalPlayer, training: Use[Training]) -> Response:
+    today = client.today
+    return await _show(client, viewer, training, await training.daily(viewer, today), day=today)
 
 
-@router.get("/next")
-async def next_puzzle(visit: Visitor, grade: Grade = Grade.EASY) -> Response:
-    visit.limit(limits.NEW_PUZZLES)
-    return answers.redirect(visit, f"/puzzles/{(await visit.uses.puzzles.new(grade)).id}")
+@router.get("/next", dependencies=[limit(limits.NEW_PUZZLES)])
+async def next_puzzle(client: CurrentClient, training: Use[Training], grade: Grade = Grade.EASY) -> Response:
+    return answers.redirect(client, f"/puzzles/{(await training.new_graded(grade)).id}")
 
 
-@router.get("/{puzzle_id}")
-async def show(visit: Visitor, puzzle_id: str, tried: str = "", step: int = 1, again: bool = False) -> Response:
+@router.get("/{puzzle_id}", dependencies=[limit(limits.ANALYSIS)])
+async def show(
+    client: CurrentClient,
+    viewer: OptionalPlayer,
+    training: Use[Training],
+    puzzle_id: str,
+    tried: str = "",
+    step: int = 1,
+    again: bool = False,
+) -> Response:
     """With `tried`, what follows that square under perfect play, `step` moves in. Only a POST counts as a try."""
-    visit.limit(limits.ANALYSIS)
-    puzzle = await visit.uses.puzzles.find(visit.player, puzzle_id)
-    return await _show(visit, puzzle, parse_square(tried) if tried else None, step, again=again)
+    puzzle = await training.find_graded(viewer, puzzle_id)
+    return await _show(client, viewer, training, puzzle, parse_square(tried) if tried else None, step, again=again)
 
 
-@router.post("/{puzzle_id}")
-async def attempt(visit: Visitor, puzzle_id: str, square: Annotated[str, Form()]) -> Response:
-    visit.limit(limits.ANALYSIS)
-    puzzle = await visit.uses.puzzles.find(visit.player, puzzle_id)
+@router.post("/{puzzle_id}", dependencies=[limit(limits.ANALYSIS)])
+async def attempt(
+    visitor: CurrentVisitor,
+    training: Use[Training],
+    spend_new_player: Annotated[Spend, budget(limits.NEW_PLAYERS)],
+    puzzle_id: str,
+    square: Text,
+) -> Response:
+    """A newcomer who cannot be stored just now still gets the answer."""
+    puzzle = await training.find_graded(visitor.player, puzzle_id)
     tried = puzzle.position.play(parse_square(square)).mover
-    if visit.own_id:  # a streak could never be shown to someone with no cookies
+    if visitor.own_id:  # a streak could never be shown to someone with no cookies
         with suppress(limits.TooMany):
-            device = visit.device_to_store()
-            await visit.uses.puzzles.attempt(device, puzzle, tried)
-            visit.become(device)
-    if visit.from_htmx:
-        return await _show(visit, puzzle, tried)
-    return answers.redirect(visit, f"/puzzles/{puzzle.id}?tried={square_name(tried)}")
+            spend_new_player(1)
+            device = visitor.device_or_newcomer()
+            await training.count(device, puzzle, tried in puzzle.answers, rated=True)
+            visitor.become(device)
+    if visitor.client.from_htmx:
+        return await _show(visitor.client, visitor.player, training, puzzle, tried)
+    return answers.redirect(visitor.client, f"/puzzles/{puzzle.id}?tried={square_name(tried)}")
 
 
 async def _show(
-    visit: Visit,
+    client: Client,
+    viewer: Player | None,
+    training: Training,
     puzzle: Puzzle,
     tried: Square | None = None,
     step: int = 1,
@@ -68,15 +85,15 @@ async def _show(
     again: bool = False,
 ) -> Response:
     """A puzzle that the player has solved is shown solved, unless they ask for it `again`."""
-    streak, start = await visit.uses.puzzles.streak(visit.player, puzzle), len(puzzle.position.moves)
-    if tried is None and streak.solved and not again:
+    earlier, start = await training.tried(viewer, [puzzle.id]), len(puzzle.position.moves)
+    if tried is None and earlier.get(puzzle.id) and not again:
         tried = puzzle.solution
-    line = puzzle.position if tried is None else await visit.uses.puzzles.played_out(puzzle, tried)
+    line = puzzle.position if tried is None else await training.played_out(puzzle, tried)
     step = 0 if tried is None else max(1, min(step, len(line.moves) - start))
-    starter, names = starter_if_orange_acts(puzzle.position), pawn_names(visit.renderer.say)
+    starter, names = starter_if_orange_acts(puzzle.position), pawn_names(client.renderer.say)
     shown, end = round_at(line.rewound(start + step), starter), round_at(line, starter)
     return answers.page_or_panel(
-        visit,
+        client,
         "training/puzzles",
         puzzle=puzzle,
         day=day,
@@ -87,6 +104,7 @@ async def _show(
         line=line.moves[start:],
         outcome=end.outcome,
         told=ending_of(shown, names) or [last_move(shown, names)],
-        streak=streak,
+        progress=await training.progress(viewer),
+        tried_before=puzzle.id in earlier,
         board=board_of(shown, names, {Sign.LEGAL: puzzle.position.legal} if tried is None else None),
     )

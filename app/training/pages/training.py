@@ -1,65 +1,84 @@
 """The coach's own page, exercises by theme, and a player's mistakes as they come back."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import Form, Query
 from starlette.responses import Response
 
 from app.engine.coach.themes import Theme
-from app.review.statistics import Figures
+from app.players.visitor import CurrentVisitor, OptionalPlayer
+from app.review.statistics import Statistics
 from app.review.views.themes import TOPICS
 from app.rules import phrase
+from app.training.ladder import Ladder
 from app.training.lessons import LESSONS
-from app.training.pages.exercise import Answer, Setting
+from app.training.pages.exercise import Asked, ExercisePage, Sent, Setting
+from app.training.training import Training
 from app.web import answers, limits
 from app.web.addresses import with_query
+from app.web.dependencies import CurrentClient, Use, limit
 from app.web.routing import page_router
-from app.web.visit import Visitor
 
 router = page_router()
 
 Source = Theme | Literal["mistakes"]
 
 
-@router.get("/coach")
-async def coach(visit: Visitor) -> Response:
-    visit.limit(limits.ANALYSIS)
-    uses, player = visit.uses, visit.player
-    solved = await uses.training.solved(player, [step for lesson in LESSONS.values() for step in lesson.steps])
+@router.get("/coach", dependencies=[limit(limits.ANALYSIS)])
+async def coach(
+    client: CurrentClient,
+    viewer: OptionalPlayer,
+    training: Use[Training],
+    statistics: Use[Statistics],
+    ladder: Use[Ladder],
+) -> Response:
+    solved = await training.solved(viewer, [step for lesson in LESSONS.values() for step in lesson.steps])
     return answers.page(
-        visit,
+        client,
         "training/coach/page.html",
-        sight=(await uses.statistics.of(player, 0) if player else Figures()).sight,
-        standing=await uses.training.standing(player),
-        mistakes=await uses.training.mistakes_of(player),
-        climb=await uses.ladder.of(player),
+        sight=(await statistics.of(viewer, 0)).sight if viewer else None,
+        progress=await training.progress(viewer),
+        mistakes=await training.mistakes_of(viewer),
+        climb=await ladder.of(viewer),
         lessons={theme: (len(solved.intersection(each.steps)), len(each.steps)) for theme, each in LESSONS.items()},
     )
 
 
 @router.get("/ladder")
-async def ladder(visit: Visitor) -> Response:
-    return answers.page(visit, "training/coach/ladder.html", climb=await visit.uses.ladder.of(visit.player))
+async def show_ladder(client: CurrentClient, viewer: OptionalPlayer, ladder: Use[Ladder]) -> Response:
+    return answers.page(client, "training/coach/ladder.html", climb=await ladder.of(viewer))
 
 
-@router.get("/train/{source}")
-async def next_exercise(visit: Visitor, source: Source) -> Response:
-    training = visit.uses.training
-    if source == "mistakes":
-        due = (await training.mistakes_of(visit.player)).due
-        return answers.redirect(visit, f"/train/mistakes/{due[0]}" if due else "/coach#mistakes")
-    visit.limit(limits.BOARDS if source == "swap" else limits.NEW_PUZZLES)
-    return answers.redirect(visit, f"/train/{source}/{(await training.new(visit.player, source)).id}")
+@router.get("/train/mistakes")
+async def next_mistake(client: CurrentClient, viewer: OptionalPlayer, training: Use[Training]) -> Response:
+    due = (await training.mistakes_of(viewer)).due
+    return answers.redirect(client, f"/train/mistakes/{due[0]}" if due else "/coach#mistakes")
+
+
+@router.get("/train/swap", dependencies=[limit(limits.BOARDS)])
+async def next_swap(client: CurrentClient, viewer: OptionalPlayer, training: Use[Training]) -> Response:
+    """It has its own limit, since finding one takes far more of the solver."""
+    return await next_puzzle(client, viewer, training, "swap")
+
+
+@router.get("/train/{source}", dependencies=[limit(limits.NEW_PUZZLES)])
+async def next_puzzle(
+    client: CurrentClient, viewer: OptionalPlayer, training: Use[Training], source: Theme
+) -> Response:
+    return answers.redirect(client, f"/train/{source}/{(await training.new(viewer, source)).id}")
 
 
 @router.get("/train/{source}/{exercise_id}")
-async def show(visit: Visitor, source: Source, exercise_id: str, asked: Annotated[Answer, Query()]) -> Response:
-    return await visit.uses.exercise_page.show(visit, _setting(source, exercise_id), asked)
+async def show(
+    visitor: CurrentVisitor, page: Use[ExercisePage], source: Source, exercise_id: str, asked: Asked
+) -> Response:
+    return await page.show(visitor, _setting(source, exercise_id), asked)
 
 
 @router.post("/train/{source}/{exercise_id}")
-async def answer(visit: Visitor, source: Source, exercise_id: str, form: Annotated[Answer, Form()]) -> Response:
-    return await visit.uses.exercise_page.answer(visit, _setting(source, exercise_id), form)
+async def answer(
+    visitor: CurrentVisitor, page: Use[ExercisePage], source: Source, exercise_id: str, form: Sent
+) -> Response:
+    return await page.answer(visitor, _setting(source, exercise_id), form)
 
 
 def _setting(source: Source, exercise_id: str) -> Setting:

@@ -7,13 +7,14 @@ from random import Random
 import pytest
 
 from app.engine import LEVELS, solver
+from app.engine.boards import Laying, swaps_from
 from app.engine.coach import themes
-from app.engine.coach.exercises import Goal, Result, exercise_id, parse_exercise_id, pose, try_out
-from app.engine.coach.laying import Laying, swaps_from
+from app.engine.coach.exercises import Result, try_out
 from app.engine.coach.lines import lines_of
 from app.engine.coach.patterns import Pattern
 from app.engine.coach.rounds import SolvedRound, solve_round
-from app.engine.coach.verdicts import Verdict, turning_point
+from app.engine.puzzles import Goal, exercise_id, parse_exercise_id, pose
+from app.engine.review import Verdict, turning_point
 from app.rules import SQUARES, Ending, Layout, Position, parse_square
 from app.rules.squares import touching
 from app.training.lessons import LESSONS
@@ -40,14 +41,16 @@ def rounds():
 
 
 def moves_judged(*verdicts):
-    found = [(each, ply) for each in rounds() for ply, judged in enumerate(each.judged) if judged.verdict in verdicts]
+    found = [
+        (each, ply) for each in rounds() for ply, judged in enumerate(each.review.moves) if judged.verdict in verdicts
+    ]
     assert len(found) > 20
     return found
 
 
 def test_a_fault_shows_at_just_the_depth_that_is_claimed():
     for solved, ply in moves_judged(Verdict.MISTAKE, Verdict.BLUNDER):
-        judged, before, after = solved.judged[ply], *solved.positions[ply : ply + 2]
+        judged, before, after = solved.review.moves[ply], *solved.positions[ply : ply + 2]
         assert (judged.verdict is Verdict.BLUNDER) == (judged.turns <= 2) and judged.turns <= 6
         if judged.missed_win:
             assert wins_within(before, judged.turns) and not wins_within(before, judged.turns - 2)
@@ -79,7 +82,7 @@ def test_lines_end_as_their_values_say_and_show_their_pattern():
         lines = lines_of(after)
         assert (before.after(lines.better).points, len(lines.better) % 2) == (abs(move.before), move.before > 0)
         assert (after.after(lines.following).points, len(lines.following) % 2) == (abs(move.after), move.after < 0)
-        start, line = (before, lines.better) if solved.judged[ply].missed_win else (after, lines.following)
+        start, line = (before, lines.better) if solved.review.moves[ply].missed_win else (after, lines.following)
         assert_shows(lines.pattern, start, line)
         seen.add(lines.pattern)
     assert seen == set(Pattern)
@@ -101,11 +104,11 @@ def assert_shows(pattern, start, line):
 
 def test_after_its_turning_point_a_round_is_never_the_losers_again():
     for solved in rounds():
-        starter_won, values = len(solved.judged) % 2 == 1, solved.review.values
-        ply = turning_point(solved.judged, values, starter_won)
+        starter_won, values = len(solved.review.moves) % 2 == 1, solved.review.values
+        ply = turning_point(solved.review, starter_won)
         assert all((value > 0) == starter_won for value in values[ply + 1 :])
-        assert solved.judged[ply].at_fault if ply % 2 == starter_won else ply < 2
-        assert turning_point(solved.judged, values, not starter_won) is None
+        assert solved.review.moves[ply].at_fault if ply % 2 == starter_won else ply < 2
+        assert turning_point(solved.review, not starter_won) is None
 
 
 def test_a_stored_round_reads_back_whole():

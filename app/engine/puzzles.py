@@ -38,13 +38,11 @@ class Goal(StrEnum):
     """These names are stored, and are in addresses."""
 
     WIN = "win"
-    """Win as soon as possible, and play it out."""
+    """Win as soon as possible."""
     SAFE = "safe"
     """Allow no win that is in sight."""
     SWAP = "swap"
     """Swap two tiles so that the starter loses."""
-    ONLY_WIN = "only-win"
-    """Find the one move that wins, however long the win takes. These are the daily and the graded puzzles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +54,12 @@ class Puzzle:
     turns: int
     """How far ahead one must look, which is also its level."""
     pattern: Pattern | None = None
+    graded: bool = False
+    """As at `/puzzles/ID`: only one move wins, and finding it is enough, however long the win then takes."""
 
     @property
     def id(self) -> str:
-        return puzzle_id(self.position) if self.goal is Goal.ONLY_WIN else exercise_id(self.goal, self.position)
+        return puzzle_id(self.position) if self.graded else exercise_id(self.goal, self.position)
 
     @property
     def solution(self) -> Square:
@@ -76,14 +76,14 @@ class Puzzle:
 
 
 def exercise_id(goal: Goal, position: Position) -> str:
-    """The id of a puzzle that names its goal, as in `/train/THEME/ID`."""
+    """The id of a puzzle that is not graded, as in `/train/THEME/ID`."""
     return f"{goal}-{lower_case_id(position)}"
 
 
 def parse_exercise_id(text: str) -> tuple[Goal, Position] | None:
     goal, _, word = text.partition("-")
     position = parse_lower_case_id(word)
-    return (Goal(goal), position) if position and goal in (Goal.WIN, Goal.SAFE, Goal.SWAP) else None
+    return (Goal(goal), position) if position and goal in tuple(Goal) else None
 
 
 def pose(question: tuple[Goal, Position]) -> Puzzle | None:
@@ -105,14 +105,14 @@ def pose(question: tuple[Goal, Position]) -> Puzzle | None:
 
 
 def prove(position: Position) -> Puzzle | None:
-    """The `ONLY_WIN` puzzle in a position: exactly one move wins, and not at once."""
+    """The graded puzzle in a position: exactly one move wins, and not at once."""
     if position.placing:
         return None
     values = solver.analyse(position).squares
     winners = [square for square, value in values.items() if value > 0]
     if len(winners) != 1 or len(values) == 1:
         return None
-    puzzle = Puzzle(Goal.ONLY_WIN, position, tuple(winners), turns_to_end(position, values[winners[0]]))
+    puzzle = Puzzle(Goal.WIN, position, tuple(winners), turns_to_end(position, values[winners[0]]), graded=True)
     if puzzle.depth == 1 or (puzzle.grade is not Grade.EASY and not _has_decoy(position)):
         return None
     return puzzle

@@ -1,4 +1,4 @@
-"""What the coach says of a board: one that was played, or the draft in front of a setter who plays the computer."""
+"""What a board is worth, and its best swap: for one that was played, or one being laid against the computer."""
 
 import json
 from contextlib import suppress
@@ -12,6 +12,7 @@ from app.matches.cache import MatchCache
 from app.matches.model import advice
 from app.matches.model.decisions import acting_seat
 from app.matches.model.seats import SeatedMatch
+from app.matches.model.state import Advice
 from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.review.queries import reviews
@@ -29,13 +30,13 @@ class Layings:
 
     async def of_round(self, viewer: Player | None, match: SeatedMatch, index: int) -> Laying:
         layout = await self._review.require_reviewable(viewer, match.state, index)
-        its_row = (match.id, match.state.seq, index + 1)
-        if text := await self._store.read(reviews.laying, *its_row):
+        round_key = (match.id, match.state.seq, index + 1)
+        if text := await self._store.read(reviews.laying, *round_key):
             value, beaten_from, swap, value_after, winning = json.loads(text)
             return Laying(value, tuple(beaten_from), swap and tuple(swap), value_after, tuple(map(tuple, winning)))
         laying = await self._engine.coach.laying(layout)
         with suppress(Unavailable):
-            await self._store.write(reviews.keep_laying, *its_row, json.dumps(astuple(laying)))
+            await self._store.write(reviews.keep_laying, *round_key, json.dumps(astuple(laying)))
         return laying
 
     async def advise(self, match_id: str, player: Player, on_screen: int | None = None) -> SeatedMatch:
@@ -48,6 +49,6 @@ class Layings:
             seat = acting_seat(change.match, player.id)
             advice.require_allowed(change.state, seat, on_screen)
             if change.match.draft == match.draft:
-                advice.give(change, seat, advice.Advice(laying.value, laying.value_after, laying.swap or ()))
+                advice.give(change, seat, Advice(laying.value, laying.value_after, laying.swap or ()))
 
         return await self._writer.change(match_id, carry_out)

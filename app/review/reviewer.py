@@ -56,7 +56,7 @@ class Reviewer:
         writer.after_commit(self._committed)
 
     def catch_up(self, player_ids: Iterable[str]) -> None:
-        """Review, in time, whatever these players' sight still lacks."""
+        """Queue whichever of these players' latest matches have no review yet."""
         for player_id in player_ids:
             if player_id not in self._caught_up and len(self._players) < _MOST_QUEUED:
                 self._players[player_id], self._caught_up[player_id] = None, True
@@ -75,9 +75,9 @@ class Reviewer:
     async def tick(self) -> None:
         while self._engine.ready and (self._matches or self._players):
             if self._matches:
-                await self._review(_take(self._matches))
+                await self._review(_pop_first(self._matches))
             else:
-                await self._find_unreviewed(_take(self._players))
+                await self._find_unreviewed(_pop_first(self._players))
             if time.monotonic() - self._last_move < _LULL_SECONDS:
                 return
 
@@ -97,7 +97,7 @@ class Reviewer:
                 done.set()
 
     async def _find_unreviewed(self, player_id: str) -> None:
-        lacking, out_of_date = await self._store.read(sights.lacks, player_id)
+        lacking, out_of_date = await self._store.read(sights.still_to_do, player_id)
         for match_id in lacking:
             self.later(match_id)
         if out_of_date:
@@ -107,9 +107,9 @@ class Reviewer:
         async with self._one_at_a_time:
             for match in await self._cache.read_many([match_id]):
                 with suppress(Busy):
-                    await self._work_out(match)
+                    await self._solve_and_store(match)
 
-    async def _work_out(self, match: SeatedMatch) -> None:
+    async def _solve_and_store(self, match: SeatedMatch) -> None:
         state = match.state
         stored = await self._store.read(reviews.square_values, match.id, state.seq)
         scored = {index: each for index, each in enumerate(state.rounds) if each.outcome}
@@ -117,22 +117,22 @@ class Reviewer:
         if not new and (state.open or await self._store.read(reviews.has_accuracy, match.id)):
             return
         if await self._rated.among(position for index in new if (position := scored[index].position)):
-            return  # an accuracy, too, tells which moves were best
+            return  # even an accuracy would hint at the best moves on a board that is in rated play
         for index, round_ in scored.items():
             if round_.position and (text := stored.get(index + 1)):
                 solved[index] = SolvedRound.from_text(round_.position, text)
             elif round_.position:
                 solved[index] = await self._engine.coach.solve(round_.position, awaited=False)
-        texts = await self._engine.coach.behind(partial(_texts, match, solved, new))
-        await self._store.write(_store, match, MatchReview.of(state, solved), texts)
+        texts = await self._engine.coach.behind(partial(_texts_to_store, match, solved, new))
+        await self._store.write(_store_review, match, MatchReview.of(state, solved), texts)
 
 
-def _take(queue: dict[str, None]) -> str:
+def _pop_first(queue: dict[str, None]) -> str:
     del queue[first := next(iter(queue))]
     return first
 
 
-def _texts(match: SeatedMatch, solved: dict[int, SolvedRound], new: list[int]) -> dict[int, list[str]]:
+def _texts_to_store(match: SeatedMatch, solved: dict[int, SolvedRound], new: list[int]) -> dict[int, list[str]]:
     return {
         index: [
             solved[index].text if index in solved else "",
@@ -142,11 +142,11 @@ def _texts(match: SeatedMatch, solved: dict[int, SolvedRound], new: list[int]) -
     }
 
 
-def _store(session: Session, match: SeatedMatch, review: MatchReview, texts: dict[int, list[str]]) -> None:
+def _store_review(session: Session, match: SeatedMatch, review: MatchReview, texts: dict[int, list[str]]) -> None:
     counts = match.terms.origin.counts_in_statistics
     owners = {owner: seat for seat, owner in match.owners.items() if owner and counts}
     here = players.still_here(session, owners)
-    if not reviews.hold(session, match.id, match.state.seq):
+    if not reviews.lock_if_current(session, match.id, match.state.seq):
         return
     added = [index for index, each in texts.items() if reviews.add(session, match.id, index + 1, *each)]
     if match.state.status is Status.FINISHED:

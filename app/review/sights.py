@@ -19,7 +19,7 @@ from app.review.queries import reviews
 from app.rules import Seat
 
 ROUNDS = 40
-"""Sight is told from this many of the latest."""
+"""Sight is estimated from this many of the latest rounds."""
 CHARTED_ROUNDS = 160
 _CHART_POINTS = 20
 
@@ -60,12 +60,10 @@ def refresh(session: Session, player_id: str) -> None:
     players.change(session, player_id, sight=json.dumps(astuple(sight)) if sight else None)
 
 
-def lacks(session: Session, player_id: str) -> tuple[list[str], bool]:
+def still_to_do(session: Session, player_id: str) -> tuple[list[str], bool]:
     """The matches that the stored figure still needs, and whether it is out of date even so."""
-    rounds, player = (
-        reviews.latest_rounds(session, player_id, COUNTED_ORIGINS, ROUNDS),
-        players.find(session, player_id),
-    )
+    rounds = reviews.latest_rounds(session, player_id, COUNTED_ORIGINS, ROUNDS)
+    player = players.find(session, player_id)
     return [row.match_id for row in rounds if row.sight is None], bool(player and stored(player.sight) != now(rounds))
 
 

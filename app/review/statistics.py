@@ -28,7 +28,7 @@ _PATIENCE_SECONDS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Met:
+class OpponentTally:
     key: str
     name: str | Phrase
     tally: Tally
@@ -44,7 +44,7 @@ class Accuracy:
 @dataclass(slots=True)
 class Figures:
     totals: Totals = field(default_factory=Totals)
-    opponents: list[Met] = field(default_factory=list)
+    opponents: list[OpponentTally] = field(default_factory=list)
     """The latest first."""
     sight: Sight | None = None
     sight_over_time: list[SightThen] = field(default_factory=list)
@@ -93,12 +93,12 @@ def _read(session: Session, player_id: str, most_opponents: int | None) -> Figur
     )
 
 
-def _opponents(session: Session, summed: Totals, most: int | None) -> list[Met]:
+def _opponents(session: Session, summed: Totals, most: int | None) -> list[OpponentTally]:
     played = [(key, each) for key, each in summed.against.items() if each.tally.played]
     latest = sorted(played, key=lambda pair: pair[1].latest, reverse=True)[:most]
     names, met = statistics.names_at(session, [each.latest[1] for _, each in latest]), []
     for key, each in latest:
         _, match_id, own_seat = each.latest
         seat = Seat(own_seat).other
-        met.append(Met(key, opponent_name(key, names.get(match_id, {}).get(seat), seat), each.tally))
+        met.append(OpponentTally(key, opponent_name(key, names.get(match_id, {}).get(seat), seat), each.tally))
     return met

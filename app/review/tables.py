@@ -5,7 +5,7 @@ from sqlmodel import Field, SQLModel
 
 
 class AccuracyRow(SQLModel, table=True):
-    """The solver's verdict on a finished match, kept to save solving it again."""
+    """Each seat's accuracy in a finished match, kept to save solving it again."""
 
     __tablename__ = "accuracy"
 
@@ -29,11 +29,11 @@ class ReviewRow(SQLModel, table=True):
     pink_sight: str
     """What each seat's choices say of how far it sees."""
     laying: str | None = None
-    """What swaps make of its board, once someone has asked."""
+    """Its board's value and best swap, once someone has asked."""
 
 
 class TotalsRow(SQLModel, table=True):
-    """A player's results, added up over their seats that are `counted`. It can be dropped if those are unmarked."""
+    """A player's results, added up over their seats that are `counted`. To drop it, unmark those seats too."""
 
     __tablename__ = "totals"
 

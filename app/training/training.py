@@ -15,7 +15,7 @@ from app.engine import Engine, Grade, parse_puzzle_id
 from app.engine.coach.exercises import Try
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
 from app.engine.puzzle_ids import positions_in_any_case
-from app.engine.puzzles import Goal, Puzzle, parse_exercise_id
+from app.engine.puzzles import Puzzle, parse_exercise_id
 from app.matches.model.state import DAY_MS
 from app.players.device import Device, enrol
 from app.players.player import Player
@@ -107,7 +107,7 @@ class Training:
             their_own = _retry_mistake(session, player.id, puzzle.id, solved, wall_ms())
             if queries.note_try(session, player.id, puzzle.id, solved) and rated and not their_own:
                 queries.move_streak(player, solved)
-                if puzzle.goal is not Goal.ONLY_WIN:  # a graded puzzle is not chosen by the player's level
+                if not puzzle.graded:  # a graded one is not chosen by the player's level
                     player.puzzle_level = _moved(_level_of(player), puzzle.turns, solved)
 
         await self._store.write(write)

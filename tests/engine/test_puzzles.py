@@ -93,10 +93,9 @@ def test_a_word_in_capitals_still_holds_its_position(grade):
         assert puzzle.position in positions_in_any_case(puzzle.id.upper())
 
 
-def test_a_graded_puzzle_has_one_id_and_is_solved_by_its_first_move():
+def test_a_graded_puzzle_keeps_its_id_and_is_solved_by_its_first_move():
     puzzle = puzzles.prove(parse_puzzle_id(MONDAYS_ID))
     assert puzzle.id == MONDAYS_ID
-    assert puzzles.parse_exercise_id(puzzles.exercise_id(puzzle.goal, puzzle.position)) is None
     results = {square: try_out((puzzle, (square,))).result for square in puzzle.position.legal}
     assert results.pop(puzzle.solution) is Result.SOLVED
     assert set(results.values()) == {Result.WRONG}

@@ -26,11 +26,11 @@ class Coach:
         self._layings: LRUCache[Layout, Laying] = LRUCache(_CACHED_BOARDS)
 
     async def solve(self, position: Position, *, awaited: bool = True) -> SolvedRound:
-        """One that nobody is waiting for goes behind all that somebody is."""
+        """One that is not `awaited` runs only when no visitor is waiting for the solver."""
         return await self._jobs.run(Lane.ORDINARY if awaited else Lane.BEHIND, partial(solve_round, position))
 
     async def behind(self, job: Callable[[], Answer]) -> Answer:
-        """Other sums that nobody is waiting for, kept off the event loop."""
+        """Other work that nobody is waiting for, kept off the event loop."""
         return await self._jobs.run(Lane.BEHIND, job)
 
     async def lines(self, played: Position) -> Lines:

@@ -33,7 +33,7 @@ class Try:
 
 
 def try_out(question: tuple[Puzzle, tuple[Square, ...]]) -> Try:
-    """The player's own squares so far. A `WIN` is played to its end, against the longest defence."""
+    """The player's own squares so far. Unless it is graded, a win is played out against the longest defence."""
     puzzle, played = question
     if puzzle.goal is Goal.SWAP:
         return _try_swap(puzzle.position, played)
@@ -43,7 +43,7 @@ def try_out(question: tuple[Puzzle, tuple[Square, ...]]) -> Try:
         position, value = position.play(square), analysis.squares[square]
         if square not in answers:
             return Try(Result.SLOWER, position, value=value) if value > 0 else _refuted(position, value)
-        if position.ending or puzzle.goal is not Goal.WIN:
+        if position.ending or puzzle.graded or puzzle.goal is Goal.SAFE:
             winning = analysis.best if value < 0 < max(analysis.squares.values()) else ()
             return Try(Result.SOLVED, position, winning, value, pattern=puzzle.pattern)
         position = position.play(solver.analyse(position).best[0])

@@ -42,7 +42,7 @@ router = page_router()
 _ARROWS = 3
 
 
-class Asked(BaseModel):
+class AnalysisQuery(BaseModel):
     layout: str = ""
     moves: str = ""
     starter: Seat = Seat.ORANGE
@@ -77,7 +77,7 @@ def _address(layout: Layout, moves: str, starter: Seat, at: int | None, edit: bo
 
 @router.get("/analysis", dependencies=[limit(limits.ANALYSIS)])
 async def analysis(
-    client: CurrentClient, viewer: OptionalPlayer, review: Use[Review], asked: Annotated[Asked, Query()]
+    client: CurrentClient, viewer: OptionalPlayer, review: Use[Review], asked: Annotated[AnalysisQuery, Query()]
 ) -> Response:
     layout = Layout.parse(asked.board) if asked.board else LAYOUT
     if asked.shuffle:
@@ -101,14 +101,14 @@ async def analysis(
     return await _board(client, review, line, asked)
 
 
-def _edited(client: Client, asked: Asked, layout: Layout) -> Response:
+def _edited(client: Client, asked: AnalysisQuery, layout: Layout) -> Response:
     path = _address(layout, asked.moves, asked.starter, None, edit=True)
     return _moved_to(client, path, _editor(client, asked, layout, str(layout)))
 
 
 def _editor(
     client: Client,
-    asked: Asked,
+    asked: AnalysisQuery,
     layout: Layout,
     typed: str,
     picked: Square | None = None,
@@ -133,7 +133,7 @@ def _editor(
     return response
 
 
-async def _board(client: Client, review: Review, line: Position, asked: Asked) -> Response:
+async def _board(client: Client, review: Review, line: Position, asked: AnalysisQuery) -> Response:
     if asked.ahead:
         return await answers.panels(client, "review/analysis", _ahead(client, review, line, asked.starter))
     position, note = line.rewound(len(line.moves) if asked.at is None else max(0, asked.at)), None

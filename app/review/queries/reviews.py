@@ -26,7 +26,7 @@ def laying(session: Session, match_id: str, seq: int, number: int) -> str | None
     return row.laying if row else None
 
 
-def hold(session: Session, match_id: str, seq: int) -> bool:
+def lock_if_current(session: Session, match_id: str, seq: int) -> bool:
     """Lock the match. False if it has gone, or if a round that was over at `seq` may have been reopened since."""
     found = session.exec(select(MatchRow.id).where(MatchRow.id == match_id).with_for_update(key_share=True)).first()
     return found is not None and not _taken_back_since(session, match_id, seq)
@@ -39,7 +39,7 @@ def add(session: Session, match_id: str, number: int, square_values: str, orange
 
 
 def keep_laying(session: Session, match_id: str, seq: int, number: int, text: str) -> None:
-    if hold(session, match_id, seq):
+    if lock_if_current(session, match_id, seq):
         its_row = (col(ReviewRow.match_id) == match_id, col(ReviewRow.number) == number)
         session.exec(update(ReviewRow).where(*its_row).values(laying=text))
 

@@ -25,7 +25,7 @@ _MOST_POINTS = 24
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Step:
+class ListedMove:
     """A move in the list. Its position is the one after `number` moves."""
 
     number: int
@@ -67,8 +67,8 @@ class ReviewView:
     whole: Round
     shown: Round
     board: Board
-    steps: list[Step]
-    step: Step | None
+    steps: list[ListedMove]
+    step: ListedMove | None
     sentence: Phrase | None
     previous: tuple[int, int] | None
     """The round's number and the ply of the position before, which may be in another round."""
@@ -148,7 +148,7 @@ def with_lines(view: ReviewView, lines: Lines) -> ReviewView:
     return replace(view, lines=lines, board=replace(view.board, arrows=arrows))
 
 
-def _retry(whole: Round, line: Position, step: Step | None, seat: Seat) -> Retry:
+def _retry(whole: Round, line: Position, step: ListedMove | None, seat: Seat) -> Retry:
     """From before that side's mistake, or its last move of a round that has ended. Otherwise from here."""
     ply = step.number if step else 0
     if step and line.rewound(ply).ending:
@@ -158,14 +158,14 @@ def _retry(whole: Round, line: Position, step: Step | None, seat: Seat) -> Retry
     return Retry(position=line.rewound(ply), seat=seat, waits=whole.seat_at(ply) is not seat)
 
 
-def _steps(match: SeatedMatch, index: int, solved: SolvedRound | None, moment: Moment | None) -> list[Step]:
+def _steps(match: SeatedMatch, index: int, solved: SolvedRound | None, moment: Moment | None) -> list[ListedMove]:
     state, round_, steps = match.state, match.state.rounds[index], []
     for ply, square in enumerate(round_.moves):
         assert round_.position
         reviewed = solved if ply >= state.given else None
         verdict = coaching.verdict_of(reviewed, ply, state.was_aided(Ply(index, ply))) if reviewed else None
         steps.append(
-            Step(
+            ListedMove(
                 number=ply + 1,
                 seat=round_.seat_at(ply),
                 square=square,

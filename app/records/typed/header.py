@@ -9,10 +9,9 @@ from app.records.folding import fold, says_nothing
 from app.records.record import FORMAT_VERSION
 from app.records.typed.fields.claims import read_claim, read_start
 from app.records.typed.fields.dates import date_readings, read_date
-from app.records.typed.fields.labels import NAMES, Field
+from app.records.typed.fields.labels import CARDINAL, NAMES, Field, value_of
 from app.records.typed.fields.layouts import resembles_tiles
 from app.records.typed.fields.moves import is_moves
-from app.records.typed.fields.numbers import CARDINAL, value_of
 from app.records.typed.fields.sides import NAMELESS, names_with_colours
 from app.records.typed.fields.words import speaks_of_play
 from app.records.typed.places import Place, second_match

@@ -6,10 +6,9 @@ from dataclasses import replace
 from app.records.folding import fold, says_nothing
 from app.records.typed.fields.claims import Claim, read_claim, read_start
 from app.records.typed.fields.dates import date_readings
-from app.records.typed.fields.labels import Field
+from app.records.typed.fields.labels import CARDINAL, ORDINAL, Field
 from app.records.typed.fields.layouts import count_tiles, is_tiles, repeats_a_layout, resembles_tiles
 from app.records.typed.fields.moves import count_squares, is_moves, opens_with_square
-from app.records.typed.fields.numbers import CARDINAL, ORDINAL
 from app.records.typed.fields.sides import SEAT_WORDS, Sides, names_with_colours
 from app.records.typed.fields.words import FORFEITS, names_a_forfeit, speaks_of_play
 from app.records.typed.statements import Statement

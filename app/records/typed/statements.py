@@ -7,10 +7,20 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from app.records.folding import Folded, fold, says_nothing
-from app.records.typed.fields.labels import INNER_LABEL, LABEL, NAMES, Field, field_called, field_described
+from app.records.typed.fields.labels import (
+    CARDINAL,
+    INNER_LABEL,
+    LABEL,
+    NAMES,
+    ORDINAL,
+    ROMAN,
+    Field,
+    field_called,
+    field_described,
+    value_of,
+)
 from app.records.typed.fields.layouts import is_tiles, repeats_a_layout, resembles_tiles
 from app.records.typed.fields.moves import opens_with_square
-from app.records.typed.fields.numbers import CARDINAL, ORDINAL, ROMAN, value_of
 from app.records.typed.places import Place
 from app.rules import Malformed, phrase
 

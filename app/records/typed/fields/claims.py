@@ -113,8 +113,8 @@ def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | Non
     numbers = [token for token in tokens if isinstance(token, int)]
     if not mentions:
         return None
-    if verdicts := _verdicts(tokens):
-        return frozenset.intersection(*verdicts)
+    if winners := _winners_by_verb(tokens):
+        return frozenset.intersection(*winners)
     if len(mentions) == len(numbers) == 2:
         return None if numbers[0] == numbers[1] else mentions[numbers.index(max(numbers))]
     if Word.WINS in tokens or Word.BEATS in tokens or Word.LOSES in tokens:
@@ -129,9 +129,9 @@ def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | Non
     return mentions[0]
 
 
-def _verdicts(tokens: Sequence[Token]) -> list[Who]:
+def _winners_by_verb(tokens: Sequence[Token]) -> list[Who]:
     """The winner according to each verb. A verb takes the player just before it, or else the one just after."""
-    verdicts = []
+    winners = []
     words = [token for token in tokens if token is Link.PASSIVE or not (token is Word.BY or isinstance(token, Link))]
     taken = set()
     for index, verb in enumerate(words):
@@ -141,6 +141,6 @@ def _verdicts(tokens: Sequence[Token]) -> list[Who]:
             who = words[beside] if 0 <= beside < len(words) and beside not in taken else None
             if isinstance(who, frozenset):
                 taken.add(beside)
-                verdicts.append(who if verb in (Word.WINS, Word.BEATS) else opponent(who))  # "Ana was captured"
+                winners.append(who if verb in (Word.WINS, Word.BEATS) else opponent(who))  # "Ana was captured"
                 break
-    return verdicts
+    return winners

@@ -96,11 +96,11 @@ def forfeit_winner(tokens: Sequence[Token]) -> Who | None:
         if says is _Says.TWO_THINGS:
             return None
         said[says] += _players(tokens[clause.start() : clause.end()])[:1]
-    verdicts = said[_Says.WON] + [opponent(who) for who in said[_Says.LOST]]
-    scorers = [] if about_match and "N" in shape else _scorers(tokens, said[_Says.SCORED], decided=bool(verdicts))
-    if not verdicts and (not scorers or _LOOSE_END.search(_CLAUSE.sub("", shape))):
+    winners = said[_Says.WON] + [opponent(who) for who in said[_Says.LOST]]
+    scorers = [] if about_match and "N" in shape else _scorers(tokens, said[_Says.SCORED], decided=bool(winners))
+    if not winners and (not scorers or _LOOSE_END.search(_CLAUSE.sub("", shape))):
         return None
-    return frozenset.intersection(*verdicts, *scorers)
+    return frozenset.intersection(*winners, *scorers)
 
 
 def _scorers(tokens: Sequence[Token], scored: list[Who], *, decided: bool) -> list[Who]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from app.records.folding import fold, listed
-from app.records.typed.fields.numbers import CARDINAL, value_of
+from app.records.typed.fields.labels import CARDINAL, value_of
 from app.records.typed.places import Place
 from app.rules import SQUARES, Colour, Layout, Malformed, phrase
 from app.rules.squares import SIDE

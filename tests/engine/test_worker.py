@@ -1,9 +1,11 @@
+import asyncio
 import threading
 from contextvars import copy_context
 
 import pytest
 
 from app.core.accounting import REQUESTER, SLIGHT, Account, Requester
+from app.engine import Engine, Grade
 from app.engine.worker import Busy, Fairness, Lane, Worker
 
 
@@ -34,3 +36,14 @@ def test_the_solver_takes_the_lightest_first_and_refuses_only_the_flood(ready_en
     worker.stop()
     assert order == ["Cy", "Ben", "Ana's board", "Ana"]
     assert askers["Ben"].player.use > 0
+
+
+def test_a_job_is_charged_to_whoever_asked_even_after_a_restart(ready_engine):
+    engine, ana = Engine(), Requester(Account(), Account())
+    engine.share(Fairness(lambda: ana))
+    engine.stop()
+    engine.start()
+    asyncio.run(engine.new_puzzle(Grade.HARD))
+    engine.stop()
+    assert ana.player.use > 0
+    assert ana.address.use > 0

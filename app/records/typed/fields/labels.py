@@ -1,4 +1,4 @@
-"""The fields of a record, and what people call them."""
+"""The fields of a record, what people call them, and the small numbers that go with those names."""
 
 import re
 from enum import Enum, auto

@@ -13,6 +13,7 @@ from app.inbox.items import Item, items_of
 from app.inbox.kinds import NEWS, Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remarks
+from app.matches.watching import Inboxes
 from app.players.device import Device
 from app.players.player import Player
 from app.players.tokens import watcher_at
@@ -21,7 +22,7 @@ REREAD_SECONDS = 10
 """How often an inbox that is being followed is read again, in case another server's notice was lost."""
 
 
-class Inbox:
+class Inbox(Inboxes):
     def __init__(self, store: Store, hub: Hub, remarks: Remarks) -> None:
         self._store, self._hub, self._remarks = store, hub, remarks
         hub.subscribe(TopicKind.INBOX, lambda player_id, _: hub.wake(inbox_topic(player_id)))
@@ -30,8 +31,10 @@ class Inbox:
     async def of(self, player: Player | None) -> list[Item]:
         return await self._store.read(items_of, player.id) if player else []
 
+    async def count_elsewhere(self, player: Player, match_id: str) -> int:
+        return sum(item.counts and item.match_id != match_id for item in await self.of(player))
+
     def follow(self, device: Device) -> AbstractContextManager[Watcher]:
-        """The watcher is woken when the inbox may have changed."""
         return self._hub.following(inbox_topic(device.player.id), watcher_at(device))
 
     async def reread_watched(self) -> None:
@@ -46,8 +49,8 @@ class Inbox:
         for player_id in player_ids:
             self._hub.wake(inbox_topic(player_id))
 
-    async def arrive(self, match: SeatedMatch, player: Player | None) -> None:
-        """The player is looking at the match. Its news is no longer news, and a reaction left for them is shown."""
+    async def mark_seen(self, match: SeatedMatch, player: Player | None) -> None:
+        """A reaction that was left while the player was away is shown now."""
         seat = match.seat_of(player.id) if player else None
         if player is None or seat is None or not match.terms.played_apart:
             return

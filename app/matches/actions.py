@@ -14,6 +14,7 @@ from app.matches.model.turns import require_round, require_to_lay
 from app.matches.queries import matches
 from app.matches.rated_boards import RatedBoards
 from app.matches.seating import Seating
+from app.matches.together import Pair
 from app.matches.writer import MatchWriter, Pending
 from app.players import links
 from app.players.player import Player
@@ -21,6 +22,10 @@ from app.rules import Layout, Square, phrase, square_name
 
 _ANSWERED_BY_THE_SOLVER = (ActionType.LAYOUT, ActionType.PLAY, ActionType.HINT)
 """Against the computer, whose reply shows a good move just as a hint does."""
+_AGREEMENTS = {
+    ActionType.OFFER_TAKEBACK: ActionType.ACCEPT_TAKEBACK,
+    ActionType.OFFER_REMATCH: ActionType.OFFER_REMATCH,
+}
 
 
 class Actions:
@@ -59,6 +64,15 @@ class Actions:
             raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
         return match
 
+    async def act_together(self, pair: Pair, action: Action) -> SeatedMatch:
+        """Both are at the screen, so what one offers the other has agreed to."""
+        match, player = pair.match, pair.player_at(action.seat)
+        after = await self.act(match.id, player, action)
+        if (agreement := _AGREEMENTS.get(action.type)) and not after.state.rematch:
+            other = pair.player_at(match.require_seat(player.id).other)
+            after = await self.act(match.id, other, Action(agreement, after.state.version))
+        return after
+
     async def redraft(
         self, match_id: str, player: Player, swap: tuple[Square, Square] | None, on_screen: int | None = None
     ) -> SeatedMatch:
@@ -82,6 +96,10 @@ class Actions:
                 change.add(Kind.GO_ON, seat, str(rounds_seen))
 
         return await self._writer.change(match_id, carry_out)
+
+    async def go_on_together(self, pair: Pair, rounds_seen: int) -> SeatedMatch:
+        await self.go_on(pair.match.id, pair.partner, rounds_seen)
+        return await self.go_on(pair.match.id, pair.player, rounds_seen)
 
     async def walk_away(self, match_id: str, player: Player, *, unless_begun: bool = False) -> None:
         """Resign a match under way, cancel an invite or decline a challenge, so that no friend waits for ever."""

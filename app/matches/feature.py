@@ -7,7 +7,7 @@ from app.matches.cache import CHECK_SECONDS, MatchCache
 from app.matches.challenges import api as challenge_api
 from app.matches.challenges import pages as challenge_pages
 from app.matches.challenges.people import keep_acquaintances
-from app.matches.pages import actions, links, page, socket, together
+from app.matches.pages import actions, invitation, links, page, socket, together
 from app.matches.queries import matches
 from app.matches.remarks import REACTIONS
 from app.matches.timekeeper import Timekeeper
@@ -35,6 +35,7 @@ MATCHES = Feature(
         routes.router,
         socket.router,
         page.router,
+        invitation.router,
         actions.router,
         together.router,
         links.router,

@@ -1,7 +1,8 @@
 """Looking at a match, once or for as long as a page stays open."""
 
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from app.matches.cache import MatchCache, Slot
 from app.matches.game_time import GameTime
 from app.matches.model.seats import SeatedMatch
 from app.players.device import Device
+from app.players.player import Player
 from app.players.tokens import watcher_at
 from app.rules import Seat
 
@@ -37,6 +39,22 @@ class Following(NamedTuple):
         """The latest that this server knows of. If the match is deleted, the watcher is closed."""
         assert self.slot.match
         return self.slot.match
+
+
+class Inboxes(ABC):
+    """What a match's pages and streams need of players' inboxes. The inbox feature provides it."""
+
+    @abstractmethod
+    async def mark_seen(self, match: SeatedMatch, player: Player | None) -> None:
+        """The player is looking at the match, so its news leaves their inbox."""
+
+    @abstractmethod
+    async def count_elsewhere(self, player: Player, match_id: str) -> int:
+        """How many things wait for the player in other matches."""
+
+    @abstractmethod
+    def follow(self, device: Device) -> AbstractContextManager[Watcher]:
+        """The watcher is woken when the inbox may have changed."""
 
 
 class Watching:

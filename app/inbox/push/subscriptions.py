@@ -12,11 +12,12 @@ from app.inbox.push.sealing import new_server_key, usable_keys
 from app.inbox.push.services import PushServices
 from app.inbox.push.tables import SubscriptionRow
 from app.players.device import Device
+from app.players.devices import Pushes
 from app.players.queries import devices
 from app.rules import Malformed, phrase
 
 
-class Subscriptions:
+class Subscriptions(Pushes):
     def __init__(self, store: Store, services: PushServices) -> None:
         self._store, self._services = store, services
         self._key: ServerKeyRow | None = None

@@ -1,17 +1,24 @@
-"""A match as the API shows it."""
+"""A match as the API shows it, in an answer or a stream."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Hashable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from datetime import datetime
+
+from cachetools import FIFOCache
+from pydantic_core import to_json
 
 from app.core.system import moment
 from app.matches.api import shapes
 from app.matches.model.seats import SeatedMatch
-from app.matches.remarks import Remark
-from app.matches.watching import Presence, Watching
+from app.matches.remarks import Remark, Remarks
+from app.matches.watching import Following, Inboxes, Presence, Watching
+from app.players.visitor import Visitor
 from app.rules import Round, Seat, Square, square_name
 from app.web.client import Client
 from app.web.json_api import timestamp
+from app.web.streams import Feed
 
 
 def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime | None = None) -> shapes.State:
@@ -123,18 +130,52 @@ class MatchStates:
 
     def __init__(self, watching: Watching) -> None:
         self._watching = watching
+        self._encoded: FIFOCache[Hashable, tuple[shapes.State, str]] = FIFOCache(256)
 
     def shown_state(self, client: Client, match: SeatedMatch) -> shapes.State:
         watching = self._watching
         return state_of(match, client.base_url, watching.now_ms(match), watching.deadline(match))
 
     def encode_state(self, client: Client, match: SeatedMatch) -> tuple[shapes.State, str]:
-        stamp, kept = self._watching.stamp(match), client.site.encoded_states
+        stamp = self._watching.stamp(match)
         key = (stamp, client.base_url, self._watching.now_ms(match))
-        if key in kept:
-            return kept[key]
+        if key in self._encoded:
+            return self._encoded[key]
         state = self.shown_state(client, match)
         encoded = state, _to_json(state)
         if stamp:
-            kept[key] = encoded
+            self._encoded[key] = encoded
         return encoded
+
+
+@dataclass
+class StateFeeds:
+    """Opens each program's feed, and holds the services that all of them share."""
+
+    states: MatchStates
+    watching: Watching
+    remarks: Remarks
+    inboxes: Inboxes
+
+    @asynccontextmanager
+    async def open(self, visitor: Visitor, match_id: str, with_presence: bool) -> AsyncIterator[Feed]:
+        async with self.watching.follow(match_id, visitor.device) as following:
+            await self.inboxes.mark_seen(following.match, visitor.player)
+            yield _StateFeed(self, visitor.client, following, with_presence)
+
+
+class _StateFeed(Feed):
+    __slots__ = ("_feeds", "_following", "_with_presence")
+
+    def __init__(self, feeds: StateFeeds, client: Client, following: Following, with_presence: bool) -> None:
+        super().__init__(client, following.watcher)
+        self._feeds, self._following, self._with_presence = feeds, following, with_presence
+
+    async def news(self) -> str | None:
+        feeds, match = self._feeds, self._following.match
+        shared, text = feeds.states.encode_state(self.client, match)
+        state: dict[str, object] = {**shared}
+        if self._with_presence:
+            state["presence"] = presence_of(feeds.watching.presence(match.id), feeds.remarks.showing(match.id))
+            text = to_json(state).decode()
+        return self.if_new(text, state | {"clocks": None})  # a running clock is not news

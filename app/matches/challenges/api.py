@@ -4,10 +4,13 @@ from pydantic import StrictBool
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
+from app.matches.challenges.challenges import Challenges
+from app.matches.challenges.people import People as Acquaintances
 from app.players.shapes import Me, player_of
+from app.players.visitor import CurrentPlayer
 from app.web import limits
+from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Body, api_router, json_answer
-from app.web.visit import Visitor
 
 
 class Known(Me):
@@ -29,9 +32,8 @@ router = api_router()
 
 
 @router.get("/me/people", response_model=People, openapi_extra=TOKEN)
-async def list_people(visit: Visitor) -> Response:
+async def list_people(player: CurrentPlayer, people: Use[Acquaintances]) -> Response:
     """Those whom the caller has played, the latest first, and those whose challenges they have stopped."""
-    people, player = visit.uses.people, visit.known_player()
     played = [
         {**player_of(each), "won": each.won, "lost": each.lost, "drawn": each.drawn}
         for each in await people.played(player)
@@ -39,8 +41,6 @@ async def list_people(visit: Visitor) -> Response:
     return json_answer({"people": played, "blocked": list(map(player_of, await people.blocked(player)))})
 
 
-@router.put("/me/people/{id}/blocked", status_code=204, openapi_extra=TOKEN)
-async def block(visit: Visitor, id: str, body: BlockedBody) -> None:
-    visit.limit_player(limits.SMALL_ACTIONS)
-    challenges = visit.uses.challenges
-    await (challenges.block if body.blocked else challenges.unblock)(visit.known_player(), id)
+@router.put("/me/people/{id}/blocked", status_code=204, openapi_extra=TOKEN, dependencies=[limit(limits.SMALL_ACTIONS)])
+async def block(player: CurrentPlayer, challenges: Use[Challenges], id: str, body: BlockedBody) -> None:
+    await (challenges.block if body.blocked else challenges.unblock)(player, id)

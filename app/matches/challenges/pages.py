@@ -6,92 +6,109 @@ from typing import Annotated
 from fastapi import Form
 from starlette.responses import Response
 
-from app.matches.challenges.challenges import AlreadyWaiting
+from app.matches.challenges.challenges import AlreadyWaiting, Challenges
+from app.matches.challenges.people import People
 from app.matches.model.terms import Opponent
 from app.matches.pages.options import NewMatchForm, form_page
-from app.players.names import names_of_people
+from app.players.names import Names, names_of_people
 from app.players.pages.settings import ask_whose_name
+from app.players.profiles import Profiles
+from app.players.this_device import ThisDevice
+from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor
 from app.web import answers, limits
 from app.web.addresses import link_to, own_path, qr_code
 from app.web.board.showcase import showcase
-from app.web.dependencies import Text
+from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.routing import page_router
-from app.web.visit import Visitor
 
 router = page_router()
 
 
 @router.get("/people")
-async def list_people(visit: Visitor) -> Response:
-    player = visit.player
-    played = await visit.uses.people.played(player, blocked_too=True) if player else []
-    blocked = await visit.uses.people.blocked(player) if player else []
-    profile = await visit.profile() if player else None
+async def list_people(visitor: CurrentVisitor, people: Use[People], profiles: Use[Profiles]) -> Response:
+    player = visitor.player
+    played = await people.played(player, blocked_too=True) if player else []
+    blocked = await people.blocked(player) if player else []
+    profile = await profiles.at(visitor.device, visitor.shared) if visitor.device else None
     code = profile and profile.own_link
-    link = link_to(visit, f"/p/{code}") if code else None
+    link = link_to(visitor.client, f"/p/{code}") if code else None
     return answers.page(
-        visit,
+        visitor.client,
         "matches/challenges/page.html",
         played=played,
         blocked={each.id for each in blocked},
         strangers=[each for each in blocked if each.id not in {known.id for known in played}],
-        names=names_of_people([*played, *blocked], visit.renderer.say),
+        names=names_of_people([*played, *blocked], visitor.client.renderer.say),
         may_have_link=profile and not profile.managed,
         link=link,
         qr=link and qr_code(link.url),
     )
 
 
-@router.post("/people/challenge")
-async def challenge(visit: Visitor, player: Text) -> Response:
-    device = visit.known_device()
-    visit.limit(limits.NEW_MATCHES)
-    visit.limit_challenge(device)
-    return answers.redirect(visit, f"/m/{await visit.uses.challenges.again(device, player, visit.today)}")
+@router.post("/people/challenge", dependencies=[limit(limits.NEW_MATCHES), limit(limits.CHALLENGES)])
+async def challenge(
+    client: CurrentClient, device: CurrentDevice, challenges: Use[Challenges], player: Text
+) -> Response:
+    return answers.redirect(client, f"/m/{await challenges.again(device, player, client.today)}")
 
 
-@router.post("/people/block")
-async def block(visit: Visitor, block: Text = "", unblock: Text = "", then: Text = "/people") -> Response:
-    visit.limit_player(limits.SMALL_ACTIONS)
+@router.post("/people/block", dependencies=[limit(limits.SMALL_ACTIONS)])
+async def block(
+    client: CurrentClient,
+    player: CurrentPlayer,
+    challenges: Use[Challenges],
+    block: Text = "",
+    unblock: Text = "",
+    then: Text = "/people",
+) -> Response:
     if block:
-        await visit.uses.challenges.block(visit.known_player(), block)
+        await challenges.block(player, block)
     else:
-        await visit.uses.challenges.unblock(visit.known_player(), unblock)
-    return answers.redirect(visit, own_path(then))
+        await challenges.unblock(player, unblock)
+    return answers.redirect(client, own_path(then))
 
 
-@router.post("/people/link")
-async def switch_link(visit: Visitor, on: Annotated[bool, Form()]) -> Response:
-    visit.limit_player(limits.CHORES)
-    profiles = visit.uses.profiles
-    await (profiles.open_link if on else profiles.revoke_link)(visit.known_player())
-    return answers.redirect(visit, "/people")
+@router.post("/people/link", dependencies=[limit(limits.CHORES)])
+async def switch_link(
+    client: CurrentClient, player: CurrentPlayer, profiles: Use[Profiles], on: Annotated[bool, Form()]
+) -> Response:
+    await (profiles.open_link if on else profiles.revoke_link)(player)
+    return answers.redirect(client, "/people")
 
 
 @router.get("/p/{code}")
-async def open_link(visit: Visitor, code: str) -> Response:
-    """Chat apps fetch links, so this does nothing."""
-    owner = await visit.uses.profiles.behind_link(code)
-    usual = await visit.uses.names.usual(visit.player)
-    board = showcase(visit.renderer.say)
+async def open_link(visitor: CurrentVisitor, profiles: Use[Profiles], names: Use[Names], code: str) -> Response:
+    """Chat apps fetch links to preview them, so opening one must change nothing."""
+    owner = await profiles.behind_link(code)
+    usual = await names.usual(visitor.player)
+    board = showcase(visitor.client.renderer.say)
     return form_page(
-        visit, "matches/challenges/link.html", {"name": usual or ""}, owner=owner, code=code, usual=usual, board=board
+        visitor.client,
+        "matches/challenges/link.html",
+        {"name": usual or ""},
+        owner=owner,
+        code=code,
+        usual=usual,
+        board=board,
     )
 
 
-@router.post("/p/{code}")
-async def challenge_by_link(visit: Visitor, code: str, form: Annotated[NewMatchForm, Form()]) -> Response:
-    visit.limit(limits.NEW_MATCHES)
-    wishes, device = form.wishes(), await visit.uses.this_device.device_for_name(visit, form.name, form.who)
+@router.post("/p/{code}", dependencies=[limit(limits.NEW_MATCHES), limit(limits.CHALLENGES)])
+async def challenge_by_link(
+    visitor: CurrentVisitor,
+    this_device: Use[ThisDevice],
+    challenges: Use[Challenges],
+    code: str,
+    form: Annotated[NewMatchForm, Form()],
+) -> Response:
+    wishes, device = form.wishes(), await this_device.device_for_name(visitor, form.name, form.who)
     if device is None:
-        return await ask_whose_name(visit)
-    visit.limit_challenge(device)
-    wishes = replace(
-        wishes, opponent=Opponent.FRIEND, name=await visit.uses.this_device.take_name(visit, device, form.name)
-    )
+        return await ask_whose_name(visitor.client)
+    name = await this_device.take_name(visitor, device, form.name)
+    wishes = replace(wishes, opponent=Opponent.FRIEND, name=name)
     try:
-        match_id = (await visit.uses.challenges.by_link(device, code, wishes, visit.today, most=1)).id
+        match_id = (await challenges.by_link(device, code, wishes, visitor.client.today, most=1)).id
     except AlreadyWaiting as waiting:
         match_id = waiting.match_id
-    await visit.uses.this_device.carry_on_as(visit, device)
-    return answers.redirect(visit, f"/m/{match_id}")
+    await this_device.carry_on_as(visitor, device)
+    return answers.redirect(visitor.client, f"/m/{match_id}")

@@ -6,15 +6,19 @@ from fastapi import Form
 from pydantic import BaseModel
 from starlette.responses import Response
 
+from app.matches.action_limits import limit_unless_a_move
+from app.matches.actions import Actions
 from app.matches.model.decisions import Action, ActionType
-from app.matches.model.seats import not_a_player
-from app.matches.pages import together
+from app.matches.model.seats import SeatedMatch, not_a_player
 from app.matches.pages.redraw import Panels
+from app.matches.pages.together import remember_together
+from app.matches.remarks import Remarks
 from app.players.player import Player
+from app.players.visitor import CurrentVisitor, Visitor
 from app.rules import Seat, parse_square, square_name
 from app.web import answers, limits
+from app.web.dependencies import Text, Use, limit
 from app.web.routing import MoveRoute, page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router("/m/{match_id}")
 moves = page_router("/m/{match_id}", MoveRoute)
@@ -38,53 +42,66 @@ class DraftForm(BaseModel):
 
 
 @moves.post("/act")
-async def act(visit: Visitor, match_id: str, form: Annotated[ActionForm, Form()]) -> Response:
-    player = _player(visit)
-    await visit.limit_action(form.type)
-    layout = form.layout
-    if form.type is ActionType.LAYOUT and layout is None:  # a page drawn by 1.0.0 does not name its board
-        layout = str((await visit.uses.watching.read(match_id)).draft)
-    action = Action(form.type, form.version, form.square, layout, form.seat, form.round)
-    follow = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
-    shared = await together.find_partner(visit, match_id)
-    doing = together.act(visit, shared, action) if shared else visit.uses.actions.act(match_id, player, action)
-    return await visit.site.services[Panels].after(visit.visitor, match_id, doing, follow_rematch=follow)
+async def act(
+    visitor: CurrentVisitor,
+    actions: Use[Actions],
+    panels: Use[Panels],
+    match_id: str,
+    form: Annotated[ActionForm, Form()],
+) -> Response:
+    player = _player(visitor)
+    await limit_unless_a_move(visitor.client, form.type)
+    action = Action(form.type, form.version, form.square, form.layout, form.seat, form.round)
+    pair = await panels.find_pair(visitor, match_id)
+
+    async def carry_out() -> SeatedMatch:
+        if pair is None:
+            return await actions.act(match_id, player, action)
+        match = await actions.act_together(pair, action)
+        if match.state.rematch:
+            remember_together(visitor.client, match.state.rematch)
+        return match
+
+    about_a_rematch = form.type in (ActionType.OFFER_REMATCH, ActionType.ACCEPT_REMATCH)
+    return await panels.after(visitor, match_id, carry_out(), follow_rematch=about_a_rematch)
 
 
-@moves.post("/draft")
-async def draft(visit: Visitor, match_id: str, form: Annotated[DraftForm, Form()]) -> Response:
+@moves.post("/draft", dependencies=[limit(limits.SMALL_ACTIONS)])
+async def draft(
+    visitor: CurrentVisitor,
+    actions: Use[Actions],
+    panels: Use[Panels],
+    match_id: str,
+    form: Annotated[DraftForm, Form()],
+) -> Response:
     """Two squares swap, and none shuffles. One alone is picked up, which only a page without scripts sends."""
-    player = _player(visit)
-    visit.limit_player(limits.SMALL_ACTIONS)
+    player = _player(visitor)
     if form.square and not form.picked:
-        return answers.redirect(visit, f"/m/{match_id}?picked={square_name(parse_square(form.square))}")
-    if shared := await together.find_partner(visit, match_id):
-        player = together.player_at(visit, shared)
+        return answers.redirect(visitor.client, f"/m/{match_id}?picked={square_name(parse_square(form.square))}")
+    if pair := await panels.find_pair(visitor, match_id):
+        player = pair.player_at()
     swap = (parse_square(form.picked), parse_square(form.square)) if form.picked and form.square else None
-    return await visit.site.services[Panels].after(
-        visit.visitor, match_id, visit.uses.actions.redraft(match_id, player, swap, form.round)
-    )
+    return await panels.after(visitor, match_id, actions.redraft(match_id, player, swap, form.round))
 
 
 @moves.post("/go-on")
-async def go_on(visit: Visitor, match_id: str, seen: Annotated[int, Form()]) -> Response:
-    if await together.find_partner(visit, match_id) and visit.partner:
-        await visit.uses.actions.go_on(match_id, visit.partner.player, seen)
-    return await visit.site.services[Panels].after(
-        visit.visitor, match_id, visit.uses.actions.go_on(match_id, _player(visit), seen)
-    )
+async def go_on(
+    visitor: CurrentVisitor, actions: Use[Actions], panels: Use[Panels], match_id: str, seen: Annotated[int, Form()]
+) -> Response:
+    pair = await panels.find_pair(visitor, match_id)
+    doing = actions.go_on_together(pair, seen) if pair else actions.go_on(match_id, _player(visitor), seen)
+    return await panels.after(visitor, match_id, doing)
 
 
-@router.post("/react")
-async def react(visit: Visitor, match_id: str, reaction: Annotated[str, Form()]) -> Response:
-    player = _player(visit)
-    visit.limit_player(limits.REACTIONS)
-    return await visit.site.services[Panels].after(
-        visit.visitor, match_id, visit.uses.remarks.react(match_id, player, reaction)
-    )
+@router.post("/react", dependencies=[limit(limits.REACTIONS)])
+async def react(
+    visitor: CurrentVisitor, remarks: Use[Remarks], panels: Use[Panels], match_id: str, reaction: Text
+) -> Response:
+    return await panels.after(visitor, match_id, remarks.react(match_id, _player(visitor), reaction))
 
 
-def _player(visit: Visit) -> Player:
-    if visit.player is None:
+def _player(visitor: Visitor) -> Player:
+    """Someone with no cookie is told what any spectator is, and is not asked to sign in."""
+    if visitor.player is None:
         raise not_a_player()
-    return visit.player
+    return visitor.player

@@ -1,35 +1,45 @@
 """Where a match that is over can no longer lead: its rematch, and its group. The panel leaves those links out."""
 
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
 from app.core.refusals import NotFound
 from app.matches.model.seats import SeatedMatch
-from app.web.visit import Visit
-
-REMATCH, GROUP = "rematch", "group"
-
-
-async def find(visit: Visit, match: SeatedMatch) -> None:
-    """Set `visit.dead_ends`. A match that is under way has none, so a move reads nothing more."""
-    if match.state.open:
-        return
-    group_is_open, may_play = await _in_the_group(visit, match)
-    leads_on = await _can_be_opened(visit, match.state.rematch) if match.state.rematch else may_play
-    visit.dead_ends = frozenset(name for name, works in ((REMATCH, leads_on), (GROUP, group_is_open)) if not works)
+from app.matches.watching import Watching
+from app.players.player import Player
 
 
-async def _can_be_opened(visit: Visit, match_id: str) -> bool:
-    try:
-        await visit.uses.watching.read(match_id)
-    except NotFound:
+class DeadEnds(NamedTuple):
+    rematch: bool = False
+    group: bool = False
+
+
+class GroupDeadEnds(ABC):
+    """What only a match's group knows. The groups feature provides it."""
+
+    @abstractmethod
+    async def of(self, group_id: str, match: SeatedMatch, player: Player) -> DeadEnds:
+        """Whether the group would refuse the two a rematch, and whether it is closed to this one of them."""
+
+
+class DeadEndFinder:
+    def __init__(self, watching: Watching, groups: GroupDeadEnds) -> None:
+        self._watching, self._groups = watching, groups
+
+    async def find(self, match: SeatedMatch, viewer: Player | None) -> DeadEnds:
+        """A match that is under way has none, so a move reads nothing more."""
+        found = DeadEnds()
+        if match.state.open:
+            return found
+        if match.terms.group and viewer and match.seat_of(viewer.id):
+            found = await self._groups.of(match.terms.group, match, viewer)
+        if match.state.rematch:
+            found = found._replace(rematch=await self._is_gone(match.state.rematch))
+        return found
+
+    async def _is_gone(self, match_id: str) -> bool:
+        try:
+            await self._watching.read(match_id)
+        except NotFound:
+            return True
         return False
-    return True
-
-
-async def _in_the_group(visit: Visit, match: SeatedMatch) -> tuple[bool, bool]:
-    """Whether the visitor can open it, and whether the two can still play there."""
-    if match.terms.group is None or match.seat_of(visit.player_id) is None:
-        return True, True
-    try:
-        room = await visit.uses.rooms.read(match.terms.group, visit.player)
-    except NotFound:
-        return False, False
-    return True, not room.group.archived and set(match.owners.values()) <= {each.id for each in room.inside}

@@ -9,54 +9,60 @@ from starlette.responses import Response
 
 from app.core.refusals import NotFound
 from app.matches.model.seat_sharing import require_shareable
-from app.matches.model.seats import SeatedMatch
-from app.matches.seat_links import SEAT_LINK_HOURS
+from app.matches.remarks import Remarks
+from app.matches.seat_links import SEAT_LINK_HOURS, SeatLinks
 from app.matches.views.names import names_in
-from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, SeatLink, link_secret
+from app.matches.watching import Watching
+from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, PrivateLinks, SeatLink, link_secret
+from app.players.names import Names
+from app.players.this_device import ThisDevice
+from app.players.visitor import CurrentVisitor
 from app.rules import Seat, phrase
 from app.web import answers, cookies, limits
 from app.web.addresses import link_to, qr_code
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.routing import open_to_outsiders, page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router()
 
 _CONFIRM_SECONDS = 15 * 60
 
 
-@router.post("/link/device")
-async def make_device_link(visit: Visitor, key: Annotated[str, Form()] = "") -> Response:
-    visit.limit_player(limits.CHORES)
-    device, nonce = visit.known_device(), secrets.token_hex(8)
-    async with visit.proving(key) as proof:
-        await visit.uses.private_links.make_device_link(proof, link_secret(device, nonce))
-    return answers.redirect(visit, f"/link/made?n={nonce}")
+@router.post("/link/device", dependencies=[limit(limits.CHORES), limit(limits.WRONG_GUESSES)])
+async def make_device_link(visitor: CurrentVisitor, private_links: Use[PrivateLinks], key: Text = "") -> Response:
+    device, nonce = visitor.known_device(), secrets.token_hex(8)
+    await private_links.make_device_link(await visitor.proof(key), link_secret(device, nonce))
+    return answers.redirect(visitor.client, f"/link/made?n={nonce}")
 
 
-@router.post("/m/{match_id}/seat-link")
-async def make_seat_link(visit: Visitor, match_id: str) -> Response:
-    visit.limit_player(limits.CHORES)
-    device, nonce = visit.known_device(), secrets.token_hex(8)
-    await visit.uses.seat_links.make(match_id, device.player, link_secret(device, nonce))
-    return answers.redirect(visit, f"/link/made?n={nonce}")
+@router.post("/m/{match_id}/seat-link", dependencies=[limit(limits.CHORES)])
+async def make_seat_link(visitor: CurrentVisitor, seat_links: Use[SeatLinks], match_id: str) -> Response:
+    device, nonce = visitor.known_device(), secrets.token_hex(8)
+    await seat_links.make(match_id, device.player, link_secret(device, nonce))
+    return answers.redirect(visitor.client, f"/link/made?n={nonce}")
 
 
 @router.get("/link/device")
-async def back_to_settings(visit: Visitor) -> Response:
-    return answers.redirect(visit, "/settings" + visit.query)
+async def back_to_settings(client: CurrentClient) -> Response:
+    """A refused form comes back to its own address, and this form is on the settings page."""
+    return answers.redirect(client, "/settings" + client.query)
 
 
 @router.get("/link/made")
-async def show_link(visit: Visitor, n: str = "") -> Response:
+async def show_link(
+    visitor: CurrentVisitor, private_links: Use[PrivateLinks], watching: Use[Watching], n: str = ""
+) -> Response:
     """Only on the device that made it, and only while it can be used."""
     try:
-        link = await visit.uses.private_links.look_up(link_secret(visit.device_or_newcomer(), n))
+        link = await private_links.look_up(link_secret(visitor.device_or_newcomer(), n))
     except NotFound:
         reason = phrase("That link has been used, has expired, or was made by another player.")
         raise NotFound("no_such_link", reason) from None
-    invite = link_to(visit, f"/link#{link.secret}")
+    invite = link_to(visitor.client, f"/link#{link.secret}")
     return await _secret_page(
-        visit,
+        visitor.client,
+        watching,
         "matches/links/made.html",
         link,
         invite=invite,
@@ -68,79 +74,97 @@ async def show_link(visit: Visitor, n: str = "") -> Response:
 
 @router.get("/link")
 @open_to_outsiders
-async def open_link(visit: Visitor) -> Response:
-    return answers.page(visit, "matches/links/open.html", back="/link")
+async def open_link(client: CurrentClient) -> Response:
+    return answers.page(client, "matches/links/open.html", back="/link")
 
 
 @router.post("/link")
 @open_to_outsiders
 async def use_link(
-    visit: Visitor,
-    link: Annotated[str, Form()] = "",
+    visitor: CurrentVisitor,
+    private_links: Use[PrivateLinks],
+    seat_links: Use[SeatLinks],
+    watching: Use[Watching],
+    this_device: Use[ThisDevice],
+    link: Text = "",
     confirmed: Annotated[bool, Form()] = False,
-    shared: Annotated[str, Form()] = "",
+    shared: Text = "",
 ) -> Response:
     """`link` is the secret, or the whole link as pasted. Nothing is used up before it is confirmed."""
-    found = await visit.uses.private_links.look_up(link)
+    found = await private_links.look_up(link)
     if not confirmed:
         if isinstance(found, SeatLink):
-            require_shareable(await visit.uses.watching.read(found.match_id))
-        visit.cookies.set(cookies.OPENED_LINK, found.secret, _CONFIRM_SECONDS)
-        return answers.redirect(visit, "/link/confirm")
-    visit.cookies.delete(cookies.OPENED_LINK)
+            require_shareable(await watching.read(found.match_id))
+        visitor.client.cookies.set(cookies.OPENED_LINK, found.secret, _CONFIRM_SECONDS)
+        return answers.redirect(visitor.client, "/link/confirm")
+    visitor.client.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
-        if found.maker != visit.player:
-            visit.uses.this_device.require_a_way_back(visit)
-        await visit.uses.this_device.require_room(visit, found.maker)
+        if found.maker != visitor.player:
+            this_device.require_a_way_back(visitor)
+        await this_device.require_room(visitor, found.maker)
         if shared:
-            visit.uses.this_device.mark_shared(visit)
-        await visit.uses.this_device.hand_over(
-            visit, await visit.uses.private_links.add_device(replace(found, shared=found.shared or bool(shared)))
-        )
-        return answers.redirect(visit, "/")
-    device = visit.device_or_newcomer()
-    match = await visit.uses.seat_links.use(found, device)
-    visit.become(device)
-    return answers.redirect(visit, f"/m/{match.id}")
+            this_device.mark_shared(visitor)
+        added = await private_links.add_device(replace(found, shared=found.shared or bool(shared)))
+        await this_device.hand_over(visitor, added)
+        return answers.redirect(visitor.client, "/")
+    device = visitor.device_or_newcomer()
+    match = await seat_links.use(found, device)
+    visitor.become(device)
+    return answers.redirect(visitor.client, f"/m/{match.id}")
 
 
 @router.get("/link/confirm")
 @open_to_outsiders
-async def confirm_link(visit: Visitor) -> Response:
-    secret = visit.cookies.get(cookies.OPENED_LINK)
+async def confirm_link(
+    client: CurrentClient, private_links: Use[PrivateLinks], watching: Use[Watching], names: Use[Names]
+) -> Response:
+    secret = client.cookies.get(cookies.OPENED_LINK)
     if secret is None:  # Back has led here after the link was used
-        return answers.redirect(visit, "/")
-    link = await visit.uses.private_links.look_up(secret)
-    return await _secret_page(visit, "matches/links/confirm.html", link, name=await visit.uses.names.usual(link.maker))
+        return answers.redirect(client, "/")
+    link = await private_links.look_up(secret)
+    return await _secret_page(client, watching, "matches/links/confirm.html", link, name=await names.usual(link.maker))
 
 
-async def _secret_page(visit: Visit, template: str, link: DeviceLink | SeatLink, **context: object) -> Response:
-    match: SeatedMatch | None = await visit.uses.watching.read(link.match_id) if isinstance(link, SeatLink) else None
-    names = names_in(match, visit.renderer.say) if match else None
-    visit.holds_secret = True
-    return answers.page(visit, template, 200, None, link=link, match=match, names=names, **context)
+async def _secret_page(
+    client: Client, watching: Watching, template: str, link: DeviceLink | SeatLink, **context: object
+) -> Response:
+    match = await watching.read(link.match_id) if isinstance(link, SeatLink) else None
+    names = names_in(match, client.renderer.say) if match else None
+    client.holds_secret = True
+    return answers.page(client, template, 200, None, link=link, match=match, names=names, **context)
 
 
-@router.post("/m/{match_id}/lost-seat")
-async def ask_for_seat(visit: Visitor, match_id: str, seat: Annotated[Seat, Form()]) -> Response:
+@router.post("/m/{match_id}/lost-seat", dependencies=[limit(limits.SEAT_REQUESTS)])
+async def ask_for_seat(
+    visitor: CurrentVisitor,
+    watching: Use[Watching],
+    this_device: Use[ThisDevice],
+    remarks: Use[Remarks],
+    match_id: str,
+    seat: Annotated[Seat, Form()],
+) -> Response:
     """If one of this device's own players has that seat, there is nobody to ask."""
-    visit.limit(limits.SEAT_REQUESTS)
-    match = await visit.uses.watching.read(match_id)
-    if here := next(
-        (each for each in await visit.uses.this_device.everyone(visit) if match.seat_of(each.player.id) is seat), None
-    ):
-        await visit.uses.this_device.hand_over(visit, here)
-        return answers.redirect(visit, f"/m/{match_id}")
-    await visit.uses.remarks.ask_for_seat(match_id, seat)
-    return answers.redirect(visit, f"/m/{match_id}/lost-seat?seat={seat}")
+    match = await watching.read(match_id)
+    everyone = await this_device.everyone(visitor)
+    if here := next((each for each in everyone if match.seat_of(each.player.id) is seat), None):
+        await this_device.hand_over(visitor, here)
+        return answers.redirect(visitor.client, f"/m/{match_id}")
+    await remarks.ask_for_seat(match_id, seat)
+    return answers.redirect(visitor.client, f"/m/{match_id}/lost-seat?seat={seat}")
 
 
 @router.get("/m/{match_id}/lost-seat")
-async def asked_for_seat(visit: Visitor, match_id: str, seat: Seat | None = None) -> Response:
-    match = await visit.uses.watching.read(match_id)
-    if seat is None or match.seat_of(visit.player_id):
-        return answers.redirect(visit, f"/m/{match.id}")
+async def asked_for_seat(
+    visitor: CurrentVisitor, watching: Use[Watching], match_id: str, seat: Seat | None = None
+) -> Response:
+    match = await watching.read(match_id)
+    if seat is None or match.seat_of(visitor.player_id):
+        return answers.redirect(visitor.client, f"/m/{match.id}")
     require_shareable(match)
     return answers.page(
-        visit, "matches/links/asked.html", match=match, names=names_in(match, visit.renderer.say), seat=seat
+        visitor.client,
+        "matches/links/asked.html",
+        match=match,
+        names=names_in(match, visitor.client.renderer.say),
+        seat=seat,
     )

@@ -11,7 +11,7 @@ from app.engine.rivals import LADDER, Rival
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
 from app.rules import MAX_ROUNDS, Malformed, Setup, phrase
 from app.web import answers, cookies, forms
-from app.web.visit import Visit
+from app.web.client import Client
 
 CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
 DAYS_PRESETS = {f"{days}d": days for days in (1, 2, 3, 5, 7, 14)}
@@ -75,26 +75,28 @@ class NewMatchForm(BaseModel):
         return clock
 
 
-def last_choices(visit: Visit) -> dict[str, str]:
+def last_choices(client: Client) -> dict[str, str]:
     """Those of the player who is here now, if they were the last to choose on this device."""
-    choices = dict(parse_qsl(visit.cookies.get(cookies.CHOICES) or ""))
-    return {name: choices[name] for name in _REMEMBERED & set(choices)} if choices.get("of") == visit.own_id else {}
+    choices = dict(parse_qsl(client.cookies.get(cookies.CHOICES) or ""))
+    if choices.get("of") != client.visitor.own_id:
+        return {}
+    return {name: choices[name] for name in _REMEMBERED & set(choices)}
 
 
-async def remember_choices(visit: Visit) -> None:
+async def remember_choices(client: Client) -> None:
     """Only from a form that shows the options: the tutorial's first match is no choice."""
-    sent = await visit.sent()
+    sent = await client.sent()
     if "clock" in sent:
-        choices = last_choices(visit) | {name: sent[name][:20] for name in _REMEMBERED & set(sent)}
-        visit.cookies.set(cookies.CHOICES, urlencode({"of": visit.own_id, **choices}))
+        choices = last_choices(client) | {name: sent[name][:20] for name in _REMEMBERED & set(sent)}
+        client.cookies.set(cookies.CHOICES, urlencode({"of": client.visitor.own_id, **choices}))
 
 
-def form_page(visit: Visit, template: str, defaults: dict[str, str], **context: Any) -> Response:
+def form_page(client: Client, template: str, defaults: dict[str, str], **context: Any) -> Response:
     """A page whose form has these options."""
     return answers.page(
-        visit,
+        client,
         template,
-        form=forms.refilled(NewMatchForm, defaults | last_choices(visit) | dict(visit.typed)),
+        form=forms.refilled(NewMatchForm, defaults | last_choices(client) | dict(client.typed)),
         rivals=LADDER,
         clock_presets=CLOCK_PRESETS,
         days_presets=DAYS_PRESETS,

@@ -1,86 +1,94 @@
-"""A match's own address: the invite, joining, and the board."""
+"""A match's own address, which shows the board, or else the invitation to take its open seat."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Annotated, Any
+from dataclasses import dataclass
 
-from fastapi import Form
 from starlette.responses import Response
-from starlette.websockets import WebSocket
 
 from app.core.refusals import Conflict
-from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
-from app.matches.pages import dead_ends, together
-from app.matches.pages.redraw import Around, match_page
-from app.players.pages.settings import ask_whose_name
-from app.rules import parse_square, phrase
+from app.matches.pages.dead_ends import DeadEndFinder
+from app.matches.pages.invitation import InvitationPage
+from app.matches.pages.redraw import Panels
+from app.matches.watching import Inboxes, Watching
+from app.players.devices import Pushes
+from app.players.profiles import Profiles
+from app.players.this_device import ThisDevice
+from app.players.visitor import CurrentVisitor, Visitor
+from app.rules import Square, parse_square, phrase
 from app.web import answers
 from app.web.addresses import invite_for, qr_code
-from app.web.board.showcase import showcase
-from app.web.errors import no_such_page
+from app.web.dependencies import CurrentClient, Use
 from app.web.routing import open_to_the_invited, page_router
-from app.web.streams import Feed, Redrawn, serve_socket
-from app.web.visit import Visit, Visitor
 
 router = page_router("/m/{match_id}")
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PlayerExtras:
+    """What a seated player's page knows beyond the match. It shows or hides parts of the panel."""
+
+    waiting_elsewhere: int | None = None
+    offer_a_key: bool = False
+    gets_pushes: bool = False
+
+
+class BoardPage:
+    def __init__(
+        self, panels: Panels, dead_ends: DeadEndFinder, inboxes: Inboxes, profiles: Profiles, pushes: Pushes
+    ) -> None:
+        self._panels, self._dead_ends, self._inboxes = panels, dead_ends, inboxes
+        self._profiles, self._pushes = profiles, pushes
+
+    async def answer(
+        self, visitor: Visitor, match: SeatedMatch, picked: Square | None, seated_here: dict[str, str]
+    ) -> Response:
+        await self._panels.find_pair(visitor, match.id)
+        for device in filter(None, (visitor.device, visitor.partner)):
+            await self._inboxes.mark_seen(match, device.player)
+        dead_ends, extras = await self._dead_ends.find(match, visitor.player), await self._extras(visitor, match)
+        panel = self._panels.context(visitor, match, dead_ends, picked)
+        return answers.page_or_panel(visitor.client, "matches", seated_here=seated_here, extras=extras, **panel)
+
+    async def _extras(self, visitor: Visitor, match: SeatedMatch) -> PlayerExtras:
+        device = visitor.device
+        if device is None or not match.seat_of(device.player.id):
+            return PlayerExtras()
+        profile = await self._profiles.at(device, visitor.shared)
+        return PlayerExtras(
+            waiting_elsewhere=await self._inboxes.count_elsewhere(device.player, match.id),
+            offer_a_key=not (profile.has_key or profile.key_put_off),
+            gets_pushes=match.terms.played_apart and await self._pushes.has_one(device),
+        )
+
+
 @router.get("")
 @open_to_the_invited
-async def show(visit: Visitor, match_id: str, picked: str = "") -> Response:
-    """Looking never takes a seat. `picked` is a tile that a page without scripts has picked up."""
-    match = await visit.uses.watching.read(match_id)
-    seated, seated_here = match.seat_of(visit.player_id) is not None, {}
-    if visit.has_other_players and match.state.open and not seated:
-        labels = visit.uses.this_device.labels(visit, await visit.uses.this_device.names_of_everyone(visit))
-        seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
-    challenged = match.invited is not None and match.invited == visit.player_id and not match.state.joined
-    if challenged or (match.state.status is Status.WAITING and not seated):
-        return await _invitation(visit, match, seated_here)
-    await together.find_partner(visit, match_id)
-    await dead_ends.find(visit, match)
-    for device in (visit.device, visit.partner):
-        await visit.uses.inbox.arrive(match, device.player if device else None)
-    return match_page(visit, match, parse_square(picked) if picked else None, seated_here, await _around(visit, match))
-
-
-async def _around(visit: Visit, match: SeatedMatch) -> Around:
-    if not match.seat_of(visit.player_id):
-        return Around()
-    profile, calls = await visit.profile(), match.terms.played_apart
-    items = await visit.uses.inbox.of(visit.player)
-    return Around(
-        others=sum(item.counts and item.match_id != match.id for item in items),
-        keyless=not (profile.has_key or profile.key_put_off),
-        pushed=calls and await visit.uses.subscriptions.has_one(visit.device),
-    )
-
-
-@router.post("/join")
-@open_to_the_invited
-async def join(
-    visit: Visitor, match_id: str, name: Annotated[str, Form()] = "", who: Annotated[str, Form()] = ""
+async def show(
+    visitor: CurrentVisitor,
+    watching: Use[Watching],
+    this_device: Use[ThisDevice],
+    invitation_page: Use[InvitationPage],
+    board_page: Use[BoardPage],
+    match_id: str,
+    picked: str = "",
 ) -> Response:
-    device = await visit.uses.this_device.device_for_name(visit, name, who)
-    if device is None:
-        return await ask_whose_name(visit)
-    await visit.uses.seating.join(match_id, device, await visit.uses.this_device.take_name(visit, device, name))
-    await visit.uses.this_device.carry_on_as(visit, device)
-    return answers.redirect(visit, f"/m/{match_id}")
-
-
-@router.post("/decline")
-async def decline(visit: Visitor, match_id: str) -> Response:
-    await visit.limit_action(ActionType.DECLINE_INVITE)
-    await visit.uses.actions.act(match_id, visit.known_player(), Action(ActionType.DECLINE_INVITE, None))
-    return answers.redirect(visit, "/")
+    """Looking never takes a seat. `picked` is a tile that a page without scripts has picked up."""
+    match = await watching.read(match_id)
+    seated = match.seat_of(visitor.player_id) is not None
+    seated_here = {}  # the names of this browser's other players whose match it is
+    if visitor.has_other_players and match.state.open and not seated:
+        labels = this_device.labels(visitor, await this_device.names_of_everyone(visitor))
+        seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
+    challenged = match.invited is not None and match.invited == visitor.player_id and not match.state.joined
+    if challenged or (match.state.status is Status.WAITING and not seated):
+        return await invitation_page.answer(visitor, match, seated_here)
+    return await board_page.answer(visitor, match, parse_square(picked) if picked else None, seated_here)
 
 
 @router.get("/qr.svg")
-async def qr(visit: Visitor, match_id: str) -> Response:
-    invite = invite_for(visit, (await visit.uses.watching.read(match_id)).id)
+async def qr(client: CurrentClient, watching: Use[Watching], match_id: str) -> Response:
+    invite = invite_for(client, (await watching.read(match_id)).id)
     if not invite.reachable:
         reason = phrase(
             "Only this computer can reach that address, so it has no QR code. "
@@ -88,53 +96,3 @@ async def qr(visit: Visitor, match_id: str) -> Response:
         )
         raise Conflict("only_here", reason)
     return Response(qr_code(invite.url), media_type="image/svg+xml")
-
-
-@router.get("/join")
-@router.get("/act")
-@router.get("/draft")
-@router.get("/seat-link")
-async def back_to_match(visit: Visitor, match_id: str) -> Response:
-    """In 1.0.0 these answered forms, so they may have been bookmarked or sent on."""
-    return answers.redirect(visit, f"/m/{(await visit.uses.watching.read(match_id)).id}")
-
-
-async def _invitation(visit: Visit, match: SeatedMatch, seated_here: dict[str, str]) -> Response:
-    if match.invited is not None:
-        if not match.state.open:
-            visit.kept = None  # the page itself says why a press came too late
-        context = await _challenge(visit, match)
-        return answers.page(visit, "matches/challenge.html", 200, None, seated_here=seated_here, **context)
-    usual = await visit.uses.names.usual(visit.player)
-    name = visit.typed.get("name", usual or "")
-    board = showcase(visit.renderer.say)
-    return answers.page(visit, "matches/invitation.html", match=match, board=board, usual=usual, name=name)
-
-
-async def _challenge(visit: Visit, match: SeatedMatch) -> dict[str, Any]:
-    return {
-        "match": match,
-        "board": showcase(visit.renderer.say),
-        "usual": await visit.uses.names.usual(visit.player),
-        "stranger": match.invited == visit.player_id and await visit.uses.challenges.from_a_stranger(match),
-    }
-
-
-@router.websocket("/challenge/live")
-async def follow_challenge(socket: WebSocket) -> None:
-    await serve_socket(socket, _challenge_feed)
-
-
-@asynccontextmanager
-async def _challenge_feed(visit: Visit) -> AsyncIterator[Feed]:
-    """It follows the inbox, which the challenge leaves when it ends. Following the match would count as watching it."""
-
-    async def draw() -> str:
-        match = await visit.uses.watching.read(visit.request.path_params["match_id"])
-        if match.invited != visit.player_id:
-            raise no_such_page()
-        return visit.render("matches/challenge_answer.html", **await _challenge(visit, match))
-
-    await draw()  # a refusal now makes the page load again, and so say why
-    with visit.uses.inbox.follow(visit.known_device()) as watcher:
-        yield Redrawn(visit, watcher, draw)

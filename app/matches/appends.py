@@ -1,13 +1,15 @@
 """Writing to the log, with the summary and the round scores that follow from it.
 
-This is the path of every move, so it uses SQLAlchemy Core, a batch at a time.
+This is the path of every move, so it writes a batch at a time, with statements that are built once.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, bindparam, delete, insert, update
+from sqlalchemy import Connection, Dialect, Insert, Update, bindparam, delete, insert, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
@@ -18,18 +20,18 @@ from app.matches.tables import ActionRow, MatchRow, ScoreRow, SeatRow
 
 Values: TypeAlias = dict[str, Any]
 
-_MATCH = table_of(MatchRow)
-_ADD_MATCH = insert(_MATCH)
-_ADD_ACTIONS = insert(table_of(ActionRow))
-_SUMMARISE = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
-_SEAT = table_of(SeatRow)
-_MARK_SEATS = update(_SEAT).where(_SEAT.c.match_id == bindparam("of_match"))
 lock_groups = Hook[[Connection, set[str]], None]()
 """Called first, with the ids of the groups whose rows the other writes need."""
 round_reopened = Hook[[Connection, str], None]()
 """Called with the id of a match in which a takeback has undone a round's score."""
 result_changed = Hook[[Connection, str], None]()
 """The same, and also when a leader has corrected its result."""
+
+_MATCH, _SEAT, _SCORE = table_of(MatchRow), table_of(SeatRow), table_of(ScoreRow)
+_ADD_MATCH, _ADD_ACTIONS, _ADD_SCORES = insert(_MATCH), insert(table_of(ActionRow)), insert(_SCORE)
+_SUMMARISE = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
+_MARK_SEATS = update(_SEAT).where(_SEAT.c.match_id == bindparam("of_match"))
+_VOID_SCORES = delete(_SCORE).where(_SCORE.c.match_id == bindparam("match_id"), _SCORE.c.number > bindparam("kept"))
 
 _KEY_TAKEN = ("SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
 _PARENT_MISSING = ("SQLITE_CONSTRAINT_FOREIGNKEY", "23503")
@@ -71,22 +73,23 @@ def write_appends(connection: Connection, appends: Sequence[Append]) -> None:
                 for write in append.also:
                     write(session)
                     session.flush()
-    connection.execute(_SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
-    # A correction marks its seats too, which makes it wait for anyone who is adding them up.
+    _execute_compiled(connection, _SUMMARISE, [{"match_id": append.match_id, **append.summary} for append in appends])
+    # A correction updates its seats too, so that it waits for anyone who is adding up statistics from them.
     if marked := [append for append in appends if append.open is not None or append.corrected]:
         connection.execute(_MARK_SEATS, [{"of_match": each.match_id, "open": bool(each.open)} for each in marked])
     for append in appends:
         if append.scores_kept is not None:
-            _void_scores_after(connection, append.match_id, append.scores_kept)
+            connection.execute(_VOID_SCORES, {"match_id": append.match_id, "kept": append.scores_kept})
             round_reopened(connection, append.match_id)
         if append.scores_kept is not None or append.corrected:
             result_changed(connection, append.match_id)
-    _add_scores(connection, [score for append in appends for score in append.scores])
+    if scores := [score for append in appends for score in append.scores]:
+        _execute_compiled(connection, _ADD_SCORES, scores)
 
 
 def _add_to_log(connection: Connection, actions: list[Values]) -> None:
     try:
-        connection.execute(_ADD_ACTIONS, actions)
+        _execute_compiled(connection, _ADD_ACTIONS, actions)
     except IntegrityError as error:
         broken = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None)
         if broken in _KEY_TAKEN:
@@ -96,14 +99,16 @@ def _add_to_log(connection: Connection, actions: list[Values]) -> None:
         raise
 
 
-_SCORE = table_of(ScoreRow)
-_ADD = insert(_SCORE)
+def _execute_compiled(connection: Connection, statement: Insert | Update, rows: list[Values]) -> None:
+    """Skips SQLAlchemy's work on each row, so every value must be a plain string, an integer or `None`."""
+    sql, parameters_of = _compiled(statement, connection.dialect, tuple(rows[0]))
+    connection.exec_driver_sql(sql, list(map(parameters_of, rows)))
 
 
-def _add_scores(connection: Connection, scores: list[dict[str, Any]]) -> None:
-    if scores:
-        connection.execute(_ADD, scores)
-
-
-def _void_scores_after(connection: Connection, match_id: str, rounds: int) -> None:
-    connection.execute(delete(_SCORE).where(_SCORE.c.match_id == match_id, _SCORE.c.number > rounds))
+@lru_cache(maxsize=16)
+def _compiled(
+    statement: Insert | Update, dialect: Dialect, names: tuple[str, ...]
+) -> tuple[str, Callable[[Values], Any]]:
+    """The SQL, and what makes its parameters from a row: SQLite takes them in order, and PostgreSQL by name."""
+    compiled = statement.compile(dialect=dialect, column_keys=list(names))
+    return str(compiled), itemgetter(*compiled.positiontup) if compiled.positiontup else dict

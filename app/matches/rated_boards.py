@@ -9,16 +9,14 @@ from app.core.db.readers import Lane
 from app.core.db.store import Store
 from app.core.refusals import Conflict
 from app.engine.likeness import Outline, gives_away_any
-from app.groups.tables import GroupRow
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
 from app.matches.tables import MatchRow
 from app.rules import Position, phrase
 
 _UNDER_WAY = select(MatchRow.id, MatchRow.seq).where(
-    col(MatchRow.group_id).in_(select(GroupRow.id)), col(MatchRow.status).in_(["waiting", "playing"])
+    col(MatchRow.group_id).is_not(None), col(MatchRow.status).in_(["waiting", "playing"])
 )
-"""Naming the groups lets the index pass over their finished matches."""
 
 
 def under_way(session: Session) -> Sequence[tuple[str, int]]:
@@ -31,7 +29,7 @@ class InPlay(Conflict):
         super().__init__("in_play", phrase("This board is being played in a group’s match. Try again after it ends."))
 
 
-class _Known(NamedTuple):
+class _Board(NamedTuple):
     seq: int
     outline: Outline | None
 
@@ -41,7 +39,7 @@ class RatedBoards:
 
     def __init__(self, store: Store, cache: MatchCache) -> None:
         self._store, self._cache = store, cache
-        self._known: dict[str, _Known] = {}
+        self._known: dict[str, _Board] = {}
 
     async def among(self, positions: Iterable[Position], lane: Lane = Lane.ASKED) -> set[Position]:
         asked = set(positions)
@@ -59,16 +57,16 @@ class RatedBoards:
             if (earlier := self._known.get(match_id)) and earlier.seq == seq:
                 known[match_id] = earlier
             elif (match := self._cache.at_hand(match_id)) and match.state.seq == seq:
-                known[match_id] = _known(match)
+                known[match_id] = _board_of(match)
             else:
                 unread.append(match_id)
         if unread:
-            known |= {match.id: _known(match) for match in await self._cache.read_many(unread)}
+            known |= {match.id: _board_of(match) for match in await self._cache.read_many(unread)}
         self._known = known
         return [each.outline for each in known.values() if each.outline]
 
 
-def _known(match: SeatedMatch) -> _Known:
+def _board_of(match: SeatedMatch) -> _Board:
     """A mirror match lays its repeat as the first round ends, so the board under way is the only one."""
     position = match.state.round.position
-    return _Known(match.state.seq, Outline.of(position) if position and match.state.open else None)
+    return _Board(match.state.seq, Outline.of(position) if position and match.state.open else None)

@@ -2,10 +2,12 @@
 
 from datetime import date
 
-from sqlalchemy import BigInteger, Index
+from sqlalchemy import BigInteger, Index, text
 from sqlmodel import Field, SQLModel
 
 from app.core.db.tables import off, only_where_set
+
+_IN_A_GROUP = text("group_id IS NOT NULL")
 
 
 class MatchRow(SQLModel, table=True):
@@ -15,6 +17,7 @@ class MatchRow(SQLModel, table=True):
         only_where_set("ix_match_computer_since_ms", "computer_since_ms"),
         only_where_set("ix_match_invited_id", "invited_id"),
         only_where_set("ix_match_group", "group_id", "status"),
+        Index("ix_match_status_in_groups", "status", sqlite_where=_IN_A_GROUP, postgresql_where=_IN_A_GROUP),
     )
 
     id: str = Field(primary_key=True)

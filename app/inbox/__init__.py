@@ -1,1 +1,1 @@
-"""What waits for a player, and calling them to it. It hears of changes to matches, which know nothing of it."""
+"""What waits for a player, and notifying them of it. It hears of changes to matches, which know nothing of it."""

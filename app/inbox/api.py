@@ -1,4 +1,4 @@
-"""The API's routes for what waits for the caller, and for being called by a push."""
+"""The API's routes for what waits for the caller, and for subscribing to pushes."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager

@@ -33,26 +33,26 @@ DERIVED = (Kind.TURN, Kind.REMINDER)
 _OFFERS = {OfferType.TAKEBACK: Kind.TAKEBACK, OfferType.REMATCH: Kind.REMATCH}
 
 
-class Call(NamedTuple):
+class Notice(NamedTuple):
     seat: Seat
     kind: Kind
 
 
-def calls_in(state: MatchState, challenge: bool) -> set[Call]:
+def notices_in(state: MatchState, challenge: bool) -> set[Notice]:
     """All that this state would put before a player who had not seen it."""
-    status, calls = state.status, set()
+    status, notices = state.status, set()
     if to_act := state.to_act:
-        calls.add(Call(to_act, Kind.TURN))
+        notices.add(Notice(to_act, Kind.TURN))
         if state.reminded:
-            calls.add(Call(to_act, Kind.REMINDER))
+            notices.add(Notice(to_act, Kind.REMINDER))
         if state.terms.group and not challenge:
-            calls.update(Call(seat, Kind.PAIRING) for seat in Seat)
+            notices.update(Notice(seat, Kind.PAIRING) for seat in Seat)
     elif status in (Status.FINISHED, Status.UNFINISHED):
-        calls.update(Call(seat, Kind.FINISHED) for seat in Seat)
+        notices.update(Notice(seat, Kind.FINISHED) for seat in Seat)
     elif status is Status.WAITING and challenge:
-        calls.add(Call(Seat.PINK, Kind.CHALLENGE))
+        notices.add(Notice(Seat.PINK, Kind.CHALLENGE))
     elif state.invite_declined:
-        calls.add(Call(Seat.ORANGE, Kind.DECLINED))
+        notices.add(Notice(Seat.ORANGE, Kind.DECLINED))
     if state.offer:
-        calls.add(Call(state.offer.by.other, _OFFERS[state.offer.type]))
-    return calls
+        notices.add(Notice(state.offer.by.other, _OFFERS[state.offer.type]))
+    return notices

@@ -10,7 +10,7 @@ from app.core.live.hub import Hub
 from app.core.live.topics import inbox_topic
 from app.core.system import wall_ms
 from app.inbox import queries
-from app.inbox.kinds import DERIVED, NEWS, Call, Kind, calls_in
+from app.inbox.kinds import DERIVED, NEWS, Kind, Notice, notices_in
 from app.inbox.push import queries as push_queries
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Ply
@@ -38,8 +38,8 @@ class Notifier:
         if not state.terms.played_apart:
             return
         challenge = match.invited is not None
-        before, after = set() if change.new else calls_in(match.state, challenge), calls_in(state, challenge)
-        if gone := [call.kind for call in before - after if call.kind not in DERIVED]:
+        before, after = set() if change.new else notices_in(match.state, challenge), notices_in(state, challenge)
+        if gone := [notice.kind for notice in before - after if notice.kind not in DERIVED]:
             change.also(queries.remove, match.id, gone)
         if match.state.reminded and not state.reminded:
             change.also(push_queries.drop, match.id, Kind.REMINDER.value)
@@ -47,11 +47,11 @@ class Notifier:
             change.also(queries.remove_for_seat, match.id, NEWS, change.actor.value)
         if len(state.seat_links) < len(match.state.seat_links):
             change.also(queries.remove_from_the_unseated, match.id)
-        for call in after - before:
-            knows = call.seat is change.actor or self._watching.looking_here(match.id, call.seat)
-            goes_without_saying = call.kind is Kind.TURN and Call(call.seat, Kind.PAIRING) in after - before
-            if not (knows or goes_without_saying) or call.kind not in (*DERIVED, *NEWS):
-                change.also(_call, change, call, push=not knows)
+        for notice in after - before:
+            knows = notice.seat is change.actor or self._watching.looking_here(match.id, notice.seat)
+            goes_without_saying = notice.kind is Kind.TURN and Notice(notice.seat, Kind.PAIRING) in after - before
+            if not (knows or goes_without_saying) or notice.kind not in (*DERIVED, *NEWS):
+                change.also(_notify, change, notice, push=not knows)
 
     def _committed(self, change: Pending, match: SeatedMatch) -> None:
         if match.terms.played_apart:
@@ -67,7 +67,7 @@ class Notifier:
 
     async def _keep_if_missed(self, match: SeatedMatch, by: Seat, reaction: str) -> None:
         def write(session: Session) -> None:
-            for player_id in queries.settled_holders(
+            for player_id in queries.locked_holders(
                 session, match.id, by.other.value, unless_blocking=match.owners[by]
             ):
                 _add(session, player_id, match.id, Kind.REACTION, wall_ms(), reaction)
@@ -86,19 +86,19 @@ def _may_have_news(state: MatchState) -> bool:
     return not state.open or (state.terms.group is not None and state.ply < Ply(0, PLACEMENTS))
 
 
-def _call(session: Session, change: Pending, call: Call, push: bool) -> None:
+def _notify(session: Session, change: Pending, notice: Notice, push: bool) -> None:
     match = change.match
-    if call.kind is Kind.CHALLENGE and match.invited:
-        called = [match.invited]
+    if notice.kind is Kind.CHALLENGE and match.invited:
+        recipients = [match.invited]
     else:
-        asker = match.owners[call.seat.other] if call.kind is Kind.REMATCH else None
-        holders = queries.holders if call.kind in DERIVED else queries.settled_holders
-        called = holders(session, match.id, call.seat.value, unless_blocking=asker)
-    for player_id in called:
-        if call.kind not in DERIVED:
-            _add(session, player_id, match.id, call.kind, change.at_ms)
+        asker = match.owners[notice.seat.other] if notice.kind is Kind.REMATCH else None
+        holders = queries.holders if notice.kind in DERIVED else queries.locked_holders
+        recipients = holders(session, match.id, notice.seat.value, unless_blocking=asker)
+    for player_id in recipients:
+        if notice.kind not in DERIVED:
+            _add(session, player_id, match.id, notice.kind, change.at_ms)
         if push:
-            push_queries.owe(session, player_id, match.id, call.kind.value, change.state.seq, change.at_ms)
+            push_queries.enqueue(session, player_id, match.id, notice.kind.value, change.state.seq, change.at_ms)
 
 
 def _add(session: Session, player_id: str, match_id: str, kind: Kind, at_ms: int, detail: str | None = None) -> None:

@@ -13,13 +13,13 @@ from app.matches.tables import MatchRow, SeatRow
 from app.players.queries import players
 
 _player, _match, _kind = col(InboxRow.player_id), col(InboxRow.match_id), col(InboxRow.kind)
-_CALLS = col(MatchRow.opponent) == "friend"
+_BETWEEN_FRIENDS = col(MatchRow.opponent) == "friend"
 _HOLDERS = select(SeatRow.player_id).where(SeatRow.match_id == bindparam("match_id"), SeatRow.seat == bindparam("seat"))
 
 
 def turns(session: Session, player_id: str) -> list[MatchRow]:
     theirs = select(MatchRow).join(SeatRow, col(SeatRow.match_id) == col(MatchRow.id))
-    waiting = (col(SeatRow.open) == true(), col(MatchRow.to_act) == col(SeatRow.seat), _CALLS)
+    waiting = (col(SeatRow.open) == true(), col(MatchRow.to_act) == col(SeatRow.seat), _BETWEEN_FRIENDS)
     return list(session.exec(theirs.where(SeatRow.player_id == player_id, *waiting)))
 
 
@@ -42,7 +42,7 @@ def holders(session: Session, match_id: str, seat: str, unless_blocking: str | N
     return list(session.connection().scalars(query, {"match_id": match_id, "seat": seat}))
 
 
-def settled_holders(session: Session, match_id: str, seat: str, unless_blocking: str | None = None) -> list[str]:
+def locked_holders(session: Session, match_id: str, seat: str, unless_blocking: str | None = None) -> list[str]:
     """The same, once any merging or forgetting of them is over."""
     players.lock_all(session, holders(session, match_id, seat), lightly=True)
     return holders(session, match_id, seat, unless_blocking)

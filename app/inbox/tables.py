@@ -1,4 +1,4 @@
-"""What waits for players, and pushes."""
+"""What waits for players."""
 
 from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel

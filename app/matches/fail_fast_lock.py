@@ -8,7 +8,7 @@ from app.core.db.errors import Unavailable
 
 
 class FailFastLock:
-    """When its holder finds the database unavailable, so do those who are waiting: each would else wait in turn."""
+    """If its holder finds the database unavailable, those who are waiting fail at once, and not one by one."""
 
     __slots__ = ("_failed_reads", "_failures", "_lock")
 

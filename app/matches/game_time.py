@@ -15,6 +15,9 @@ from app.core.system import wall_ms
 from app.matches.fail_fast_lock import FailFastLock
 from app.matches.tables import HeartbeatRow
 
+LONGEST_GAP_MS = 1000
+"""A longer silence is downtime. The timekeeper beats twice as often."""
+
 
 def latest_beat(session: Session) -> tuple[int, int]:
     """When the last beat was, and the downtime up to then. Game time tells which is last: it never goes back."""
@@ -25,7 +28,7 @@ def latest_beat(session: Session) -> tuple[int, int]:
 
 
 def store_beat(session: Session, longest_gap_ms: int) -> tuple[int, int]:
-    """Beat. A longer gap than `longest_gap_ms` since any server's last beat was downtime."""
+    """Write a heartbeat. A longer gap than `longest_gap_ms` since any server's last beat was downtime."""
     free = session.exec(select(HeartbeatRow).order_by(col(HeartbeatRow.id)).with_for_update(skip_locked=True)).all()
     beat_ms, downtime_ms = latest_beat(session)
     now = wall_ms()
@@ -40,10 +43,6 @@ def store_beat(session: Session, longest_gap_ms: int) -> tuple[int, int]:
     for spare in free[1:]:
         session.delete(spare)
     return beat_ms, downtime_ms
-
-
-LONGEST_GAP_MS = 1000
-"""A longer silence is downtime. The timekeeper beats twice as often."""
 
 
 class GameTime:

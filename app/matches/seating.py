@@ -179,9 +179,8 @@ def _sit_down(change: Pending, orange: Sitter, pink: Sitter, if_forgotten: Calla
     for seat, sitter in zip(Seat, (orange, pink), strict=True):
         if sitter.player:
             admit(change, sitter.player, seat, if_forgotten)
-            if sitter.name is None and not (
-                change.match.terms.imported or change.match.terms.group
-            ):  # it names its own
+            terms = change.match.terms
+            if sitter.name is None and not (terms.imported or terms.group):  # a record or a group gives the names
                 name_seat(change, seat, partial(players.name_of, player_id=sitter.player.id))
 
 

@@ -1,4 +1,4 @@
-"""What the server does unasked: it drops flags, keeps deadlines and plays the computer's turns.
+"""What the server does unasked: it ends rounds on time, enforces deadlines and plays the computer's turns.
 
 All that is due is in the database, so any server can pick it up, and the log's key lets only one of them act.
 """

@@ -10,7 +10,7 @@ from py_vapid import Vapid02
 
 from app.core.settings import Settings
 from app.inbox.push import sender
-from app.inbox.push.services import PushServices
+from app.inbox.push.subscriptions import PushServices
 from app.matches.watching import Watching
 from tests.support.commands import sql
 from tests.support.people import accept, call, challenge, friends, key_of, pass_hours, signed_in

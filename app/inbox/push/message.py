@@ -7,12 +7,12 @@ from app.core.languages import isolate, translations
 from app.core.system import digest
 from app.inbox.items import Item
 from app.inbox.kinds import Kind
-from app.inbox.push.queries import Owed
+from app.inbox.push.queries import DuePush
 from app.inbox.words import sentence_of
 from app.rules import Phrase
 
 
-def item_for(owed: Owed, items: list[Item]) -> Item | None:
+def item_for(owed: DuePush, items: list[Item]) -> Item | None:
     """`None` if what the push is about has left the inbox."""
     kind = Kind(owed.push.kind)
     listed = Kind.TURN if kind is Kind.REMINDER else kind
@@ -20,18 +20,18 @@ def item_for(owed: Owed, items: list[Item]) -> Item | None:
     return item and replace(item, kind=kind)
 
 
-def topic_of(owed: Owed) -> str:
+def topic_of(owed: DuePush) -> str:
     """A push service keeps only the latest message of a topic. It learns nothing of the match from this."""
     return digest(f"{owed.push.token_hash}:{owed.push.match_id}")[:32]
 
 
 def urgency_of(item: Item) -> str:
     """A dozing phone holds back all but `high`, which is for when somebody is waiting at a board right now."""
-    calls_to_a_board = item.kind in (Kind.CHALLENGE, Kind.PAIRING) and not item.terms.days_per_move
-    return "high" if calls_to_a_board or (item.kind is Kind.TURN and item.terms.clock) else "normal"
+    starts_a_match = item.kind in (Kind.CHALLENGE, Kind.PAIRING) and not item.terms.days_per_move
+    return "high" if starts_a_match or (item.kind is Kind.TURN and item.terms.clock) else "normal"
 
 
-def content_of(owed: Owed, item: Item, items: list[Item]) -> bytes:
+def content_of(owed: DuePush, item: Item, items: list[Item]) -> bytes:
     """Every try has the same `id`, by which a browser knows a retry of something that it has shown."""
     push, language = owed.push, translations(owed.to.language)
     name = item.their_name.say(language) if isinstance(item.their_name, Phrase) else isolate(item.their_name)

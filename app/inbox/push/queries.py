@@ -15,6 +15,8 @@ from app.players.tables import TokenRow
 
 _device, _endpoint = col(SubscriptionRow.token_hash), col(SubscriptionRow.endpoint)
 _VAPID = "vapid"
+_OUTBOX, _SUBSCRIPTION, _TOKEN = table_of(OutboxRow), table_of(SubscriptionRow), table_of(TokenRow)
+_GIVEN = ("match_id", "kind", "seq", "due_ms", "attempts")
 
 
 def is_subscribed(session: Session, token_hash: str) -> bool:
@@ -49,26 +51,22 @@ def keep_server_key(session: Session, private: str, public: str) -> ServerKeyRow
     return session.get_one(ServerKeyRow, _VAPID)
 
 
-_OUTBOX, _SUBSCRIPTION, _TOKEN = table_of(OutboxRow), table_of(SubscriptionRow), table_of(TokenRow)
-_GIVEN = ("match_id", "kind", "seq", "due_ms", "attempts")
-
-
 @dataclass(frozen=True, slots=True)
-class Owed:
+class DuePush:
     push: OutboxRow
     to: SubscriptionRow
     player_id: str
 
 
-def owe(session: Session, player_id: str, match_id: str, kind: str, seq: int, now_ms: int) -> None:
+def enqueue(session: Session, player_id: str, match_id: str, kind: str, seq: int, now_ms: int) -> None:
     """To each of the player's subscribed devices, in place of an earlier push about the same thing."""
     connection = session.connection()
     given = dict(zip(_GIVEN, (match_id, kind, seq, now_ms, 0), strict=True))
-    connection.execute(_owing(connection.dialect.name), {"player_id": player_id, **given})
+    connection.execute(_enqueue_statement(connection.dialect.name), {"player_id": player_id, **given})
 
 
 @cache
-def _owing(dialect: str) -> Executable:
+def _enqueue_statement(dialect: str) -> Executable:
     """One statement, made once: it is on the path of every move whose opponent is away."""
     values = (bindparam(name, type_=_OUTBOX.c[name].type) for name in _GIVEN)
     subscribed = core_select(_SUBSCRIPTION.c.token_hash, *values).join(
@@ -83,7 +81,7 @@ def origins_due(session: Session, now_ms: int) -> list[str]:
     return list(session.exec(due.distinct()))
 
 
-def claim(session: Session, origin: str, now_ms: int, until_ms: int, most: int) -> list[Owed]:
+def claim(session: Session, origin: str, now_ms: int, until_ms: int, most: int) -> list[DuePush]:
     due = (
         select(OutboxRow, SubscriptionRow, TokenRow.player_id)
         .join(SubscriptionRow, col(SubscriptionRow.token_hash) == col(OutboxRow.token_hash))
@@ -91,24 +89,24 @@ def claim(session: Session, origin: str, now_ms: int, until_ms: int, most: int) 
         .where(OutboxRow.due_ms <= now_ms, SubscriptionRow.origin == origin)
     )
     query = due.order_by(col(OutboxRow.due_ms)).limit(most).with_for_update(of=OutboxRow, skip_locked=True)
-    claimed = [Owed(*row) for row in session.exec(query)]
-    for owed in claimed:
-        owed.push.due_ms, owed.push.attempts = until_ms, owed.push.attempts + 1
+    claimed = [DuePush(*row) for row in session.exec(query)]
+    for each in claimed:
+        each.push.due_ms, each.push.attempts = until_ms, each.push.attempts + 1
     return claimed
 
 
-def put_off(session: Session, push: OutboxRow, until_ms: int) -> None:
-    session.exec(update(OutboxRow).where(*_still(push)).values(due_ms=until_ms))
+def postpone(session: Session, push: OutboxRow, until_ms: int) -> None:
+    session.exec(update(OutboxRow).where(*_same_push(push)).values(due_ms=until_ms))
 
 
 def settle(session: Session, push: OutboxRow) -> None:
-    session.exec(delete(OutboxRow).where(*_still(push)))
+    session.exec(delete(OutboxRow).where(*_same_push(push)))
 
 
 def drop(session: Session, match_id: str, kind: str) -> None:
     session.exec(delete(OutboxRow).where(col(OutboxRow.match_id) == match_id, col(OutboxRow.kind) == kind))
 
 
-def _still(push: OutboxRow) -> list[ColumnElement[bool]]:
+def _same_push(push: OutboxRow) -> list[ColumnElement[bool]]:
     """The same row, unless a later push has taken its place."""
     return [_OUTBOX.c[name] == getattr(push, name) for name in ("token_hash", "match_id", "kind", "seq")]

@@ -17,10 +17,9 @@ from app.core.system import wall_ms
 from app.inbox.items import items_of
 from app.inbox.push import queries
 from app.inbox.push.message import content_of, item_for, topic_of, urgency_of
-from app.inbox.push.queries import Owed
+from app.inbox.push.queries import DuePush
 from app.inbox.push.sealing import seal
-from app.inbox.push.services import PushServices
-from app.inbox.push.subscriptions import Subscriptions
+from app.inbox.push.subscriptions import PushServices, Subscriptions
 from app.matches.watching import Watching
 
 if TYPE_CHECKING:
@@ -69,18 +68,18 @@ class PushSender:
         if self._client:
             await self._client.close()
 
-    async def _deliver(self, owed: Owed) -> None:
+    async def _deliver(self, owed: DuePush) -> None:
         try:
             wait = await self._try(owed)
             if wait is None or owed.push.attempts > len(RETRY_SECONDS):
                 await self._store.write(queries.settle, owed.push)
             else:
                 wait = max(wait, RETRY_SECONDS[owed.push.attempts - 1])
-                await self._store.write(queries.put_off, owed.push, wall_ms() + wait * 1000)
+                await self._store.write(queries.postpone, owed.push, wall_ms() + wait * 1000)
         finally:
             self._under_way[owed.to.origin] -= 1
 
-    async def _try(self, owed: Owed) -> int | None:
+    async def _try(self, owed: DuePush) -> int | None:
         """The least number of seconds before another try, or `None` if there is to be none."""
         async with self._one_at_a_time:  # so that a burst of pushes takes neither every reader nor the processor
             items = await self._store.read(items_of, owed.player_id)

@@ -1,20 +1,41 @@
-"""Which devices want pushes."""
+"""Which devices want pushes, and the push services that they may name."""
 
 import asyncio
+import re
 
 from sqlmodel import Session
 
 from app.core.db.server_keys import ServerKeyRow
 from app.core.db.store import Store
 from app.core.refusals import Unidentified
+from app.core.settings import Settings, web_address
 from app.inbox.push import queries
 from app.inbox.push.sealing import new_server_key, usable_keys
-from app.inbox.push.services import PushServices
 from app.inbox.push.tables import SubscriptionRow
 from app.players.device import Device
 from app.players.devices import Pushes
 from app.players.queries import devices
 from app.rules import Malformed, phrase
+
+_ENDPOINT = re.compile(r"(https?://[A-Za-z0-9.:\[\]-]{1,260})(?:[/?][!-\[\]-~]{0,2000})?")
+"""Narrow enough that no two parsers can find different hosts in it."""
+_OF_BROWSERS = re.compile(
+    r"https://(fcm\.googleapis\.com|jmt17\.google\.com"
+    r"|([a-z0-9-]+\.)+(push\.services\.mozilla\.com|push\.apple\.com|notify\.windows\.com))"
+)
+
+
+class PushServices:
+    """The only places that the server posts to."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._others = set(settings.push_origins.split(","))
+
+    def origin_of(self, endpoint: str) -> str | None:
+        """`None` unless the endpoint is at a push service."""
+        found = _ENDPOINT.fullmatch(endpoint)
+        origin = found and web_address(found[1])
+        return origin if origin and (origin in self._others or _OF_BROWSERS.fullmatch(origin)) else None
 
 
 class Subscriptions(Pushes):

@@ -72,7 +72,7 @@ def acting_seat(match: SeatedMatch, player_id: str, named: Seat | None = None) -
 
 
 def settle_time(change: Change) -> bool:
-    """Log what the passing of time has done. True if a flag fell or a deadline passed."""
+    """Log what the passing of time has done. True if a clock ran out or a deadline passed."""
     state, due_ms = change.state, change.state.due_ms
     if due_ms is None or change.clock_ms is None or change.clock_ms < due_ms + change.allowance_ms:
         return False

@@ -1,15 +1,30 @@
-"""The card that shows each player: name, points, clock and what they are standing on."""
+"""The card that shows each player: name, face, points, clock and what they are standing on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal, TypeAlias
 
+from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import REACTIONS, Remark
-from app.matches.views.faces import Mood, face_at
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
+from app.players.profiles import ANIMALS, face_of
 from app.rules import Colour, Seat, phrase
 from app.web.board.cells import Say, pawn_squares
+
+Mood: TypeAlias = Literal["calm", "thinking", "glad", "sad"]
+
+
+def face_at(match: SeatedMatch, seat: Seat) -> str:
+    """Someone who has not chosen one, and a guest, never have their opponent's."""
+    if seat is match.terms.computer_seat and (rival := match.terms.computer):
+        return rival
+    chosen, owner, other = dict(match.faces), match.owners[seat], match.owners[seat.other]
+    own = face_of(owner or match.id + seat, chosen.get(owner or ""))
+    theirs = face_of(other or match.id + seat.other, chosen.get(other or ""))
+    gives_way = owner not in chosen and (seat is Seat.PINK or other in chosen)
+    return ANIMALS[ANIMALS.index(own) - 1] if own is theirs and gives_way else own
 
 
 @dataclass(slots=True, kw_only=True)

@@ -5,24 +5,54 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 
+from app.matches.model.log import Forfeit
 from app.matches.model.seat_sharing import can_share
+from app.matches.model.seats import Series
 from app.matches.model.state import Status
+from app.matches.model.terms import Terms
 from app.matches.remarks import LOST_SEAT, Remark
 from app.matches.views.cards import Card, cards_of
 from app.matches.views.finale import Finale, finale_of
 from app.matches.views.prompts import Prompt, prompt_for
 from app.matches.views.questions import Answers, answers_of, notices_of
-from app.matches.views.score_sheet import ScoreSheet, score_sheet_of
 from app.matches.views.toolbar import Controls, More, controls_of, more_of
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
-from app.rules import Phase, Phrase, Seat, Square, phrase
+from app.rules import Outcome, Phase, Phrase, Seat, Square, phrase
 from app.rules.position import PLACEMENTS
 from app.web.board import words
 from app.web.board.cells import Board, Say, Sign, board_of, layout_board
 
 _OPENING = 4
 """For this many moves a spectator is still told how the round before ended."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ScoreSheet:
+    """It is hashable and holds all that its template needs, so its markup is cached."""
+
+    terms: Terms
+    names: tuple[str, ...]
+    outcomes: tuple[Outcome | None, ...]
+    forfeit: Forfeit | None
+    """Why the last of them ended, if nobody resigned it."""
+    current: int | None
+    totals: tuple[int, int]
+    series: Series | None
+
+
+def score_sheet_of(view: Viewpoint) -> ScoreSheet:
+    match, state, playing = view.match, view.state, view.state.playing
+    to_come = (None,) * (state.terms.rounds - len(state.rounds))
+    return ScoreSheet(
+        terms=state.terms,
+        names=tuple(view.names.values()),
+        outcomes=(*(round_.outcome for round_ in state.rounds), *to_come),
+        forfeit=None if state.ruling else state.forfeit,
+        current=view.index + 1 if playing else None,
+        totals=(state.total(Seat.ORANGE), state.total(Seat.PINK)),
+        series=match.series if any(match.earlier) else None,
+    )
 
 
 @dataclass(slots=True, kw_only=True)
@@ -40,7 +70,7 @@ class MatchView:
     """In the viewer's time zone."""
     controls: Controls | None
     more: More
-    sheet: ScoreSheet
+    score_sheet: ScoreSheet
     title: str
     announcement: str
     sound: str
@@ -92,13 +122,13 @@ def view_of(
         deadline=deadline,
         controls=controls_of(at),
         more=more_of(at),
-        sheet=score_sheet_of(at),
+        score_sheet=score_sheet_of(at),
         title=_title(
             say, names[Seat.ORANGE], names[Seat.PINK] if state.joined or at.match.invited else None, at.calling
         ),
         announcement=_announcement(at, prompt, finale, say),
         sound=_sound(at),
-        acted=_acted(at, remarks),
+        acted=_last_acted(at, remarks),
         newcomer=at.held is not Seat.ORANGE and at.index == 0 and state.playing and not any(at.match.earlier),
         round_before=words.ending_of(state.rounds[at.index - 1], names) if opening else (),
         watching=presence.watching,
@@ -159,6 +189,6 @@ def _sound(at: Viewpoint) -> str:
     return "move" if at.shown.moves else "lay"
 
 
-def _acted(at: Viewpoint, remarks: Sequence[Remark]) -> str:
+def _last_acted(at: Viewpoint, remarks: Sequence[Remark]) -> str:
     seq = at.state.acted_by(at.you) if at.you else max(at.state.acted)
     return f"{seq} {''.join(each.id for each in remarks if each.seat is at.you and each.is_reaction)}"

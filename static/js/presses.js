@@ -122,7 +122,7 @@ document.addEventListener(
   true,
 );
 
-// A page that another of ours led to may have arrived under a finger.
+// A page that another of ours led to may have arrived under a finger. Until now, the style sheet has kept taps off it.
 const [arrival] = performance.getEntriesByType("navigation");
 if (document.referrer.startsWith(`${location.origin}/`) && arrival?.type === "navigate") {
   for (const control of $$(CONTROLS)) rest(control);

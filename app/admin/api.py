@@ -7,12 +7,20 @@ from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
 
-from app.admin.pages.privacy import own_data_file
+from app.admin.forgetting import Forgetting
+from app.admin.own_data import OwnData
+from app.admin.pages.privacy import download
+from app.admin.private_site import SiteAccess
 from app.players.api import ProofBody
-from app.web import json_api, limits
+from app.players.visitor import (
+    CurrentPlayer,
+    CurrentVisitor,
+)
+from app.web import json_api
+from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Body, api_router, json_answer
+from app.web.limits import CHORES, NEW_MATCHES, WRONG_GUESSES
 from app.web.routing import open_to_blocked, open_to_outsiders
-from app.web.visit import Visitor
 
 
 class PassphraseBody(Body):
@@ -22,29 +30,30 @@ class PassphraseBody(Body):
 router = api_router()
 
 
-@router.delete("/me", status_code=204, openapi_extra=TOKEN)
+@router.delete("/me", status_code=204, openapi_extra=TOKEN, dependencies=[limit(WRONG_GUESSES)])
 @open_to_blocked
-async def forget(visit: Visitor, request: Request) -> None:
+async def forget(visitor: CurrentVisitor, forgetting: Use[Forgetting], request: Request) -> None:
     """Removes all that is held on the caller. Opponents keep their history. Any body but `{key}` is ignored."""
     key = None
     with suppress(ValidationError):
         key = ProofBody.model_validate_json(await request.body()).key
-    async with visit.proving(key) as proof:
-        await visit.uses.forgetting.forget(proof)
+    await forgetting.forget(await visitor.proof(key))
 
 
-@router.post("/enter", status_code=201, response_model=json_api.Token)
+@router.post(
+    "/enter", status_code=201, response_model=json_api.Token, dependencies=[limit(NEW_MATCHES), limit(WRONG_GUESSES)]
+)
 @open_to_outsiders
-async def enter(visit: Visitor, body: PassphraseBody) -> Response:
+async def enter(access: Use[SiteAccess], body: PassphraseBody) -> Response:
     """Makes a new player, for whoever has a private site's passphrase."""
-    visit.limit(limits.NEW_MATCHES)
-    async with visit.guessing():
-        visit.uses.door.check(body.passphrase)
-    return json_answer({"token": (await visit.uses.door.new_player()).token}, 201)
+    access.check(body.passphrase)
+    return json_answer({"token": (await access.new_player()).token}, 201)
 
 
-@router.get("/me/data", response_model=dict[str, list[dict[str, Any]]], openapi_extra=TOKEN)
+@router.get(
+    "/me/data", response_model=dict[str, list[dict[str, Any]]], openapi_extra=TOKEN, dependencies=[limit(CHORES)]
+)
 @open_to_blocked
-async def download_data(visit: Visitor) -> Response:
+async def download_data(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:
     """All that is held on the caller, without secrets. Its sections follow the database, and may change."""
-    return await own_data_file(visit)
+    return await download(player, own_data)

@@ -11,7 +11,7 @@ from functools import partial
 
 from sqlmodel import Session
 
-from app.admin.queries import erasing
+from app.admin.player_data import PLAYER_DATA
 from app.core.db.backup import erasures
 from app.core.db.store import Store
 from app.core.jobs import Background, gently
@@ -32,7 +32,7 @@ from app.players.player import Player
 from app.players.queries import players
 
 ORPHAN_MS = 10_000
-"""By now, whoever was erasing a player would have taken another step."""
+"""If erasing has taken no step for this long, its server has stopped, and another takes over."""
 LOOK_SECONDS = 5
 SCRUB_SECONDS = 10
 MATCHES_AT_ONCE = 40
@@ -47,7 +47,7 @@ class Forgetting:
         self._background = background
 
     def start(self) -> None:
-        self._background.every(LOOK_SECONDS, self._take_up_orphans)
+        self._background.every(LOOK_SECONDS, self._resume_abandoned)
         self._background.every(SCRUB_SECONDS, partial(asyncio.to_thread, self._store.database.scrub))
 
     async def forget(self, proof: Proof) -> None:
@@ -66,25 +66,27 @@ class Forgetting:
             await asyncio.wait_for(stopped.wait(), _PATIENCE_SECONDS)
 
     async def remove(self, player: Player, only_if: Callable[[Session], bool] = lambda _: True) -> None:
-        """The same without their say, to the end. `only_if` is asked with the player locked."""
+        """For the operator and for retention. It waits for the end. `only_if` is asked with the player locked."""
         if await self._shut_out(player, only_if):
             await self._erase(player)
 
     async def leave_nobody_waiting(self, player: Player) -> None:
         """Resign their matches with friends, and end their invites and challenges."""
-        while waiting := await self._store.read(_awaited, player.id):
+        while waiting := await self._store.read(_open_matches, player.id):
             for match_id in waiting:
                 with suppress(NotFound):
                     await self._actions.walk_away(match_id, player)
 
     async def _shut_out(self, player: Player, allowed: Callable[[Session], bool]) -> bool:
         def write(session: Session) -> bool:
-            groups.lock_all(session.connection(), [group.id for group, _ in groups.of_player(session, player.id)])
+            for feature in PLAYER_DATA:
+                feature.before_forgetting(session, player.id)
             players.lock(session, player.id)
             if not allowed(session):
                 return False
-            membership.withdraw_everywhere(session, player.id)  # or an arena would pair them again
-            erasing.shut_out(session, player.id, wall_ms() + ORPHAN_MS)
+            for feature in PLAYER_DATA:
+                feature.shut_out(session, player.id)
+            players.blank_out(session, player.id, wall_ms() + ORPHAN_MS)
             return True
 
         if done := await self._store.write(write):
@@ -101,12 +103,12 @@ class Forgetting:
             pass
         self._hub.tell_everywhere(player_topic(player.id), "forgotten")
 
-    async def _take_up_orphans(self) -> None:
-        for player_id in await self._store.read(erasing.due, wall_ms()):
+    async def _resume_abandoned(self) -> None:
+        for player_id in await self._store.read(players.due_for_erasing, wall_ms()):
             self._background.start(("erase", player_id), partial(self._erase, Player(player_id)))
 
 
-def _awaited(session: Session, player_id: str) -> list[str]:
+def _open_matches(session: Session, player_id: str) -> list[str]:
     return history.open_with_friends(session, player_id, _ROWS_AT_ONCE) + challenge_queries.waiting_for(
         session, player_id
     )
@@ -120,12 +122,10 @@ def _leave_groups(session: Session, player_id: str) -> list[str]:
 
 def _erase_some(session: Session, player_id: str) -> bool:
     """False once it is all done."""
-    erasing.hold(session, player_id, wall_ms() + ORPHAN_MS)
-    if (
-        erasing.leave_matches(session, player_id, MATCHES_AT_ONCE)
-        or erasing.leave_challenges(session, player_id, MATCHES_AT_ONCE)
-        or players.clear_some(session, player_id, _ROWS_AT_ONCE)
-    ):
+    players.postpone_erasing(session, player_id, wall_ms() + ORPHAN_MS)
+    if any(feature.erase_some(session, player_id, MATCHES_AT_ONCE) for feature in PLAYER_DATA):
+        return True
+    if players.clear_some(session, player_id, _ROWS_AT_ONCE):
         return True
     players.blank_out(session, player_id)
     return False

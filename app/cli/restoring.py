@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.admin.forgetting import Forgetting
-from app.admin.moderation import Moderation
 from app.core.db.backup import comparing, erasures, snapshots
 from app.core.db.backup.erasures import Erased, Kind
 from app.core.db.database import Database
@@ -70,7 +68,9 @@ def _forgotten_in(database: Database, file: Path) -> set[Erased]:
 
 
 async def _erase(file: Path, erased: Collection[Erased], settings: Settings) -> None:
-    from app.engine import Engine  # these are slow to import
+    from app.admin.forgetting import Forgetting  # these are slow to import
+    from app.admin.moderation import Moderation
+    from app.engine import Engine
     from app.main import running
     from app.players.player import Player
 

@@ -53,7 +53,7 @@ class Listed:
     current: bool
 
 
-class _Use(NamedTuple):
+class _LastUse(NamedTuple):
     user_agent: str
     touch: bool
     shared: bool
@@ -65,7 +65,7 @@ class Devices:
         self._store, self._hub = store, hub
         self._noted: set[str] = set()
         self._noted_since = time.monotonic()
-        self._unstored: dict[str, _Use] = {}
+        self._unstored: dict[str, _LastUse] = {}
         self._storing = asyncio.Lock()
 
     def just_noted(self, device: Device) -> bool:
@@ -73,7 +73,7 @@ class Devices:
 
     def note_use(self, device: Device, user_agent: str, *, touch: bool, shared: bool) -> None:
         self._noted.add(device.token)
-        self._unstored[device.token] = _Use(user_agent[:300], touch, shared, wall_ms())
+        self._unstored[device.token] = _LastUse(user_agent[:300], touch, shared, wall_ms())
 
     async def store_uses(self) -> None:
         if time.monotonic() - self._noted_since > _PRECISION_SECONDS:
@@ -129,7 +129,7 @@ class Devices:
         await self._store.write(write)
 
 
-def _rows(uses: dict[str, _Use]) -> list[dict[str, object]]:
+def _rows(uses: dict[str, _LastUse]) -> list[dict[str, object]]:
     return [
         {"token_hash": digest(token), "new_label": label_of(user_agent, touch), "now_shared": shared, "at_ms": at_ms}
         for token, (user_agent, touch, shared, at_ms) in uses.items()

@@ -5,7 +5,7 @@ from app.core.services import Services
 from app.players import api
 from app.players.devices import NOTE_SECONDS, Devices
 from app.players.names import pair_of_names
-from app.players.pages import devices, keys, settings, sign_in
+from app.players.pages import devices, keys, settings
 from app.players.tokens import STREAM_CHECK_SECONDS, Tokens
 from app.web.feature import Feature
 from app.web.kept_forms import SWEEP_SECONDS, KeptForms
@@ -18,7 +18,7 @@ def _start(services: Services) -> None:
 
 
 PLAYERS = Feature(
-    routers=[api.router, settings.router, sign_in.router, keys.router, devices.router],
+    routers=[api.router, settings.router, keys.router, devices.router],
     template_globals={"pair_of_names": pair_of_names},
     start=_start,
 )

@@ -22,31 +22,8 @@ from app.players.tables import LinkRow
 from app.rules import Seat, phrase
 from app.rules.names import without_invisibles
 
-
-def _add_link(session: Session, link: LinkRow, now_ms: int) -> None:
-    """The new link replaces its maker's earlier one for the same thing, and any of theirs that have expired."""
-    same = col(LinkRow.match_id) == link.match_id
-    expired = col(LinkRow.expires_ms) <= now_ms
-    session.exec(delete(LinkRow).where(col(LinkRow.made_by) == link.made_by, or_(same, expired)))
-    session.add(link)
-
-
-def _find_link(session: Session, link_hash: str, now_ms: int) -> LinkRow | None:
-    return session.exec(select(LinkRow).where(LinkRow.hash == link_hash, LinkRow.expires_ms > now_ms)).first()
-
-
-def _delete_link(session: Session, link_hash: str) -> bool:
-    """False if someone else has just used it."""
-    return session.exec(delete(LinkRow).where(col(LinkRow.hash) == link_hash)).rowcount == 1
-
-
-def remove_seat_links(session: Session, match_id: str, seat: str) -> None:
-    session.exec(delete(LinkRow).where(col(LinkRow.match_id) == match_id, col(LinkRow.seat) == seat))
-
-
 DEVICE_LINK_MINUTES = 15
 _SECRET_LENGTH = 26
-_FROM_1_0_0 = re.compile(r"[A-Za-z0-9_-]{43}")
 _SECRET = re.compile(rf"[a-z2-7]{{{_SECRET_LENGTH}}}")
 
 
@@ -56,11 +33,11 @@ def link_secret(device: Device, nonce: str) -> str:
     return base64.b32encode(mixed).decode().lower()[:_SECRET_LENGTH]
 
 
-def _secrets_in(pasted: str) -> list[str]:
+def _secret_in(pasted: str) -> str | None:
     """What may be the secret in a link, whatever a chat app has added to it or done to its case."""
     text = without_invisibles(unicodedata.normalize("NFKC", unquote(pasted))).rpartition("#")[2]
-    text = "".join(text.split())
-    return [found[0] for found in (_SECRET.match(text.lower()), _FROM_1_0_0.match(text)) if found]
+    found = _SECRET.match("".join(text.split()).lower())
+    return found[0] if found else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,12 +61,13 @@ class PrivateLinks:
 
     async def look_up(self, pasted: str) -> DeviceLink | SeatLink:
         """What a link, or its secret alone, is for. Looking does not use it up."""
-        for secret in _secrets_in(pasted):
-            if row := await self._store.read(_find_link, digest(secret), wall_ms()):
-                if row.match_id and row.seat:
-                    return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
-                return DeviceLink(Player(row.made_by), secret, row.shared)
-        raise _spent()
+        secret = _secret_in(pasted)
+        row = await self._store.read(_find_link, digest(secret), wall_ms()) if secret else None
+        if secret is None or row is None:
+            raise _spent()
+        if row.match_id and row.seat:
+            return SeatLink(Player(row.made_by), row.match_id, Seat(row.seat), secret)
+        return DeviceLink(Player(row.made_by), secret, row.shared)
 
     async def make_device_link(self, proof: Proof, secret: str) -> None:
         def write(session: Session) -> None:
@@ -132,3 +110,24 @@ def spend(session: Session, link: DeviceLink | SeatLink) -> None:
 
 def _spent() -> NotFound:
     return NotFound("no_such_link", phrase("This link has been used or has expired. Ask for a new one."))
+
+
+def _add_link(session: Session, link: LinkRow, now_ms: int) -> None:
+    """The new link replaces its maker's earlier one for the same thing, and any of theirs that have expired."""
+    same = col(LinkRow.match_id) == link.match_id
+    expired = col(LinkRow.expires_ms) <= now_ms
+    session.exec(delete(LinkRow).where(col(LinkRow.made_by) == link.made_by, or_(same, expired)))
+    session.add(link)
+
+
+def _find_link(session: Session, link_hash: str, now_ms: int) -> LinkRow | None:
+    return session.exec(select(LinkRow).where(LinkRow.hash == link_hash, LinkRow.expires_ms > now_ms)).first()
+
+
+def _delete_link(session: Session, link_hash: str) -> bool:
+    """False if someone else has just used it."""
+    return session.exec(delete(LinkRow).where(col(LinkRow.hash) == link_hash)).rowcount == 1
+
+
+def remove_seat_links(session: Session, match_id: str, seat: str) -> None:
+    session.exec(delete(LinkRow).where(col(LinkRow.match_id) == match_id, col(LinkRow.seat) == seat))

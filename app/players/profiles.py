@@ -34,6 +34,20 @@ class Face(StrEnum):
     ROBOT = "robot"
 
 
+FACE_NAMES = {
+    Face.PANDA: phrase("Panda"),
+    Face.PIG: phrase("Pig"),
+    Face.MOUSE: phrase("Mouse"),
+    Face.DOG: phrase("Dog"),
+    Face.MONKEY: phrase("Monkey"),
+    Face.PENGUIN: phrase("Penguin"),
+    Face.LION: phrase("Lion"),
+    Face.KOALA: phrase("Koala"),
+    Face.COW: phrase("Cow"),
+    Face.SHEEP: phrase("Sheep"),
+    Face.TIGER: phrase("Tiger"),
+    Face.ROBOT: phrase("Robot"),
+}
 ANIMALS = tuple(face for face in Face if face is not Face.ROBOT)
 
 
@@ -143,19 +157,3 @@ class Profiles:
         if row is None:
             raise no_such_link()
         return Someone(id=row.id, name=row.name, bot=row.bot, chosen_face=row.face)
-
-
-FACE_NAMES = {
-    Face.PANDA: phrase("Panda"),
-    Face.PIG: phrase("Pig"),
-    Face.MOUSE: phrase("Mouse"),
-    Face.DOG: phrase("Dog"),
-    Face.MONKEY: phrase("Monkey"),
-    Face.PENGUIN: phrase("Penguin"),
-    Face.LION: phrase("Lion"),
-    Face.KOALA: phrase("Koala"),
-    Face.COW: phrase("Cow"),
-    Face.SHEEP: phrase("Sheep"),
-    Face.TIGER: phrase("Tiger"),
-    Face.ROBOT: phrase("Robot"),
-}

@@ -4,6 +4,7 @@ from app.core.refusals import Conflict
 from app.core.system import digest
 from app.players.device import Blocked, Device
 from app.players.devices import Devices
+from app.players.keys import Keys
 from app.players.names import Names, told_apart
 from app.players.player import Player
 from app.players.profiles import Profiles
@@ -22,11 +23,8 @@ SOMEONE_NEW, NEW_NAME = "new", "rename"
 class ThisDevice:
     """Who plays in a visitor's browser."""
 
-    def __init__(self, names: Names, devices: Devices, profiles: Profiles, tokens: Tokens) -> None:
-        self._names = names
-        self._devices = devices
-        self._profiles = profiles
-        self._tokens = tokens
+    def __init__(self, names: Names, devices: Devices, profiles: Profiles, tokens: Tokens, keys: Keys) -> None:
+        self._names, self._devices, self._profiles, self._tokens, self._keys = names, devices, profiles, tokens, keys
 
     async def everyone(self, visitor: Visitor) -> list[Device]:
         """Whoever is playing now comes first."""
@@ -50,9 +48,9 @@ class ThisDevice:
         return told_apart({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
 
     async def hand_over(self, visitor: Visitor, device: Device | None, *, undecided: bool = False) -> None:
-        """Change the browser's player. The one who was here stays on the device, without pushes, and keeps their matches.
+        """Change the browser's player. The one who was here stays on the device, without pushes.
 
-        That makes it a shared device, unless it is still `undecided` whether the two are one person. A leader of a group
+        That makes it a shared device, unless it is still `undecided` whether the two are one person. A group's leader
         does not stay, and is signed out.
         """
         if device is None or device.player != visitor.player:
@@ -72,6 +70,30 @@ class ThisDevice:
         else:
             visitor.sign_out()
 
+    async def sign_in(self, visitor: Visitor, key: str, *, shared: bool) -> bool:
+        """Hand the browser to the key's player. Returns whether to ask if they are the player who was here before."""
+        self.require_a_way_back(visitor)
+        before = visitor.device
+        was_shared = before is not None and (await self._profiles.at(before, visitor.shared)).shared
+        if shared:
+            self.mark_shared(visitor)
+        device = await self._keys.sign_in(key, visitor.player)
+        visitor.note_use(device)
+        here = await self.everyone(visitor)
+        if visitor.player == device.player:  # this browser is theirs already, and keeps its pushes
+            await self._devices.leave(device)
+            if shared:
+                await self._devices.set_aside([], shared=here)
+            return False
+        await self.require_room_or_sign_out(visitor, device)
+        # A leader, or someone with a key of their own on a shared device, is plainly another person.
+        may_be_the_same = before is not None and not (before.leads or (before.has_key and was_shared))
+        await self.hand_over(visitor, device, undecided=may_be_the_same)
+        for earlier in here:
+            if earlier.player == device.player:
+                await self._devices.leave(earlier)
+        return may_be_the_same
+
     async def first_page(self, visitor: Visitor, asked: str) -> str:
         """Where someone goes on taking the device. A player whom a group made has come for that group."""
         if asked != "/":
@@ -80,6 +102,7 @@ class ThisDevice:
         return f"/g/{group_id}" if group_id else "/"
 
     def require_a_way_back(self, visitor: Visitor) -> None:
+        """A leader who hands over the browser is signed out, and without a key would lose their group."""
         if visitor.device and visitor.device.leads and not visitor.device.has_key:
             reason = phrase(
                 "A leader is signed out when someone else plays here. Get your key first, on your group's page."
@@ -88,10 +111,8 @@ class ThisDevice:
 
     async def require_room(self, visitor: Visitor, coming: Player | None) -> None:
         """Before anything is done for someone who is to take the device, so that nobody is pushed off it."""
-        if (
-            len([each for each in await self.everyone(visitor) if each.player != coming and not each.leads])
-            > MOST_OTHER_PLAYERS
-        ):
+        staying = [each for each in await self.everyone(visitor) if each.player != coming and not each.leads]
+        if len(staying) > MOST_OTHER_PLAYERS:
             reason = phrase(
                 "This browser already has %(most)s players, which is all that it can keep. "
                 "To make room, choose one who has a key, and sign them out in Settings.",
@@ -168,7 +189,7 @@ class ThisDevice:
         return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
 
     async def take_name(self, visitor: Visitor, device: Device, typed: str) -> str | None:
-        """The name for a new seat. The current player's own matches all take it; another of the device's keeps theirs."""
+        """The name for a newcomer's seat. The current player is renamed instead, and any other keeps their name."""
         name = clean_name(typed)
         if not device.enrolled:
             return name

@@ -36,7 +36,7 @@ class Tokens:
         self._known: TLRUCache[str, tuple[Owner, float]] = TLRUCache(
             CACHED_TOKENS, lambda _hash, known, _now: known[1] + TRUSTED_SECONDS
         )
-        self._drops = 0
+        self._invalidations = 0
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
         hub.after_gap(self._drop_all)
 
@@ -51,9 +51,9 @@ class Tokens:
         """The devices of those that the database knows, in order."""
         if not tokens:
             return []
-        hashes, drops, began = {digest(token): token for token in tokens}, self._drops, time.monotonic()
+        hashes, invalidations, began = {digest(token): token for token in tokens}, self._invalidations, time.monotonic()
         owners = await self._store.read_in(Lane.LOOKUPS, players.owners_of_tokens, list(hashes))
-        if drops == self._drops:  # or what was read may be a token that has just been forgotten
+        if invalidations == self._invalidations:  # or what was read may be a token that has just been forgotten
             for token_hash, owner in owners.items():
                 self._known[token_hash] = (owner, began)
         return [_device(owners[each], token) for each, token in hashes.items() if each in owners]
@@ -73,13 +73,13 @@ class Tokens:
 
     def _player_changed(self, player_id: str, _: News) -> None:
         self._background.start(("streams", player_id), partial(self.check_streams, player_id))
-        self._drops += 1
+        self._invalidations += 1
         for token_hash in list(self._known):
             if (known := self._known.get(token_hash)) and known[0].player_id == player_id:
                 self._known.pop(token_hash, None)
 
     def _drop_all(self) -> None:
-        self._drops += 1
+        self._invalidations += 1
         self._known.clear()
 
 

@@ -1,6 +1,7 @@
 """Who is asking: the dependency that finds out, and the cookies that keep a player in a browser."""
 
-from typing import Annotated, cast
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar, cast
 
 from fastapi import Depends
 from starlette.requests import HTTPConnection
@@ -11,6 +12,7 @@ from app.players.device import Blocked, Device
 from app.players.devices import Devices
 from app.players.keys import Proof, proof_of
 from app.players.player import Player, is_player_id
+from app.players.profiles import Profile, Profiles
 from app.players.tokens import Tokens
 from app.rules import phrase
 from app.web import cookies
@@ -21,6 +23,14 @@ from app.web.routing import is_marked, open_to_blocked
 INSIDE = "watch.inside"
 """The key under which a private site notes, in a request's scope, whether the visitor may come in."""
 _NEWCOMER = "new-"
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+
+def open_to_shared_devices(endpoint: Endpoint) -> Endpoint:
+    """Marks a route that a private site leaves open to a browser that remembers other players, even blocked ones."""
+    setattr(endpoint, open_to_shared_devices.__name__, True)
+    return endpoint
 
 
 class VisitorBlocked(Blocked):
@@ -35,7 +45,7 @@ class Visitor:
         """The opponent, when the two play a group's match on this one device."""
         self.dead_ends: frozenset[str] = frozenset()  # TODO: goes with Visit
         self.identified = False
-        """An error page is drawn without asking who is there."""
+        """False on an error page, which is drawn without looking up who is there."""
 
     @classmethod
     def of(cls, client: Client) -> "Visitor":
@@ -179,7 +189,7 @@ async def identify(request: HTTPConnection) -> None:
 
 
 def _require_own_form(visitor: Visitor, drawn_for: str | None) -> None:
-    """A form acts on the player that it was drawn for, and on nobody who could not be remembered."""
+    """Refuse a form that was drawn for another player, or whose browser could not keep a new player's cookie."""
     if drawn_for is None or (player_id := drawn_for.removeprefix(_NEWCOMER)) == visitor.player_id:
         return
     if not visitor.client.request.cookies:
@@ -205,6 +215,12 @@ async def _player(request: HTTPConnection) -> Player:
     return (await _device(request)).player
 
 
+async def _profile(request: HTTPConnection) -> Profile | None:
+    visitor = await _visitor(request)
+    return await visitor.client.site.services[Profiles].at(visitor.device, visitor.shared) if visitor.device else None
+
+
+OwnProfile = Annotated[Profile | None, Depends(_profile)]
 CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
 OptionalPlayer = Annotated[Player | None, Depends(_viewer)]
 CurrentDevice = Annotated[Device, Depends(_device)]

@@ -4,7 +4,8 @@ import re
 
 from sqlmodel import SQLModel
 
-from app.admin.queries import own_data
+from app.admin import own_data
+from app.admin.player_data import PLAYER_DATA
 from app.core.db.tables import table_of
 from tests.support.groups import Group
 from tests.support.pages import text_of
@@ -14,8 +15,8 @@ from tests.support.site import site
 
 
 def test_no_table_is_left_out():
-    sections = [*own_data.SECTIONS.values(), *own_data.IN_A_MATCH.values()]
-    about_nobody = [table_of(model) for model in own_data.ABOUT_NOBODY]
+    sections = [*own_data.SECTIONS.values(), *own_data.MATCH_SECTIONS.values()]
+    about_nobody = [table_of(model) for feature in PLAYER_DATA for model in feature.impersonal]
     assert {table_of(each.model) for each in sections} | set(about_nobody) == set(SQLModel.metadata.tables.values())
     for column in (column for table in about_nobody for column in table.c):
         assert not re.search("player|orange|pink|token|match", f"{column.name} {column.foreign_keys}")

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from sqlmodel import Session
 
-from app.admin.queries import merging
+from app.admin import merging
 from app.core.db.backup import erasures
 from app.core.db.opening import open_database
 from tests.core.samples import SAMPLE, filled
@@ -127,7 +127,7 @@ def test_a_player_who_was_only_merged_comes_back(sqlite_url, ready_engine, tmp_p
     succeeds(sqlite_url, "backup", tmp_path / "backup")
     before = contents(sqlite_url)
     with closing(open_database(sqlite_url)) as database, Session(database.writer) as session, session.begin():
-        merging.merge(session, guest, keeper)
+        merging.merge_rows(session, guest, keeper)
     succeeds(sqlite_url, "restore", tmp_path / "backup", "--force")
     assert contents(sqlite_url) == before
 

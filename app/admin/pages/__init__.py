@@ -1,1 +1,1 @@
-"""The pages of a private site's door, privacy, merging and being forgotten."""
+"""The pages of a private site's entrance, privacy, merging and being forgotten."""

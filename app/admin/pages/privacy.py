@@ -5,15 +5,24 @@ from collections.abc import AsyncIterator
 from starlette.responses import Response, StreamingResponse
 
 from app.admin.backups import longest_days
-from app.web import answers, limits
-from app.web.dependencies import Text
+from app.admin.forgetting import Forgetting
+from app.admin.own_data import OwnData
+from app.players.this_device import ThisDevice
+from app.players.visitor import (
+    CurrentPlayer,
+    CurrentVisitor,
+    OptionalPlayer,
+    OwnProfile,
+)
+from app.web import answers
+from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.kept_forms import KEPT_MINUTES
+from app.web.limits import CHORES, WRONG_GUESSES
 from app.web.routing import open_to_blocked, open_to_outsiders, page_router
-from app.web.visit import Visit, Visitor
 
 router = page_router()
 
-_SAID = {"contact", "access_log", "backup_hours", "backup_keep"} | {
+_SETTINGS_SHOWN = {"contact", "access_log", "backup_hours", "backup_keep"} | {
     f"keep_{what}_days" for what in ("invites", "matches", "players")
 }
 
@@ -21,28 +30,23 @@ _SAID = {"contact", "access_log", "backup_hours", "backup_keep"} | {
 @router.get("/privacy")
 @open_to_outsiders
 @open_to_blocked
-async def privacy(visit: Visitor) -> Response:
-    settings = visit.site.settings
+async def privacy(client: CurrentClient) -> Response:
+    settings = client.site.settings
     return answers.page(
-        visit,
+        client,
         "admin/privacy.html",
         private=settings.passphrase is not None,
         own_push_services=settings.push_origins.replace(",", ", "),
         kept_minutes=KEPT_MINUTES,
         backup_days=longest_days(settings),
-        **settings.model_dump(include=_SAID),
+        **settings.model_dump(include=_SETTINGS_SHOWN),
     )
 
 
-@router.get("/my-data.json")
+@router.get("/my-data.json", dependencies=[limit(CHORES)])
 @open_to_blocked
-async def download(visit: Visitor) -> Response:
-    return await own_data_file(visit)
-
-
-async def own_data_file(visit: Visit) -> Response:
-    visit.limit_player(limits.CHORES)
-    parts = visit.uses.own_data.of(visit.known_player())
+async def download(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:
+    parts = own_data.of(player)
     first = await anext(parts)  # a database that is away can still be answered with a refusal
 
     async def whole() -> AsyncIterator[str]:
@@ -56,28 +60,27 @@ async def own_data_file(visit: Visit) -> Response:
 
 @router.get("/forget")
 @open_to_blocked
-async def ask_to_forget(visit: Visitor) -> Response:
-    if visit.player is None:
-        return answers.redirect(visit, "/")
-    names = await visit.uses.this_device.names_of_everyone(visit)
-    named = names[visit.own_id] or len(names) > 1
-    name = visit.uses.this_device.labels(visit, names)[visit.own_id] if named else None
-    return answers.page(visit, "admin/forget.html", name=name, profile=await visit.profile())
+async def ask_to_forget(visitor: CurrentVisitor, profile: OwnProfile, this_device: Use[ThisDevice]) -> Response:
+    if profile is None:
+        return answers.redirect(visitor.client, "/")
+    names = await this_device.names_of_everyone(visitor)
+    named = names[visitor.own_id] or len(names) > 1
+    name = this_device.labels(visitor, names)[visitor.own_id] if named else None
+    return answers.page(visitor.client, "admin/forget.html", name=name, profile=profile)
 
 
-@router.post("/forget")
+@router.post("/forget", dependencies=[limit(WRONG_GUESSES)])
 @open_to_blocked
-async def forget(visit: Visitor, key: Text = "") -> Response:
-    await visit.uses.this_device.hand_over(
-        visit, visit.known_device()
-    )  # drops any other token of theirs that this browser holds
-    async with visit.proving(key) as proof:
-        await visit.uses.forgetting.forget(proof)
-    visit.sign_out()
-    return answers.redirect(visit, "/forgotten")
+async def forget(
+    visitor: CurrentVisitor, this_device: Use[ThisDevice], forgetting: Use[Forgetting], key: Text = ""
+) -> Response:
+    await this_device.hand_over(visitor, visitor.known_device())  # drops any other token of theirs in this browser
+    await forgetting.forget(await visitor.proof(key))
+    visitor.sign_out()
+    return answers.redirect(visitor.client, "/forgotten")
 
 
 @router.get("/forgotten")
 @open_to_outsiders
-async def forgotten(visit: Visitor) -> Response:
-    return answers.redirect(visit, "/") if visit.player else answers.page(visit, "admin/forgotten.html")
+async def forgotten(client: CurrentClient, viewer: OptionalPlayer) -> Response:
+    return answers.redirect(client, "/") if viewer else answers.page(client, "admin/forgotten.html")

@@ -4,8 +4,6 @@ from typing import Annotated
 
 import typer
 
-from app.admin.forgetting import Forgetting
-from app.admin.moderation import Moderation
 from app.cli.terminal import What, Yes, ask, fail, quoted, say
 
 PlayerId = Annotated[str, typer.Argument(help="The player's id, which `watch-game find` shows.")]
@@ -14,6 +12,8 @@ _FOR_GOOD = "This cannot be undone."
 
 def remove(what: What, yes: Yes = False) -> None:
     """Remove a player, a match or a group, for good."""
+    from app.admin.forgetting import Forgetting
+    from app.admin.moderation import Moderation
     from app.cli.admin.access import change, reading, required
     from app.cli.admin.descriptions import groups_led, headline
     from app.groups.tables import GroupRow
@@ -60,6 +60,7 @@ def remove(what: What, yes: Yes = False) -> None:
 
 def new_key(player: PlayerId, yes: Yes = False) -> None:
     """Give a new key to a leader, or any player, who is locked out."""
+    from app.admin.moderation import Moderation
     from app.cli.admin.access import change, reading, required_player
     from app.cli.admin.descriptions import groups_led, headline
     from app.players.player import Player

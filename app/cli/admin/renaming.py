@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from app.admin.renaming import Renaming
 from app.cli.terminal import Yes, ask, fail, quoted, say
 from app.rules import Seat
 
@@ -21,6 +20,7 @@ def rename(
 ) -> None:
     """Rename a player, a group, a tournament or one seat of a match, or replace a name wherever it is."""
     from app.admin.queries.naming import Named
+    from app.admin.renaming import Renaming
     from app.cli.admin.access import change, reading, required
     from app.cli.admin.descriptions import groups_with_a_namesake, headline, kind_of
     from app.matches.tables import MatchRow
@@ -64,6 +64,7 @@ def rename(
 
 def _replace(old: str, new: str, yes: bool) -> None:
     from app.admin.lookup import looking_like
+    from app.admin.renaming import Renaming
     from app.cli.admin.access import change, reading
 
     with reading() as session:

@@ -1,17 +1,21 @@
 """A player's devices: listing them, signing out, and adding the app to a home screen."""
 
 import secrets
-from typing import Annotated
 
-from fastapi import Form
 from starlette.responses import Response
 
 from app.core.refusals import NotFound
-from app.players.links import DEVICE_LINK_MINUTES, link_secret
-from app.web import answers, limits
-from app.web.dependencies import Text
+from app.players.devices import Devices
+from app.players.links import DEVICE_LINK_MINUTES, PrivateLinks, link_secret
+from app.players.this_device import ThisDevice
+from app.players.visitor import (
+    CurrentVisitor,
+    OwnProfile,
+)
+from app.web import answers
+from app.web.dependencies import CurrentClient, Text, Use, limit
+from app.web.limits import CHORES, SMALL_ACTIONS, WRONG_GUESSES
 from app.web.routing import open_to_blocked, open_to_outsiders, page_router
-from app.web.visit import Visitor
 
 router = page_router()
 
@@ -19,70 +23,58 @@ OTHERS = "others"
 
 
 @router.get("/devices")
-async def list_devices(visit: Visitor, done: int = 0) -> Response:
-    if visit.device is None:
-        return answers.redirect(visit, "/sign-in")
-    return answers.page(
-        visit,
-        "players/devices.html",
-        done=done,
-        devices=await visit.uses.devices.of(visit.device),
-        profile=await visit.profile(),
-    )
+async def list_devices(visitor: CurrentVisitor, profile: OwnProfile, devices: Use[Devices], done: int = 0) -> Response:
+    if visitor.device is None:
+        return answers.redirect(visitor.client, "/sign-in")
+    listed = await devices.of(visitor.device)
+    return answers.page(visitor.client, "players/devices.html", done=done, devices=listed, profile=profile)
 
 
-@router.post("/devices")
-async def sign_out_another(visit: Visitor, device: Text, key: Text = "") -> Response:
+@router.post("/devices", dependencies=[limit(SMALL_ACTIONS), limit(WRONG_GUESSES)])
+async def sign_out_another(visitor: CurrentVisitor, devices: Use[Devices], device: Text, key: Text = "") -> Response:
     """The list keeps a row in its place, so that a second tap does not fall on the next device."""
-    visit.limit_player(limits.SMALL_ACTIONS)
-    ids = [each.id for each in await visit.uses.devices.of(visit.known_device())]
-    async with visit.proving(key) as proof:
-        await visit.uses.devices.sign_out(proof, None if device == OTHERS else device)
-    return answers.redirect(visit, f"/devices?done={ids.index(device) if device in ids else 1}")
+    ids = [each.id for each in await devices.of(visitor.known_device())]
+    await devices.sign_out(await visitor.proof(key), None if device == OTHERS else device)
+    return answers.redirect(visitor.client, f"/devices?done={ids.index(device) if device in ids else 1}")
 
 
 @router.get("/sign-out")
 @open_to_blocked
-async def ask_to_sign_out(visit: Visitor) -> Response:
-    if visit.device is None:
-        return answers.redirect(visit, "/")
-    profile = await visit.profile()
-    only_device = len(await visit.uses.devices.of(visit.device)) == 1
-    return answers.page(visit, "players/sign_out.html", profile=profile, only_device=only_device)
+async def ask_to_sign_out(visitor: CurrentVisitor, profile: OwnProfile, devices: Use[Devices]) -> Response:
+    if visitor.device is None:
+        return answers.redirect(visitor.client, "/")
+    only_device = len(await devices.of(visitor.device)) == 1
+    return answers.page(visitor.client, "players/sign_out.html", profile=profile, only_device=only_device)
 
 
 @router.post("/sign-out")
 @open_to_blocked
-async def sign_out(visit: Visitor) -> Response:
-    await visit.uses.this_device.leave(visit)
-    return answers.redirect(visit, "/")
+async def sign_out(visitor: CurrentVisitor, this_device: Use[ThisDevice]) -> Response:
+    await this_device.leave(visitor)
+    return answers.redirect(visitor.client, "/")
 
 
 @router.get("/install")
-async def about_installing(visit: Visitor) -> Response:
-    if visit.device is None:
-        return answers.redirect(visit, "/")
-    return answers.page(visit, "players/install.html", profile=await visit.profile())
+async def about_installing(client: CurrentClient, profile: OwnProfile) -> Response:
+    return answers.page(client, "players/install.html", profile=profile) if profile else answers.redirect(client, "/")
 
 
-@router.post("/install")
-async def get_ready(visit: Visitor, key: Annotated[str, Form()] = "") -> Response:
-    visit.limit_player(limits.CHORES)
+@router.post("/install", dependencies=[limit(CHORES), limit(WRONG_GUESSES)])
+async def make_link_for_app(visitor: CurrentVisitor, links: Use[PrivateLinks], key: Text = "") -> Response:
     nonce = secrets.token_hex(8)
-    secret = link_secret(visit.known_device(), nonce)
-    async with visit.proving(key) as proof:
-        await visit.uses.private_links.make_device_link(proof, secret)
-    return answers.redirect(visit, f"/home-screen?n={nonce}#{secret}")
+    secret = link_secret(visitor.known_device(), nonce)
+    await links.make_device_link(await visitor.proof(key), secret)
+    return answers.redirect(visitor.client, f"/home-screen?n={nonce}#{secret}")
 
 
 @router.get("/home-screen")
 @open_to_outsiders
-async def open_app(visit: Visitor, n: str = "") -> Response:
-    """In the browser, the steps. In the app, the link the first time, and the home page ever after."""
-    if visit.device is None:
-        return answers.page(visit, "matches/links/open.html", back="/sign-in")
+async def open_app(visitor: CurrentVisitor, links: Use[PrivateLinks], n: str = "") -> Response:
+    """A browser is shown how to install the app. The app signs in by the link once, and then goes to the home page."""
+    if visitor.device is None:
+        return answers.page(visitor.client, "matches/links/open.html", back="/sign-in")
     try:
-        await visit.uses.private_links.look_up(link_secret(visit.device, n))
+        await links.look_up(link_secret(visitor.device, n))
     except NotFound:
-        return answers.redirect(visit, "/#")
-    return answers.page(visit, "players/install_steps.html", minutes=DEVICE_LINK_MINUTES)
+        return answers.redirect(visitor.client, "/#")
+    return answers.page(visitor.client, "players/install_steps.html", minutes=DEVICE_LINK_MINUTES)

@@ -1,15 +1,24 @@
-"""Making a key and its card. The page that shows a key answers the form itself, since the key is not stored."""
+"""Making a key and its card, and signing in with it."""
 
 from dataclasses import dataclass
 
 from markupsafe import Markup
 from starlette.responses import Response
 
-from app.web import answers, limits
-from app.web.addresses import link_to, own_path, qr_code
-from app.web.dependencies import Text
-from app.web.routing import page_router
-from app.web.visit import Visit, Visitor
+from app.players.keys import Keys
+from app.players.profiles import Profiles
+from app.players.this_device import ThisDevice
+from app.players.visitor import (
+    CurrentPlayer,
+    CurrentVisitor,
+    OwnProfile,
+)
+from app.web import answers
+from app.web.addresses import link_to, own_path, qr_code, with_query
+from app.web.client import Client
+from app.web.dependencies import CurrentClient, Text, Use, limit
+from app.web.limits import CHORES, SMALL_ACTIONS, WRONG_GUESSES
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,48 +27,74 @@ class KeyCard:
     key: str
     address: str | None = None
     qr: Markup | None = None
-    """It has neither where only this computer can reach the site."""
+    """There is no address or QR code if only this computer can reach the site."""
 
 
-def card_of(visit: Visit, name: str | None, key: str) -> KeyCard:
+def card_of(client: Client, name: str | None, key: str) -> KeyCard:
     """In the QR code the key follows a `#`, which browsers send to no server."""
-    link = link_to(visit, "/sign-in")
+    link = link_to(client, "/sign-in")
     if not link.reachable:
         return KeyCard(name=name, key=key)
     return KeyCard(name=name, key=key, address=link.url.partition("://")[2], qr=qr_code(f"{link.url}#{key}"))
 
 
-router = page_router("/key")
+router = page_router()
 
 
-@router.get("")
-async def about_keys(visit: Visitor) -> Response:
-    if visit.device is None:
-        return answers.redirect(visit, "/sign-in")
-    return answers.page(visit, "players/key.html", profile=await visit.profile())
+@router.get("/key")
+async def about_keys(client: CurrentClient, profile: OwnProfile) -> Response:
+    if profile is None:
+        return answers.redirect(client, "/sign-in")
+    return answers.page(client, "players/key.html", profile=profile)
 
 
-@router.post("")
-async def make_key(visit: Visitor, replaces: Text = "", key: Text = "", shared: Text = "") -> Response:
-    """`replaces` names the key that there was when the form was drawn, so a form that is sent again does nothing."""
-    visit.limit_player(limits.CHORES)
-    profile = await visit.profile()
-    async with visit.proving(key) as proof:
-        made = await visit.uses.keys.make(proof, replaces, now_shared=bool(shared))
+@router.post("/key", dependencies=[limit(CHORES), limit(WRONG_GUESSES)])
+async def make_key(
+    visitor: CurrentVisitor,
+    profiles: Use[Profiles],
+    keys: Use[Keys],
+    this_device: Use[ThisDevice],
+    replaces: Text = "",
+    key: Text = "",
+    shared: Text = "",
+) -> Response:
+    """It answers with a page and not a redirect, since the key is not stored.
+
+    `replaces` names the key that there was when the form was drawn, so a form that is sent again does nothing.
+    """
+    profile = await profiles.at(visitor.known_device(), visitor.shared)
+    made = await keys.make(await visitor.proof(key), replaces, now_shared=bool(shared))
     if shared:
-        visit.uses.this_device.mark_shared(visit)
-    card = card_of(visit, profile.name, made)
-    return answers.page(visit, "players/key_made.html", card=card, shared=profile.shared or bool(shared))
+        this_device.mark_shared(visitor)
+    card = card_of(visitor.client, profile.name, made)
+    return answers.page(visitor.client, "players/key_made.html", card=card, shared=profile.shared or bool(shared))
 
 
-@router.post("/saved")
-async def saved(visit: Visitor) -> Response:
+@router.post("/key/saved")
+async def saved(client: CurrentClient) -> Response:
     """Sending this form is what makes a browser offer to save the password in it."""
-    return answers.redirect(visit, "/")
+    return answers.redirect(client, "/")
 
 
-@router.post("/later")
-async def later(visit: Visitor, back: Text = "/") -> Response:
-    visit.limit_player(limits.SMALL_ACTIONS)
-    await visit.uses.profiles.put_off_key(visit.known_player())
-    return answers.redirect(visit, own_path(back))
+@router.post("/key/later", dependencies=[limit(SMALL_ACTIONS)])
+async def later(client: CurrentClient, player: CurrentPlayer, profiles: Use[Profiles], back: Text = "/") -> Response:
+    await profiles.put_off_key(player)
+    return answers.redirect(client, own_path(back))
+
+
+@router.get("/sign-in")
+@open_to_outsiders
+@open_to_blocked
+async def ask_for_key(client: CurrentClient, back: str = "/") -> Response:
+    return answers.page(client, "players/sign_in.html", then=own_path(back))
+
+
+@router.post("/sign-in", dependencies=[limit(WRONG_GUESSES)])
+@open_to_outsiders
+@open_to_blocked
+async def sign_in(
+    visitor: CurrentVisitor, this_device: Use[ThisDevice], key: Text = "", shared: Text = "", then: Text = "/"
+) -> Response:
+    ask_to_merge = await this_device.sign_in(visitor, key, shared=bool(shared))
+    then = await this_device.first_page(visitor, then)
+    return answers.redirect(visitor.client, with_query("/merge", then=then) if ask_to_merge else then)

@@ -31,6 +31,7 @@ managing_group = Hook[[Session, str], str | None]()
 name_chosen = Hook[[Session, Collection[str]], None]()
 """Called with the ids of players whose usual name has just been set."""
 erased = Hook[[Session, str], None]()
+"""Called with the id of a player whose row is about to be blanked."""
 renamed = Hook[[Session, str, str | None, str | None], None]()
 """Called with a player's id, their name until now, and their new one."""
 
@@ -131,6 +132,16 @@ def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> 
     erased(session, player_id)
     blank = PlayerRow(id=player_id, gone=True, seen_ms=None, erase_ms=erase_ms)
     change(session, player_id, **blank.model_dump(exclude={"id"}))
+
+
+def due_for_erasing(session: Session, now_ms: int) -> list[str]:
+    return list(session.exec(select(PlayerRow.id).where(col(PlayerRow.erase_ms) <= now_ms)))
+
+
+def postpone_erasing(session: Session, player_id: str, erase_ms: int) -> None:
+    """Keep other servers off the job until then."""
+    going = update(PlayerRow).where(col(PlayerRow.id) == player_id, col(PlayerRow.erase_ms).is_not(None))
+    session.exec(going.values(erase_ms=erase_ms))
 
 
 def clear_some(session: Session, player_id: str, most: int) -> bool:

@@ -66,7 +66,7 @@ class Backups:
         self._stem = f"{database.stem}.scheduled"
         self._list = self.folder / f".{self._stem}-{database.fingerprint}"
         self._started = time.monotonic()
-        self._tidying_failed = False
+        self._cleanup_failed = False
 
     def start(self, background: Background) -> None:
         background.every(LOOK_SECONDS, lambda: asyncio.to_thread(self._tidy))
@@ -144,11 +144,11 @@ class Backups:
                 log.info("%s is deleted, after %d days.", file, copies.KEPT_DAYS)
             erasures.copy_to(self._database, self.folder)
         except OSError as error:
-            if not self._tidying_failed:
+            if not self._cleanup_failed:
                 log.error("Cannot look after the folder of backups: %s", cause_of(error))
-            self._tidying_failed = True
+            self._cleanup_failed = True
         else:
-            self._tidying_failed = False
+            self._cleanup_failed = False
 
     async def _have_one_made(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)

@@ -5,7 +5,7 @@ repeated, so that any server finishes what a crash has left.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -42,8 +42,8 @@ _PATIENCE_SECONDS = 5
 
 
 class Forgetting:
-    def __init__(self, store: Store, hub: Hub, actions: Actions, tidying: Cleanup, background: Background) -> None:
-        self._store, self._hub, self._actions, self._tidying = store, hub, actions, tidying
+    def __init__(self, store: Store, hub: Hub, actions: Actions, cleanup: Cleanup, background: Background) -> None:
+        self._store, self._hub, self._actions, self._cleanup = store, hub, actions, cleanup
         self._background = background
 
     def start(self) -> None:
@@ -77,6 +77,12 @@ class Forgetting:
                 with suppress(NotFound):
                     await self._actions.walk_away(match_id, player)
 
+    async def settle_pairings(self, player: Player, group_ids: Iterable[str]) -> None:
+        """In these groups' tournaments, as if they had withdrawn."""
+        for group_id in group_ids:
+            with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look
+                await self._cleanup.tidy(group_id, gone=player.id)
+
     async def _shut_out(self, player: Player, allowed: Callable[[Session], bool]) -> bool:
         def write(session: Session) -> bool:
             for feature in PLAYER_DATA:
@@ -96,9 +102,7 @@ class Forgetting:
     async def _erase(self, player: Player) -> None:
         await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.PLAYER, [player.id])
         await self.leave_nobody_waiting(player)
-        for group_id in await self._store.write(_leave_groups, player.id):
-            with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look
-                await self._tidying.tidy(group_id)
+        await self.settle_pairings(player, await self._store.write(_leave_groups, player.id))
         while await gently(self._store.write(_erase_some, player.id)):
             pass
         self._hub.tell_everywhere(player_topic(player.id), "forgotten")

@@ -1,4 +1,4 @@
-"""Removing a match or a group, and letting back in someone who has lost their key."""
+"""The operator's changes: removing a match or a group, replacing a key, naming a leader, and the public group."""
 
 import asyncio
 from collections.abc import Iterable
@@ -10,20 +10,24 @@ from app.core.db.backup import erasures
 from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
-from app.groups import membership
+from app.core.refusals import Conflict
+from app.groups import access, going_public, hooks, membership
+from app.groups.access import MOST_LEADERS, Role
 from app.groups.cleanup import Cleanup
-from app.groups.queries import groups
+from app.groups.presence import GroupPresence
+from app.groups.queries import groups, members
 from app.matches.queries import matches
 from app.matches.tables import MatchRow
 from app.players.key_text import key_hash, new_key
 from app.players.player import Player, locked
 from app.players.queries import devices, players
-from app.tournaments import progress
+from app.rules import phrase
 
 
 class Moderation:
-    def __init__(self, store: Store, hub: Hub, tidying: Cleanup, matches: Removal) -> None:
-        self._store, self._hub, self._tidying, self._matches = store, hub, tidying, matches
+    def __init__(self, store: Store, hub: Hub, cleanup: Cleanup, matches: Removal, presence: GroupPresence) -> None:
+        self._store, self._hub, self._cleanup, self._matches = store, hub, cleanup, matches
+        self._presence = presence
 
     async def replace_key(self, player: Player) -> str:
         """Their devices are signed out, since someone else may have had the old one."""
@@ -38,10 +42,43 @@ class Moderation:
         self._hub.tell_everywhere(player_topic(player.id), "signed out")
         return key
 
+    async def add_leader(self, group_id: str, player: Player) -> None:
+        """They need not be in the group. If it is archived, it is for them to bring it back or delete it."""
+
+        def write(session: Session) -> None:
+            group = groups.find(session, group_id, lock=True)
+            if group is None:
+                raise access.no_such_group()
+            locked(session, player.id)
+            if members.count(session, group_id, Role.LEADER) >= MOST_LEADERS:
+                raise Conflict("group_full", phrase("A group can have %(most)s leaders.", most=MOST_LEADERS))
+            if member := members.find(session, group_id, player.id):
+                member.made = False  # no leader can replace another's key
+            membership.add(session, group, player.id, Role.LEADER)
+
+        await self._store.write(write)
+        self._hub.tell_everywhere(player_topic(player.id), "changed in a group")
+        self._presence.tell(group_id)
+
+    async def set_public(self, group_id: str, public: bool) -> None:
+        """Any other group that was public becomes private."""
+
+        def write(session: Session) -> None:
+            group = groups.find(session, group_id, lock=True)
+            if group is None:
+                raise access.no_such_group()
+            if public:
+                going_public.make_public(session, group)
+            else:
+                going_public.make_private(session)
+
+        await self._store.write(write)
+        self._presence.tell(group_id)
+
     async def remove_match(self, match: MatchRow) -> None:
         """A group's is stopped first, or its tournament would wait for it for ever."""
         if match.group_id and not match.blocked:
-            await self._tidying.stop(match.id)
+            await self._cleanup.stop(match.id)
         await self._matches.remove([match.id])
 
     async def remove_matches(self, match_ids: Iterable[str]) -> None:
@@ -55,7 +92,7 @@ class Moderation:
         def archive(session: Session) -> None:
             if group := groups.find(session, group_id, lock=True):
                 group.archived = True
-                progress.close_all(session, group_id)
+                hooks.closed(session, group_id)
 
         def delete(session: Session) -> list[str]:
             groups.find(session, group_id, lock=True)
@@ -67,7 +104,7 @@ class Moderation:
 
         await self._store.write(archive)
         await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
-        await self._tidying.tidy(group_id)
+        await self._cleanup.tidy(group_id)
         for player_id in await self._store.write(delete):
             self._hub.tell_everywhere(player_topic(player_id), "changed in a group")
-        await self._tidying.tidy(group_id)
+        await self._cleanup.tidy(group_id)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from sqlmodel import Session
 
-from app.admin import sums
+from app.admin import stored_totals
 from app.admin.queries import removal
 from app.core.db.backup import erasures
 from app.core.db.store import Store
@@ -24,29 +24,29 @@ from app.matches.tables import MatchRow
 from app.players.queries import players
 from app.rules import Seat
 
-Sieve = Callable[[Session, Collection[str]], Collection[str]]
+MatchFilter = Callable[[Session, Collection[str]], Collection[str]]
 
 
 class Removal:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence) -> None:
-        self._store, self._hub, self._rooms = store, hub, rooms
+    def __init__(self, store: Store, hub: Hub, presence: GroupPresence) -> None:
+        self._store, self._hub, self._presence = store, hub, presence
 
-    async def remove(self, match_ids: Collection[str], sieve: Sieve = lambda _, match_ids: match_ids) -> None:
-        """In one transaction. `sieve` has the last word on which go, once they are locked."""
-        rows = await self._store.write(_remove, match_ids, sieve)
+    async def remove(self, match_ids: Collection[str], still_due: MatchFilter = lambda _, match_ids: match_ids) -> None:
+        """In one transaction. `still_due` is asked again which are to go, once they are locked."""
+        rows = await self._store.write(_remove, match_ids, still_due)
         await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.MATCH, [row.id for row in rows])
         for row in rows:
             self._hub.tell_everywhere(match_topic(row.id), "committed", row.seq + 1)
             for player_id in filter(None, {row.orange_id, row.pink_id, row.invited_id}):
                 self._hub.tell_everywhere(inbox_topic(player_id), "changed")
             if row.group_id:
-                self._rooms.tell(row.group_id)
+                self._presence.tell(row.group_id)
 
 
-def _remove(session: Session, match_ids: Collection[str], sieve: Sieve) -> list[MatchRow]:
+def _remove(session: Session, match_ids: Collection[str], still_due: MatchFilter) -> list[MatchRow]:
     groups.lock_all(session.connection(), removal.groups_of(session, match_ids))
     locked = removal.lock_matches(session, match_ids)
-    going = set(sieve(session, match_ids))
+    going = set(still_due(session, match_ids))
     rows = [row for row in locked if row.id in going]
     players.still_here(session, {player_id for _, player_id, _ in removal.seats_in(session, going)})
     seats = removal.seats_in(session, going)  # again, now that nobody is adding them up
@@ -55,7 +55,7 @@ def _remove(session: Session, match_ids: Collection[str], sieve: Sieve) -> list[
         if is_counted:
             counted[player_id].append(match_id)
     for player_id, theirs in counted.items():
-        sums.take_out(session, player_id, theirs)
+        stored_totals.take_out(session, player_id, theirs)
     removal.delete_matches(session, going)
     _take_out_of_scores(session, rows, {(match_id, player_id) for match_id, player_id, _ in seats})
     return rows

@@ -25,8 +25,8 @@ _WRITTEN_AT_ONCE = 40
 
 
 class Renaming:
-    def __init__(self, store: Store, hub: Hub, rooms: GroupPresence) -> None:
-        self._store, self._hub, self._rooms = store, hub, rooms
+    def __init__(self, store: Store, hub: Hub, presence: GroupPresence) -> None:
+        self._store, self._hub, self._presence = store, hub, presence
 
     async def player(self, player_id: str, name: str) -> None:
         """In every group and at every seat of theirs, and wherever a guest or a record of theirs has the old name.
@@ -41,7 +41,7 @@ class Renaming:
                 self._hub.tell_everywhere(inbox_topic(other), "changed")
         self._hub.tell_everywhere(player_topic(player_id), "renamed")
         for group_id in group_ids:
-            self._rooms.tell(group_id)
+            self._presence.tell(group_id)
 
     async def seat(self, match_id: str, seat: Seat, name: str) -> None:
         await self._store.write(matches.name_seat, match_id, seat.value, name)
@@ -75,13 +75,13 @@ class Renaming:
             if each.place in ("player", "member"):
                 self._hub.tell_everywhere(player_topic(each.key[-1]), "renamed")
             if each.place in ("group", "member"):
-                self._rooms.tell(each.key[0])
+                self._presence.tell(each.key[0])
             elif each.place == "player":
                 for group, _ in await self._store.read(groups.of_player, each.key[0]):
-                    self._rooms.tell(group.id)
+                    self._presence.tell(group.id)
             elif each.place == "tournament":
                 if tournament := await self._store.read(tournament_queries.find, each.key[0]):
-                    self._rooms.tell(tournament.group_id)
+                    self._presence.tell(tournament.group_id)
             elif row := await self._store.read(matches.find, each.key[0]):
                 self._hub.tell_everywhere(match_topic(row.id), "committed", row.seq + 1)
                 for player_id in _players_of(row):

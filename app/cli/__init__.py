@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from app.cli.admin.blocking import block, unblock
+from app.cli.admin.groups import new_leader, public_group
 from app.cli.admin.lookup import find, usage
 from app.cli.admin.moderating import new_key, remove
 from app.cli.admin.renaming import rename
 from app.cli.database import backup, check, copy, restore
-from app.cli.groups import public_group
 from app.cli.review import review
 from app.cli.serve import serve
 from app.cli.solve import solve
@@ -25,7 +25,7 @@ cli = typer.Typer(
 )
 for command in (serve, solve, review, backup, restore, check, copy, public_group):
     cli.command()(command)
-for chore in (find, rename, block, unblock, remove, new_key, usage):
+for chore in (find, rename, block, unblock, remove, new_key, new_leader, usage):
     cli.command(rich_help_panel="Looking after a site")(chore)
 
 

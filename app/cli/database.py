@@ -58,25 +58,24 @@ def check(
     ] = None,
 ) -> None:
     """Replay every match, and recompute scores, summaries, statistics and ratings. Servers may keep running."""
-    from app.admin.audit import faults_of
-    from app.admin.queries import audit as audit_queries
-    from app.admin.sums import wrong_totals
+    from app.admin import audit
+    from app.admin.stored_totals import wrong_totals
     from app.core.db.errors import explained
     from app.groups.ratings.audit import group_faults
 
     matches = faults = 0
     source = _backup(file) if file else opened()
     with source as database, explained(f"Cannot read {database.name}"):
-        audit_queries.require_current(database)
-        for damage in audit_queries.damage(database):
+        audit.require_current(database)
+        for damage in audit.damage(database):
             faults += 1
             print(f"The file is damaged: {damage}")
-        for match in audit_queries.every_match(database):
+        for match in audit.every_match(database):
             matches += 1
-            for fault in faults_of(match):
+            for fault in audit.faults_of(match):
                 faults += 1
                 print(f"Match {match.stored.row.id}: {fault}")
-        for player_id, other_id in audit_queries.wrong_scores(database):
+        for player_id, other_id in audit.wrong_scores(database):
             faults += 1
             print(f"Player {player_id}: the stored score against {other_id} does not follow from their matches")
         for player_id in wrong_totals(database):

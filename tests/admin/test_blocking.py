@@ -109,20 +109,23 @@ def test_a_blocked_group_is_closed_to_its_leaders_too(client, command):
         assert refused(group.lead(method, **body), 404) == "no_such_group"
     assert "blocked" not in call(stranger, "GET", group.path).text
     assert refused(call(stranger, "POST", "/groups/join", code=group.code, name="Sly"), 404) == "bad_code"
-    assert under_way.state()["status"] == "unfinished"
+    assert (under_way.state()["status"], under_way.state()["paused"]) == ("playing", True)
     assert all("Blocked" in text_of(client.get(page)) for page in ("/", "/groups"))
     assert "is blocked" in command("public-group", group.id, fails=True)
     assert "blocked" in command("find", group.id).splitlines()[0]
     command("unblock", group.id)
     assert (group.state()["archived"], len(group.state()["members"])) == (True, 3)
     assert ok(group.lead("PATCH", archived=False))["archived"] is False
+    assert (cup.state()["status"], under_way.state()["paused"]) == ("running", False)
+    cup.finish(cup.state()["pairings"][0])
+    assert under_way.state()["status"] == "finished"
     assert "Faults found: 0" in command("check")
 
 
-def test_a_group_that_lost_its_leader_promises_none(client, command):
+def test_a_group_that_lost_its_leader_says_so(client, command):
     group = Group(client, NAMES[:2])
     command("block", group.id)
     assert call(group.leader, "DELETE", "/me").status_code == 204
-    assert "archived for good" in command("unblock", group.id)
+    assert "stay archived until" in command("unblock", group.id)
     client.cookies["watch_player"] = group.pupils[group.ids[0]].token
-    assert "archived for good" in text_of(client.get(f"/g/{group.id}"))
+    assert "no leader any more" in text_of(client.get(f"/g/{group.id}"))

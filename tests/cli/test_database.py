@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from app.admin.queries import audit
+from app.admin import audit
 from app.core.db.sqlite.database import SQLite
 from tests.core.samples import SAMPLE, copy_of_sample, filled
 from tests.support.commands import complaint_of, contents, files_in, sql, succeeds, watch_game

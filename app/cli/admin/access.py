@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from sqlmodel import Session
 
+from app.admin import audit
 from app.admin.lookup import Thing, identified
-from app.admin.queries import audit
 from app.cli.admin.descriptions import kind_of
 from app.cli.database import opened
 from app.cli.environment import read_settings
@@ -18,11 +18,13 @@ from app.core.db.opening import open_database
 from app.core.refusals import NotFound, Unidentified
 from app.core.services import Services
 from app.engine import Engine
+from app.groups.tables import GroupRow
 from app.main import running
 from app.players.tables import PlayerRow
 
 T = TypeVar("T")
 _NOTICES_LEAVE_SECONDS = 0.1
+"""Time for the notices to running servers to be sent, before the command ends."""
 
 
 @contextmanager
@@ -45,6 +47,11 @@ def required_player(session: Session, typed: str) -> PlayerRow:
     if not isinstance(thing, PlayerRow):
         fail(f"That is a {kind_of(thing)}, and this is for a player. `watch-game find {thing.id}` lists its players.")
     return thing
+
+
+def required_group(session: Session, typed: str) -> GroupRow:
+    thing = identified(session, typed)
+    return thing if isinstance(thing, GroupRow) else fail(f"There is no group with the id {quoted(typed)}.")
 
 
 def change(work: Callable[[Services], Awaitable[T]]) -> T:

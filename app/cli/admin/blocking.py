@@ -38,7 +38,7 @@ def block(what: What, yes: Yes = False) -> None:
         do = Blocking.block_group
         effects = [
             "Nobody will be able to open it or join it, its leaders included. Its members are told that it is blocked.",
-            "Its matches and tournaments under way stop for good. Its members can still play elsewhere.",
+            "Its tournaments are paused, and its other matches under way stop. Its members can still play elsewhere.",
         ]
     else:
         fail(_ONLY_WITH_ITS_GROUP.format(thing.group_id))
@@ -70,9 +70,14 @@ def unblock(what: What, yes: Yes = False) -> None:
         do, effect = Blocking.unblock_match, "Its links will work again, and it returns to its players' lists."
     elif isinstance(thing, GroupRow):
         do = Blocking.unblock_group
-        effect = "Its members will see it again, as archived. A leader can bring it back in its settings."
+        effect = (
+            "Its members will see it again, as archived. "
+            "When a leader brings it back in its settings, its tournaments go on where they were."
+        )
         if leaderless:
-            effect = "It has no leader, so it will " + ("open at once." if thing.public else "stay archived for good.")
+            effect = "It has no leader, so it will " + (
+                "open at once." if thing.public else "stay archived until `watch-game new-leader` gives it one."
+            )
     else:
         fail(_ONLY_WITH_ITS_GROUP.format(thing.group_id))
     if not thing.blocked:

@@ -32,7 +32,8 @@ def remove(what: What, yes: Yes = False) -> None:
             "All that is held on them will be erased. Friends keep the matches with them, without their name.",
             "They resign any matches with friends that are under way.",
             *(
-                f"The group {quoted(each.name)} has no other leader, and will be archived."
+                f"The group {quoted(each.name)} has no other leader, and will be archived. "
+                f"`watch-game new-leader` can give it one, and `watch-game remove {each.id}` deletes it."
                 for each in led
                 if not each.public
             ),

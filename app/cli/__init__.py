@@ -14,7 +14,6 @@ from app.cli.database import backup, check, copy, restore
 from app.cli.review import review
 from app.cli.serve import serve
 from app.cli.solve import solve
-from app.core.db.errors import DatabaseProblem
 from app.rules import Refusal
 
 cli = typer.Typer(
@@ -49,5 +48,9 @@ def _options(
 def main() -> None:
     try:
         cli()
-    except (Refusal, DatabaseProblem) as problem:
+    except Exception as problem:
+        from app.core.db.errors import DatabaseProblem  # it loads SQLAlchemy
+
+        if not isinstance(problem, Refusal | DatabaseProblem):
+            raise
         sys.exit(f"watch-game: {problem}")

@@ -16,7 +16,7 @@ def test_a_pairing_that_both_players_leave_unplayed_scores_for_neither(client, c
     results = []
     for way, side in zip(ways, ("orange", "pink"), strict=True):
         if way == "forget":
-            assert call(group.pupils[pairing[side]], "DELETE", "/me").status_code == 204
+            assert call(group.pupils[pairing[side]], "DELETE", "/me", key=group.keys[pairing[side]]).status_code == 204
         else:
             command(way, pairing[side])
         results.append(cup.state()["stages"][0]["pairings"][0]["result"])
@@ -54,7 +54,7 @@ def test_the_operator_erases_a_group_that_lost_its_last_leader(client, command):
     assert "Nothing has" in command("find", "Class 8Q", fails=True)
 
 
-def test_an_arena_keeps_its_time_through_a_block(client, command):
+def test_an_arena_goes_on_after_a_block(client, command):
     group = Group(client, NAMES[:2])
     arena = group.tournament("arena", minutes=30)
     assert arena.lead("POST", "/stages").is_success

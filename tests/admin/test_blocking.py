@@ -117,7 +117,7 @@ def test_a_blocked_group_is_closed_to_its_leaders_too(client, command):
     assert (group.state()["archived"], len(group.state()["members"])) == (True, 3)
     assert ok(group.lead("PATCH", archived=False))["archived"] is False
     assert (cup.state()["status"], under_way.state()["paused"]) == ("running", False)
-    cup.finish(cup.state()["pairings"][0])
+    under_way.act("resign_match")
     assert under_way.state()["status"] == "finished"
     assert "Faults found: 0" in command("check")
 

@@ -66,8 +66,8 @@ def test_the_server_loads_and_pairs_without_them():
     program = """
 import sys
 sys.modules.update(rustworkx=None, psycopg=None)
-import app.cli.hosting.process
-from app.groups.tournaments.model.matching import heaviest_matching
+import app.cli.hosting.process, app.cli.hosting.worker
+from app.tournaments.pairing.matching import heaviest_matching
 print(heaviest_matching(4, {(0, 1): 1, (1, 2): 9, (2, 3): 1}))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=HOME, text=True).strip() == "[(0, 1), (2, 3)]"

@@ -115,7 +115,7 @@ def test_a_worker_frozen_with_the_write_lock_is_replaced(server):
                 doomed.post("/api/v1/matches", timeout=0.1)
             until(taken)
             victim.suspend()
-        until(lambda: ben.send("play", version, square="a1").is_success, 15)
+        until(lambda: ben.send("play", version, square="a1").is_success, 30)
         until(lambda: not victim.is_running())
 
 

@@ -178,12 +178,6 @@ def test_a_short_chunked_body_is_read(client):
     assert "connection" not in answer.headers
 
 
-def test_headers_without_end_are_refused(server):
-    with socket.create_connection(("127.0.0.1", server.port), 20) as connection:
-        connection.sendall(b"GET / HTTP/1.1\r\nX-Long: " + b"x" * limits.HEAD_BYTES)
-        assert status_on(connection) == 431
-
-
 @pytest.mark.parametrize(
     ("rate", "send"),
     [

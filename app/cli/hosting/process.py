@@ -1,39 +1,38 @@
 """Running uvicorn: one process, or several on one socket."""
 
-import asyncio
 import logging
 import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
-from functools import partial
-from logging.config import dictConfig
-from types import FrameType
-from typing import cast
+from tempfile import TemporaryDirectory
 
 import uvicorn
+from prometheus_client.multiprocess import mark_process_dead
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
 
 from app.admin.backups import Backups
 from app.cli.environment import read_settings
 from app.cli.hosting.announcing import announcement
-from app.cli.hosting.door import Door
 from app.cli.hosting.logs import LOGGING
-from app.cli.hosting.network import allow_many_connections, event_loop, lan_address, listen, url_of
-from app.cli.hosting.protocol import KEEP_ALIVE_SECONDS, BoundedHttp, LeanWebSocket
-from app.cli.hosting.proxies import Proxies
-from app.cli.hosting.workers import supervise
+from app.cli.hosting.network import event_loop, lan_address, listen, url_of
 from app.core.db.backup import copies
 from app.core.db.database import Database
 from app.core.db.errors import DatabaseProblem, explained
 from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
-from app.core.live.hub import Hub
 from app.core.settings import Settings
-from app.main import Application
+from app.web.limits import HEAD_BYTES
+from app.web.monitoring import SHARED_METRICS
 
 log = logging.getLogger("watch")
+
+_KEEP_ALIVE_SECONDS = 130
+"""Longer than a proxy keeps an idle connection, so that no move is sent into a closing one."""
+_FROZEN_SECONDS = 10
+"""A worker that is silent for this long is killed, which also frees SQLite's write lock."""
 
 
 def run(host: str, port: int, workers: int, lan: bool) -> None:
@@ -46,14 +45,14 @@ def run(host: str, port: int, workers: int, lan: bool) -> None:
     if lan and not settings.public_url and not settings.lan_url:
         _offer_lan_address(host, port)
     print(*announcement(host, port, read_settings(), database), sep="\n", flush=True)
-    dictConfig(LOGGING)
+    config = _config(workers)
     _stop_cleanly_on_signals()
+    # This is `uvicorn.run`, but on our own socket, which has the option that drops a client that never reads.
     if workers == 1:
-        _serve(listener, workers, lambda _: None)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
     else:
-        with closing(open_database(settings.database_url)) as database:
-            blocked = partial(_writes_are_blocked, database)
-            supervise(partial(_serve, listener, workers), workers, settings.metrics, blocked)
+        _run_workers(config, listener, settings.metrics)
     listener.close()
     _back_up_at_the_end(settings)
 
@@ -93,58 +92,46 @@ def _back_up_at_the_end(settings: Settings) -> None:
             log.error("The backup at the stop failed. %s", problem)
 
 
-def _writes_are_blocked(database: Database) -> bool:
-    """On SQLite, only its death takes the write lock from a frozen worker."""
-    try:
-        with database.write_lock(1):
-            return False
-    except OSError as error:
-        return isinstance(error, TimeoutError)
-
-
-def _serve(listener: socket.socket, workers: int, show: Callable[[uvicorn.Server], None]) -> None:
-    settings = read_settings()
-    door = Door(allow_many_connections(), Proxies(settings.trusted_proxies), settings.rate_limits)
-    config = uvicorn.Config(
-        f"{__name__}:application",
+def _config(workers: int) -> uvicorn.Config:
+    return uvicorn.Config(
+        "app.cli.hosting.worker:application",
         factory=True,
         workers=workers,
+        timeout_worker_healthcheck=_FROZEN_SECONDS,
         loop=event_loop(),
-        http=cast(type[BoundedHttp], partial(BoundedHttp, door)),
-        ws=cast(type[LeanWebSocket], partial(LeanWebSocket, door)),
+        http="h11",  # httptools is faster, but keeps headers and pipelined requests without limit
+        h11_max_incomplete_event_size=HEAD_BYTES,
+        ws="websockets-sansio",
+        ws_max_size=1024,  # a page sends a word at most
         lifespan="on",
         log_config=LOGGING,
         access_log=False,
         server_header=False,
-        forwarded_allow_ips=settings.trusted_proxies,
-        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        proxy_headers=False,  # the application is already wrapped in them
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=1,
-        ws_per_message_deflate=False,  # `LeanWebSocket` offers its own, which keeps nothing between messages
-        ws_max_size=1024,  # a page sends a word at most
     )
-    show(server := uvicorn.Server(config))
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
 
 
-def application() -> Application:
-    """Called in each worker, after uvicorn has set its signal handlers."""
-    app, loop = Application(read_settings()), asyncio.get_running_loop()
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """Also logs each worker that is replaced, and takes its open streams out of the metrics."""
+        before = {worker.pid for worker in self.processes}
+        super().keep_subprocess_alive()
+        for pid in before - {worker.pid for worker in self.processes}:
+            log.warning("Worker %s had ended or frozen, and has been replaced.", pid)
+            if SHARED_METRICS in os.environ:
+                mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
-    def end_streams() -> None:
-        if hasattr(app.site, "services"):
-            app.site.services[Hub].close_watchers()
 
-    def chain(number: signal.Signals) -> None:
-        stop_server = signal.getsignal(number)
-
-        def handle(received: int, frame: FrameType | None) -> None:
-            if callable(stop_server):
-                stop_server(received, frame)
-            loop.call_soon_threadsafe(end_streams)  # an open event stream would hold up the shutdown
-
-        signal.signal(number, handle)
-
-    chain(signal.SIGINT)
-    chain(signal.SIGTERM)
-    return app
+def _run_workers(config: uvicorn.Config, listener: socket.socket, metrics: bool) -> None:
+    on_hangup = None if sys.platform == "win32" else signal.getsignal(signal.SIGHUP)
+    supervisor = _Supervisor(config, [listener])
+    if sys.platform != "win32":  # uvicorn would answer a closed terminal by restarting the workers
+        signal.signal(signal.SIGHUP, on_hangup)
+    with TemporaryDirectory(prefix="watch-metrics-") as folder:
+        if metrics:
+            os.environ[SHARED_METRICS] = folder
+        supervisor.run()
+    if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
+        sys.exit(STARTUP_FAILURE)

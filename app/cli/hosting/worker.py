@@ -1,0 +1,61 @@
+"""What each server process runs. uvicorn imports it by name, so that a new worker answers health checks at once."""
+
+import asyncio
+import multiprocessing
+import signal
+import threading
+from types import FrameType
+from typing import Any
+
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
+from app.cli.environment import read_settings
+from app.cli.hosting.network import allow_many_connections
+from app.core.live.hub import Hub
+from app.main import Application
+from app.web.site import Site
+
+
+class ProxyHeaders(ProxyHeadersMiddleware):
+    """uvicorn reads a trusted proxy's `X-Forwarded-For` and `-Proto`. This adds `-Host`."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if (peer := scope.get("client")) and peer[0] in self.trusted_hosts:
+            hosts = next((value for name, value in scope["headers"] if name == b"x-forwarded-host"), b"")
+            if host := hosts.partition(b",")[0].strip():  # of a chain of proxies, the first met the browser
+                scope["headers"] = [(b"host", host), *(each for each in scope["headers"] if each[0] != b"host")]
+        await super().__call__(scope, receive, send)
+
+
+def application() -> ProxyHeaders:
+    """Called after uvicorn has set its signal handlers."""
+    settings = read_settings()
+    app = Application(settings)
+    allow_many_connections()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        _end_streams_on(number, app.site)
+    threading.Thread(target=_stop_with_the_supervisor, name="watch-supervisor", daemon=True).start()
+    return ProxyHeaders(app, settings.trusted_proxies)  # type: ignore[arg-type]
+
+
+def _end_streams_on(number: signal.Signals, site: Site) -> None:
+    """An open event stream would hold up the shutdown."""
+    loop, stop_server = asyncio.get_running_loop(), signal.getsignal(number)
+
+    def end_streams() -> None:
+        if hasattr(site, "services"):
+            site.services[Hub].close_watchers()
+
+    def handle(received: int, frame: FrameType | None) -> None:
+        if callable(stop_server):
+            stop_server(received, frame)
+        loop.call_soon_threadsafe(end_streams)
+
+    signal.signal(number, handle)
+
+
+def _stop_with_the_supervisor() -> None:
+    """A worker that outlived a killed supervisor would keep the port from the next server."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        signal.raise_signal(signal.SIGTERM)

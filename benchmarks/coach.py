@@ -67,7 +67,7 @@ def sight_of(player: Chooser, opponent: Chooser, chance: Random, warned: bool = 
     def choices() -> Iterator[Evidence]:
         for number in range(ROUNDS):
             solved = solve_round(played(*((opponent, player) if number % 2 else (player, opponent)), chance))
-            for ply in range(number % 2, len(solved.judged), 2):
+            for ply in range(number % 2, len(solved.review.moves), 2):
                 square = solved.review.moves[ply].square
                 yield Evidence.of_choice(solved.positions[ply], solved.analyses[ply].squares, square, warned)
 

@@ -77,7 +77,8 @@ async def serving(
                 await asyncio.sleep(0.005)
             yield Server(process, port, time.perf_counter() - began)
         finally:
-            process.terminate()
+            with suppress(psutil.NoSuchProcess):  # which would hide why it did not start
+                process.terminate()
             if psutil.wait_procs([process], timeout=10)[1]:
                 process.kill()
 

@@ -36,6 +36,7 @@ from app.tournaments.feature import TOURNAMENTS
 from app.training.feature import TRAINING
 from app.web import errors, plumbing
 from app.web.guards import Guards
+from app.web.limits import BODY_BYTES
 from app.web.monitoring import Metrics, Monitoring
 from app.web.routing import MoveRoute, run_in_turn
 from app.web.site import Site
@@ -92,6 +93,7 @@ class Application:
             lifespan=self._lifespan,
             docs_url=None,  # these two load scripts from another host
             redoc_url=None,
+            max_body_size=BODY_BYTES,
             redirect_slashes=False,
             telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         )

@@ -24,7 +24,7 @@ from app.core.settings import Settings
 from app.engine import Engine
 from app.engine.levels import Level
 from app.groups.groups import Groups
-from app.groups.homework.setting import Teaching
+from app.groups.homework.assignments import Assignments, HomeworkPlan
 from app.groups.presence import GroupPresence
 from app.groups.pupils import Pupils
 from app.inbox.push.sealing import new_server_key
@@ -50,14 +50,14 @@ from app.review.import_export import ImportExport
 from app.review.laying import Layings
 from app.review.practice import Practice
 from app.review.statistics import Statistics
-from app.rules import Position, Seat, Setup, phrase
+from app.rules import Position, Seat, Setup
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments
 from app.training.lessons import LESSONS
 from app.training.runs import Runs
 from app.training.training import Training
-from app.web.kept_forms import KeptForm, KeptForms
+from app.web.kept_forms import FormCookies
 
 RELEASES = Path(__file__).parent.parent / "tests" / "core" / "releases"
 LAYOUT = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
@@ -169,7 +169,7 @@ class Script:
         await self.services[Groups].join(
             BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
         )
-        await self.services[Teaching].set_lesson(group_id, ANA.player, "trap")
+        await self.services[Assignments].assign(group_id, ANA.player, HomeworkPlan(theme="trap", lesson=True))
         plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.services[Tournaments]
         league = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
         await tournaments.start_stage(league, ANA.player)
@@ -181,15 +181,14 @@ class Script:
             await self.services[Groups].archive(group_id, ANA.player, archived)
         await tournaments.withdraw(left, BEN.player, [BEN.player.id])
         for cup in (league, left):
-            self.ids += [each.match for each in (await tournaments.sheet(cup)).pairings if each.match]
+            self.ids += [each.match for each in (await tournaments.read(cup, ANA.player))[0].pairings if each.match]
 
     async def besides_matches(self) -> None:
         puzzle = await self.services[Training].daily(None, TODAY)
         await self.services[Training].count(ANA, puzzle, True, rated=True)
         await self.services[PrivateLinks].make_device_link(Proof(ANA), link_secret(ANA, "device"))
         await self.services[History].hide(self.ids[1], BEN.player, True)
-        form = KeptForm(path="/", typed={"name": "Ana"}, status=422, code="bad_name", reason=phrase("Orange"))
-        await self.services[KeptForms].keep(ANA.player.id, form)
+        await self.services[FormCookies].open("")  # which makes the key that signs them
         exercise = await self.services[Training].find(ANA.player, next(iter(LESSONS["trap"].steps)))
         await self.services[Training].count(ANA, exercise, True, rated=True)
         await self.services[Runs].start(ANA)

@@ -27,6 +27,8 @@ CHOICES = "watch_choices"
 """The options of the last match that was started here, and whose they were."""
 OPENED_LINK = "watch_link"
 """A private link's secret, on its way to the page that asks whether to use it."""
+FORM = "watch_form"
+"""The last form that was refused, on its way back to its page."""
 
 PASS = "watch_pass_"
 """With the installation's own ending: proof that a private site's passphrase was typed here."""

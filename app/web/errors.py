@@ -5,6 +5,7 @@ from contextlib import suppress
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Match
@@ -16,8 +17,8 @@ from app.core.refusals import BadKey, ByTheOperator, Conflict, Forbidden, NotFou
 from app.engine import Busy
 from app.rules import Malformed, Refusal, phrase
 from app.web import answers, cookies, forms
-from app.web.bodies import CutShort
 from app.web.client import Client, SomeoneElse
+from app.web.kept_forms import NEVER_KEPT
 from app.web.limits import TooLarge, TooMany
 from app.web.mangled_links import tidy_path
 from app.web.validation import malformed
@@ -75,7 +76,7 @@ async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Resp
     client, method = Client(request), request.scope.get("method")
     if isinstance(refusal, ByTheOperator) and (contact := client.site.settings.contact):
         refusal.reason = phrase("%(reason)s To ask why: %(contact)s", reason=refusal.reason, contact=contact)
-    if client.for_api or isinstance(refusal, CutShort):
+    if client.for_api:
         return refuse(request, refusal)
     if method == "POST" and (not client.from_htmx or isinstance(refusal, SomeoneElse)):
         with suppress(Unavailable):
@@ -107,8 +108,8 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
             response = refuse(request, wrong_method, 405)
             response.headers["allow"] = ", ".join(_methods_at(request))
             return response
-        case HTTPException(status_code=400) if isinstance(error.__cause__, Refusal):  # raised in reading the body
-            return refuse(request, error.__cause__)
+        case HTTPException(status_code=413):
+            return too_large(request)
         case HTTPException(status_code=400) | ClientDisconnect():  # how FastAPI refuses a body that it cannot parse
             return refuse(request, Malformed("invalid_input", phrase("What was sent cannot be read.")))
         case HTTPException():
@@ -125,7 +126,7 @@ def _methods_at(request: HTTPConnection) -> list[str]:
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
         if any(route.matches({**request.scope, "method": method})[0] is Match.FULL for route in request.app.routes)
     ]
-    if "GET" in methods and not request.scope["path"].endswith("/events"):  # as `Guards` has it
+    if "GET" in methods and not getattr(request.scope.get("route"), "is_stream", False):
         methods.insert(1, "HEAD")
     return methods
 
@@ -133,6 +134,12 @@ def _methods_at(request: HTTPConnection) -> list[str]:
 def _with_headers(response: Response, error: HTTPException) -> Response:
     response.headers.update(error.headers or {})
     return response
+
+
+def too_large(request: HTTPConnection) -> Response:
+    """For a body that is over its route's `max_body_size`. It is left unread, so nothing of it can be kept."""
+    of_a_list = hasattr(request.scope.get("endpoint"), NEVER_KEPT)
+    return refuse(request, TooLarge(request.scope[MAX_BODY_SIZE_SCOPE_KEY], of_a_list=of_a_list))
 
 
 def no_such_page() -> NotFound:

@@ -1,56 +1,34 @@
-"""What was typed into a form that was refused, and why, kept so that an ordinary page can show both again."""
+"""What was typed into a form that was refused, and why, kept in a cookie so that an ordinary page can show both."""
 
 import json
-import re
-import secrets
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import BigInteger, delete
-from sqlmodel import Field, Session, SQLModel, col, select
+from cryptography.fernet import Fernet, InvalidToken
 
+from app.core.db import server_keys
 from app.core.db.store import Store
 from app.core.system import wall_ms
 from app.rules import Phrase
 
-
-class KeptFormRow(SQLModel, table=True):
-    """A form that was refused, for the page that shows it again."""
-
-    __tablename__ = "kept_form"
-
-    id: str = Field(primary_key=True)
-    player_id: str
-    """No foreign key: a newcomer has an id before they are stored."""
-    content: str
-    expires_ms: int = Field(sa_type=BigInteger, index=True)
-
-
-def _add_form(session: Session, form_id: str, player_id: str, content: str, expires_ms: int) -> None:
-    session.add(KeptFormRow(id=form_id, player_id=player_id, content=content, expires_ms=expires_ms))
-
-
-def _find_form(session: Session, form_id: str, now_ms: int) -> KeptFormRow | None:
-    return session.exec(select(KeptFormRow).where(KeptFormRow.id == form_id, KeptFormRow.expires_ms > now_ms)).first()
-
-
-def _any_expired(session: Session, now_ms: int) -> bool:
-    return session.exec(select(KeptFormRow.id).where(KeptFormRow.expires_ms <= now_ms).limit(1)).first() is not None
-
-
-def _remove_expired(session: Session, now_ms: int) -> None:
-    session.exec(delete(KeptFormRow).where(col(KeptFormRow.expires_ms) <= now_ms))
-
-
 KEPT_MINUTES = 30
-SWEEP_SECONDS = 60
 SOMEONE_ELSE = "someone_else"
-_ID = re.compile(r"[0-9a-f]{24}")
+NEVER_KEPT = "never_kept"
+"""The mark that `routing.never_kept` puts on a route."""
+IN_THE_ANSWER = "watch.kept_form"
+"""The key in a request's scope for a form that is too long for a cookie, while its page is drawn."""
+_KEY_NAME = "forms"
+_MOST_COOKIE_BYTES = 2800
+"""A browser takes 4 KB for one cookie, and nginx 4 KB for all of an answer's headers."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class KeptForm:
+    id: str
+    typist: str
+    """A player's id. It may be that of a newcomer who is not stored, or empty for a browser with no cookies."""
     path: str
     """Where it was sent."""
     typed: Mapping[str, str]
@@ -58,33 +36,47 @@ class KeptForm:
     code: str
     reason: Phrase
 
+    def as_seen_by(self, player_id: str) -> "KeptForm | None":
+        """A form is for its typist alone. Anyone else can learn only that it was refused for not being theirs."""
+        if self.typist in (player_id, ""):
+            return self
+        return replace(self, typed={}) if self.code == SOMEONE_ELSE else None
 
-class KeptForms:
-    """`player_id` may be that of a newcomer who is not stored, or empty for a browser with no cookies."""
+
+class FormCookies:
+    """The cookie is signed, and also encrypted, because the next pupil may use the same browser."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._cipher: Fernet | None = None
 
-    async def keep(self, player_id: str, form: KeptForm) -> str:
-        form_id = secrets.token_hex(12)
-        content = json.dumps([form.path, dict(form.typed), form.status, form.code, form.reason], default=_written)
-        await self._store.write(_add_form, form_id, player_id, content, wall_ms() + KEPT_MINUTES * 60_000)
-        return form_id
-
-    async def find(self, player_id: str, form_id: str) -> KeptForm | None:
-        """A form is for its typist alone. Anyone else can learn only that it was refused for not being theirs."""
-        row = await self._store.read(_find_form, form_id, wall_ms()) if _ID.fullmatch(form_id) else None
-        if row is None:
+    async def seal(self, form: KeptForm) -> str | None:
+        """`None` if it is too long for a cookie."""
+        if sum(map(len, form.typed.values())) > 10 * _MOST_COOKIE_BYTES:  # not worth compressing
             return None
-        path, typed, status, code, reason = json.loads(row.content)
-        theirs = row.player_id in (player_id, "")
-        if not theirs and code != SOMEONE_ELSE:
-            return None
-        return KeptForm(path=path, typed=typed if theirs else {}, status=status, code=code, reason=_read(reason))
+        fields = [form.id, form.typist, form.path, dict(form.typed), form.status, form.code, form.reason]
+        content = zlib.compress(json.dumps(fields, default=_written).encode())
+        cookie = (await self._shared_cipher()).encrypt_at_time(content, wall_ms() // 1000).decode()
+        return cookie if len(cookie) <= _MOST_COOKIE_BYTES else None
 
-    async def sweep(self) -> None:
-        if await self._store.read(_any_expired, wall_ms()):
-            await self._store.write(_remove_expired, wall_ms())
+    async def open(self, cookie: str) -> KeptForm | None:
+        """`None` if it is too old, or was not made by this site."""
+        try:
+            content = (await self._shared_cipher()).decrypt_at_time(cookie, KEPT_MINUTES * 60, wall_ms() // 1000)
+        except InvalidToken:
+            return None
+        form_id, typist, path, typed, status, code, reason = json.loads(zlib.decompress(content))
+        return KeptForm(
+            id=form_id, typist=typist, path=path, typed=typed, status=status, code=code, reason=_read(reason)
+        )
+
+    async def _shared_cipher(self) -> Fernet:
+        if self._cipher is None:
+            key = await self._store.read(server_keys.secret, _KEY_NAME) or await self._store.write(
+                server_keys.keep_first, _KEY_NAME, Fernet.generate_key().decode()
+            )
+            self._cipher = Fernet(key)
+        return self._cipher
 
 
 def _written(value: object) -> object:

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import re
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
@@ -17,23 +16,18 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from app.core.refusals import WrongGuess
-from app.groups.class_lists import MAX_LIST_BYTES
 from app.records import MAX_RECORD_BYTES
-from app.review.zips import MAX_ZIP_BYTES
 from app.rules import Refusal, counted, phrase
 
 HEAD_BYTES = 65_536
 BODY_BYTES = 16_384
+"""For every route that declares no `max_body_size` of its own."""
 LONG_BODY_BYTES = 65_536
 """For a request that may name every member of a group."""
 IMPORT_FORM_BYTES = 8 << 20
 """Far more than can be imported, so that a photo chosen by mistake does not cost the text typed beside it."""
-_BODY_BYTES_BY_PATH = {
-    r"/api/v1/records": MAX_RECORD_BYTES,
-    r"/import|/g/\w+/(?:add|names|cards)": IMPORT_FORM_BYTES,
-    r"/api/v1/groups/\w+/members": MAX_LIST_BYTES,
-    r"(?:/api/v1/groups|/g|/t)/\w+/[\w-]+": LONG_BODY_BYTES,
-}
+MAX_ZIP_BYTES = 2 << 20
+MAX_LIST_BYTES = 1 << 20
 STREAMS_PER_ADDRESS = 600
 STREAMS = 20_000
 
@@ -58,7 +52,6 @@ NEW_PLAYERS = Rate(None, 120, only_newcomers=True)
 NEW_MATCHES = Rate(300, 1200)
 IMPORTS = Rate(120, 480)
 ZIP_IMPORTS = Rate(30, 120)
-KEPT_KILOBYTES = Rate(4000, 16_000)
 SEAT_REQUESTS = Rate(60, 240)
 NEW_GROUPS = Rate(60, 240)
 CLASS_LISTS = Rate(60, 240)
@@ -86,10 +79,6 @@ IMPORT_LIMITS = phrase(
 )
 
 
-def body_bytes_at(path: str) -> int:
-    return next((most for pattern, most in _BODY_BYTES_BY_PATH.items() if re.fullmatch(pattern, path)), BODY_BYTES)
-
-
 class TooMany(Refusal):
     def __init__(self, code: str, retry_seconds: int) -> None:
         reason = counted(
@@ -102,10 +91,12 @@ class TooMany(Refusal):
 
 
 class TooLarge(Refusal):
-    def __init__(self, most_bytes: int, path: str) -> None:
-        usual = phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024)
-        of_a_list = phrase("A list can have up to %(most)s MB. Copy just the names.", most=MAX_LIST_BYTES >> 20)
-        reason = IMPORT_LIMITS if path == "/import" else of_a_list if most_bytes >= MAX_LIST_BYTES else usual
+    def __init__(self, most_bytes: int, path: str = "", *, of_a_list: bool = False) -> None:
+        reason = phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024)
+        if most_bytes == MAX_LIST_BYTES or (of_a_list and most_bytes > MAX_LIST_BYTES):
+            reason = phrase("A list can have up to %(most)s MB. Copy just the names.", most=MAX_LIST_BYTES >> 20)
+        elif most_bytes == IMPORT_FORM_BYTES:
+            reason = IMPORT_LIMITS
         super().__init__("too_large", reason)
 
 

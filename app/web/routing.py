@@ -1,18 +1,22 @@
 """Routers, and how each kind of route is scheduled: a move runs at once, and anything else waits its turn."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from fastapi import APIRouter
 from fastapi.routing import APIRoute
-from starlette.requests import HTTPConnection
+from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.core.accounting import REQUESTER, Metered
 from app.web.client import Client
 from app.web.errors import refuse
+from app.web.kept_forms import IN_THE_ANSWER
 from app.web.limits import TooMany
 from app.web.scheduler import Ticket
 
@@ -25,15 +29,33 @@ _FLAT_SECONDS = 0.003
 _LISTEN_AFTER_SECONDS = 0.05
 
 
-class Route(APIRoute):
+class _BoundedRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        """A route that reads no body would otherwise do its work, and only then be refused for the body's size."""
+        handler = super().get_route_handler()
+
+        async def within_the_limit(request: Request) -> Response:
+            if int(request.headers.get("content-length") or 0) > request.scope[MAX_BODY_SIZE_SCOPE_KEY]:
+                raise HTTPException(413)
+            return await handler(request)
+
+        return within_the_limit
+
+
+class Route(_BoundedRoute):
     """An ordinary route waits its turn, and is charged the processor time that it takes."""
 
+    @property
+    def is_stream(self) -> bool:
+        return getattr(self.response_class, "media_type", None) == "text/event-stream"
+
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_stream = getattr(self.response_class, "media_type", None) == "text/event-stream"
-        await (open_stream if is_stream else run_in_turn)(super().handle, scope, receive, send)
+        if self.is_stream and "watch.head" in scope:  # its answer would never end
+            raise HTTPException(405)
+        await (open_stream if self.is_stream else run_in_turn)(super().handle, scope, receive, send)
 
 
-class MoveRoute(APIRoute):
+class MoveRoute(_BoundedRoute):
     """A move waits for nothing. A refusal is not a move, so its answer waits its turn."""
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -96,6 +118,9 @@ async def run_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) 
     async def serve() -> None:
         await app(scope, receive, send)
 
+    if IN_THE_ANSWER in scope:  # this page is drawn within the turn of the form that was refused
+        await serve()
+        return
     with _ticket(scope) as ticket, _until_hung_up(receive) if scope.get("method") == "GET" else nullcontext():
         if await _admitted(ticket, scope, receive, send):
             ticket.charge(_UNMEASURED_SECONDS)

@@ -17,6 +17,14 @@ from tests.support.players import Seated, ok
 from tests.support.site import site
 
 RELEASES = sorted((Path(__file__).parent / "releases").glob("*.sqlite3"))
+CORRECTED = {
+    "status": "finished",
+    "winner": "orange",
+    "resigned": "pink",
+    "version": 4,
+    "series": {"orange": 1, "pink": 0, "draws": 0},
+}
+"""A leader's correction, which those releases showed only in the standings, reaches its match in the upgrade."""
 
 
 def within(now, then):
@@ -71,7 +79,17 @@ def test_a_release_opens_whole(file, database_url, ready_engine, tmp_path):
                     then["clocks"].pop(f"{running}_ms"), abs=60_000
                 )
             then.pop("deadline", None)  # likewise
+            if file.stem in ("1.2.0", "1.3.0") and then["status"] == "unfinished" and then["settings"]["tournament"]:
+                then |= CORRECTED
             assert within(now, then) == then
             assert client.get(f"/m/{then['id']}").status_code == 200
             if then["to_act"] == "orange":
                 assert ok(player.send(**next_action(now)))["version"] == then["version"] + 1
+
+
+def test_the_backup_before_an_upgrade_holds_no_refused_form(tmp_path):
+    file = shutil.copyfile(RELEASES[0].with_name("1.3.0.sqlite3"), tmp_path / "watch.db")
+    assert query(file, "SELECT count(*) FROM kept_form") != [0]
+    with closing(open_database(f"sqlite:///{file}")) as database:
+        backup = migrate(database, tmp_path / "backups")
+    assert query(backup, "SELECT count(*) FROM kept_form") == [0]

@@ -84,7 +84,7 @@ def test_a_head_without_end_is_cut_off(server, start, piece):
 
 def test_a_client_that_pipelines_and_never_reads_leaves_no_traceback(server):
     def answered():
-        return server.log.read_text().count("GET /openapi.json")
+        return server.log.read_text().count("GET other 200")
 
     def stalled():
         before = answered()

@@ -13,8 +13,9 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from app.records import MAX_RECORD_BYTES
 from app.web import limits
-from app.web.bodies import LINGER_BYTES
+from app.web.guards import LINGER_BYTES
 from tests.records.samples import CLEAN
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round, refused
 from tests.support.server import Server, until
@@ -134,11 +135,35 @@ def test_the_sites_own_form_and_socket_are_let_in(server, client):
         assert panel_at(page, 0)
 
 
-@pytest.mark.parametrize("path", ["/api/v1/matches", "/api/v1/records", "/import", "/"])
-def test_a_long_body_is_refused_before_it_is_sent(server, path):
-    most = limits.body_bytes_at(path)
-    with raw(server, [f"POST {path} HTTP/1.1", f"Content-Length: {most + 1}"]) as connection:
-        assert status_on(connection) == 413
+@pytest.mark.parametrize(
+    ("path", "most", "words"),
+    [
+        ("/api/v1/matches", limits.BODY_BYTES, '"too_large"'),
+        ("/api/v1/records", MAX_RECORD_BYTES, "the limit is 64 KB"),
+        ("/api/v1/groups/a/members", limits.MAX_LIST_BYTES, "A list can have up to 1 MB"),
+        ("/import", limits.IMPORT_FORM_BYTES, "a zip of records up to 2 MB"),
+        ("/g/a/add", limits.IMPORT_FORM_BYTES, "A list can have up to 1 MB"),
+        ("/", limits.BODY_BYTES, "<p>That is too long: the limit is 16 KB"),
+        ("/no-such-page", limits.BODY_BYTES, "<p>That is too long"),
+    ],
+)
+def test_a_long_body_is_refused_before_it_is_sent(server, path, most, words):
+    head = [f"POST {path} HTTP/1.1", f"Content-Length: {most + 1}"]
+    with raw(server, head) as connection, closing(http.client.HTTPResponse(connection)) as answer:
+        answer.begin()
+        assert (answer.status, words in answer.read().decode()) == (413, True)
+
+
+def test_a_long_body_stops_even_a_route_that_reads_none(client):
+    ana = Seated.create(client)
+    answer = client.request("DELETE", "/api/v1/me", content=b"x" * (limits.BODY_BYTES + 1), headers=ana.headers)
+    assert refused(answer, 413) == "too_large"
+    ok(client.get("/api/v1/me", headers=ana.headers))
+
+
+def test_a_stream_has_no_head(client):
+    ana = Seated.create(client)
+    assert [client.head(path).status_code for path in (ana.path, f"{ana.path}/events")] == [200, 405]
 
 
 @pytest.mark.parametrize(

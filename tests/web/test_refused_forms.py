@@ -3,6 +3,7 @@
 import html
 import io
 import re
+import secrets
 import zipfile
 from urllib.parse import quote
 
@@ -86,9 +87,35 @@ def test_what_was_typed_is_for_its_typist_alone_and_not_for_long(client, browser
         True,
         False,
     )
-    later = kept_forms.wall_ms() + kept_forms.KEPT_MINUTES * 60_000
+    later = kept_forms.wall_ms() + kept_forms.KEPT_MINUTES * 60_000 + 1000
     monkeypatch.setattr(kept_forms, "wall_ms", lambda: later)
     assert "my secret notes" not in me.get(page.url).text
+
+
+def test_the_cookie_is_of_no_use_to_the_next_player_or_once_changed(client, browser):
+    me, other = browser(), browser(Seated.create(client))
+    page = press(me, me.get("/import"), "Import", text="my secret notes")
+    cookie = other.cookies["watch_form"] = me.cookies["watch_form"]
+    assert "my secret notes" not in other.get(page.url).text
+    me.cookies.delete("watch_form")
+    me.cookies["watch_form"] = cookie[:40] + cookie[40:].swapcase()
+    assert me.get(page.url).status_code == 200
+
+
+@pytest.mark.parametrize("size", [3000, 40_000])
+def test_a_form_too_long_for_a_cookie_comes_back_in_its_own_page(browser, size):
+    me, text = browser(), secrets.token_hex(size) + "<b>"
+    page = me.post("/import", data=Page(me.get("/import")).pressing("Import")[2] | {"text": text})
+    assert (page.status_code >= 400, page.history, "watch_form" in me.cookies) == (True, [], False)
+    assert f"\n{html.escape(text)}</textarea>" in page.text
+    assert "/replay" in str(press(me, page, "Import", text=RECORD).url)
+
+
+@pytest.mark.parametrize("back", ["/no-such-page", "/robots.txt", "/api/v1/me", "/who"])
+def test_a_long_form_with_no_page_to_go_back_to_can_be_sent_again(browser, back):
+    text = secrets.token_hex(3000)
+    page = browser().post("/import", data={"text": text, "back": back, "key": "a secret"})
+    assert Page(page).pressing("Try again")[2] == {"text": text, "back": back}
 
 
 def test_a_form_that_cannot_be_kept_is_handed_back_to_send_again(browser, monkeypatch):

@@ -69,13 +69,13 @@ def orphans(connection: Connection) -> Iterator[str]:
 
 
 def drop_kept_forms(file: Path) -> None:
-    """From a copy: what people typed into forms is kept for minutes only. Rebuilding the file leaves no trace."""
+    """From a copy of a database of 1.1 to 1.3, which held refused forms for minutes only."""
     with scratch(file) as connection:
         held = (
             inspect(connection).has_table("kept_form") and connection.exec_driver_sql("DELETE FROM kept_form").rowcount
         )
     if held:
-        _rebuild(file)
+        _rebuild(file)  # which leaves no trace of them
 
 
 def _rebuild(file: Path) -> None:

@@ -1,0 +1,10 @@
+"""A refused form is kept in the browser, and no longer in the database"""
+
+from alembic import op
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    op.drop_table("kept_form")

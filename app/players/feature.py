@@ -8,13 +8,11 @@ from app.players.names import pair_of_names
 from app.players.pages import devices, keys, settings
 from app.players.tokens import STREAM_CHECK_SECONDS, Tokens
 from app.web.feature import Feature
-from app.web.kept_forms import SWEEP_SECONDS, KeptForms
 
 
 def _start(services: Services) -> None:
     services[Background].every(STREAM_CHECK_SECONDS, services[Tokens].check_streams)
     services[Background].every(NOTE_SECONDS, services[Devices].store_uses)
-    services[Background].every(SWEEP_SECONDS, services[KeptForms].sweep)
 
 
 PLAYERS = Feature(

@@ -7,7 +7,6 @@ from app.core.db.server_keys import ServerKeyRow
 from app.players.personal_data import PlayerData, Section, named_in
 from app.players.queries import players
 from app.players.tables import LinkRow, PlayerRow, TokenRow
-from app.web.kept_forms import KeptFormRow
 
 
 def _merge(session: Session, guest_id: str, keeper_id: str) -> None:
@@ -30,7 +29,6 @@ PLAYER_DATA = PlayerData(
         "player": Section(PlayerRow, named_in("id"), withheld=("key_hash", "own_link")),
         "devices": Section(TokenRow, withheld=("hash", "may_merge")),
         "private_links": Section(LinkRow, named_in("made_by"), withheld=("hash",)),
-        "refused_forms": Section(KeptFormRow, withheld=("id",)),
     },
     impersonal=[ServerKeyRow],
     merge=_merge,

@@ -15,9 +15,8 @@ from app.players.player import Player, is_player_id
 from app.players.profiles import Profile, Profiles
 from app.players.tokens import Tokens
 from app.rules import phrase
-from app.web import cookies
+from app.web import cookies, forms
 from app.web.client import DRAWN_FOR, KEPT, Client, SomeoneElse
-from app.web.kept_forms import KeptForms
 from app.web.routing import is_marked, open_to_blocked
 
 INSIDE = "watch.inside"
@@ -184,8 +183,8 @@ async def identify(request: HTTPConnection) -> None:
         return
     if request.scope["method"] == "POST":
         _require_own_form(visitor, (await client.sent()).get(DRAWN_FOR))
-    elif form_id := request.query_params.get(KEPT):
-        client.kept = await client.site.services[KeptForms].find(visitor.own_id, form_id)
+    elif KEPT in request.query_params:
+        client.kept = await forms.recall(client)
 
 
 def _require_own_form(visitor: Visitor, drawn_for: str | None) -> None:

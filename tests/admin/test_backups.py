@@ -13,7 +13,7 @@ from app.core.db.opening import open_database
 from app.core.settings import Settings
 from app.core.system import wall_ms
 from tests.core.samples import filled
-from tests.support.commands import sql, succeeds
+from tests.support.commands import succeeds
 from tests.support.databases import migrated
 from tests.support.players import Seated
 from tests.support.server import Server, until
@@ -125,14 +125,6 @@ def test_copies_from_before_an_upgrade_or_a_restore_expire(database_url, ready_e
     with site(database_url, ready_engine, backup_folder=tmp_path, backup_hours=0):
         until(lambda: not any(file.exists() for file in old))
     assert all(file.exists() for file in staying)
-
-
-def test_no_backup_holds_a_kept_form(database_url, tmp_path):
-    sql(migrated(database_url), "INSERT INTO kept_form VALUES ('a', 'b', 'Allergic to nuts', 0)")
-    succeeds(database_url, "backup", tmp_path / "backup")
-    said = succeeds(database_url, "restore", tmp_path / "backup", "--force", backup_folder=tmp_path)
-    for file in ("backup", said.partition(" is now ")[2].strip()):
-        assert b"Allergic" not in (tmp_path / file).read_bytes()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])

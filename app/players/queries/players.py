@@ -10,7 +10,6 @@ from sqlmodel import Session, SQLModel, col, select
 from app.core.db.tables import insert_if_new, table_of
 from app.core.services import Hook
 from app.players.tables import PlayerRow, TokenRow
-from app.web.kept_forms import KeptFormRow
 
 _TOKEN = table_of(TokenRow)
 _OWNERS = (
@@ -157,4 +156,4 @@ def clear_some(session: Session, player_id: str, most: int) -> bool:
 def _columns_naming_a_player() -> list[Column[Any]]:
     """A row with a foreign key to a player is theirs, whichever feature's table it is in."""
     keys = (key for table in SQLModel.metadata.sorted_tables for key in table.foreign_keys)
-    return [table_of(KeptFormRow).c.player_id, *(key.parent for key in keys if key.references(table_of(PlayerRow)))]
+    return [key.parent for key in keys if key.references(table_of(PlayerRow))]

@@ -19,7 +19,7 @@ SLIGHT = LIGHT / 2
 
 
 class Account:
-    """Threads charge it without a lock. A charge that is lost in a race is a small gift."""
+    """Threads charge it without a lock. A charge that is lost in a race is too small to matter."""
 
     __slots__ = "_latest"
 
@@ -37,7 +37,7 @@ class Account:
 
 
 class Requester:
-    """A player at an address. A task that a request starts has the request's asker."""
+    """A player at an address. A task that a request starts has the request's requester."""
 
     __slots__ = ("address", "player")
 
@@ -53,7 +53,7 @@ class Requester:
 
 
 _THE_SERVER = Requester(Account(), Account())
-REQUESTER: ContextVar[Requester] = ContextVar("asker", default=_THE_SERVER)
+REQUESTER: ContextVar[Requester] = ContextVar("requester", default=_THE_SERVER)
 
 
 async def give_way() -> None:
@@ -62,15 +62,15 @@ async def give_way() -> None:
 
 
 def metered(work: Callable[P, T]) -> Callable[P, T]:
-    """The same work, charged to the present asker on whichever thread it runs."""
-    asker = REQUESTER.get()
+    """The same work, charged to the present requester on whichever thread it runs."""
+    requester = REQUESTER.get()
 
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
         began = time.thread_time()
         try:
             return work(*args, **kwargs)
         finally:
-            asker.charge(time.thread_time() - began)
+            requester.charge(time.thread_time() - began)
 
     return run
 
@@ -81,7 +81,7 @@ class MeteredThreads(ThreadPoolExecutor):
 
 
 class Metered(Generic[T]):
-    """Awaits a coroutine, and charges each of its steps on the event loop to the present asker."""
+    """Awaits a coroutine, and charges each of its steps on the event loop to the present requester."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, T]) -> None:
         self._send, self._throw = metered(coroutine.send), metered(coroutine.throw)

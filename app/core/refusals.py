@@ -17,7 +17,7 @@ class BadKey(WrongGuess):
 
 
 class Forbidden(Refusal):
-    """The asker is known, and may not do this."""
+    """The requester is known, and may not do this."""
 
 
 class NotFound(Refusal):

@@ -1,6 +1,8 @@
 """Every failure becomes JSON for a program, a note for htmx, a form shown again, or a friendly page."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -15,13 +17,13 @@ from starlette.websockets import WebSocketClose
 from app.core.db.errors import Unavailable
 from app.core.refusals import BadKey, ByTheOperator, Conflict, Forbidden, NotFound, SignedOut, Unidentified
 from app.engine import Busy
-from app.rules import Malformed, Refusal, phrase
+from app.rules import Malformed, Phrase, Refusal, phrase
+from app.rules.phrases import excerpt
 from app.web import answers, cookies, forms
 from app.web.client import Client, SomeoneElse
 from app.web.kept_forms import NEVER_KEPT
 from app.web.limits import TooLarge, TooMany
 from app.web.mangled_links import tidy_path
-from app.web.validation import malformed
 
 _STATUSES: dict[type[Refusal], int] = {
     Unidentified: 401,
@@ -97,8 +99,9 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
         case Refusal():
             return await _refuse_or_redirect(request, error)
         case RequestValidationError():
+            invalid = Malformed("invalid_input", _in_words(error.errors()[0]))
             in_path = any(each["loc"][0] == "path" for each in error.errors())
-            return await _refuse_or_redirect(request, no_such_page() if in_path else malformed(error.errors()))
+            return await _refuse_or_redirect(request, no_such_page() if in_path else invalid)
         case HTTPException(status_code=404):
             if request.scope.get("method") == "GET":
                 return await _refuse_or_redirect(request, no_such_page())
@@ -114,9 +117,41 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
             return refuse(request, Malformed("invalid_input", phrase("What was sent cannot be read.")))
         case HTTPException():
             refused = Refusal("refused", phrase("The server refused that."))
-            return _with_headers(refuse(request, refused, error.status_code), error)
+            response = refuse(request, refused, error.status_code)
+            response.headers.update(error.headers or {})
+            return response
         case _:
             return refuse(request, Refusal("server_error", phrase("Something went wrong on our side.")), 500)
+
+
+def _in_words(error: Mapping[str, Any]) -> Phrase:
+    """One of Pydantic's complaints, as a sentence that names the field and can be translated."""
+    location, limits = list(error["loc"]), error.get("ctx") or {}
+    field = excerpt(
+        ".".join(map(str, location[1:] if location and location[0] in ("body", "query", "path") else location))
+    )
+    if not field or error["type"] == "json_invalid":
+        return phrase("The body must be a JSON object, sent as application/json.")
+    match error["type"]:
+        case "missing":
+            return phrase("“%(field)s” is missing.", field=field)
+        case "extra_forbidden":
+            return phrase("“%(field)s” is not a field that can be sent here.", field=field)
+        case "greater_than_equal":
+            return phrase("“%(field)s” must be at least %(least)s.", field=field, least=int(limits["ge"]))
+        case "less_than_equal":
+            return phrase("“%(field)s” must be at most %(most)s.", field=field, most=int(limits["le"]))
+        case "enum" | "literal_error":
+            choices = limits["expected"].replace(" or ", ", ")
+            return phrase("“%(field)s” must be one of %(choices)s.", field=field, choices=choices)
+        case "int_type" | "int_parsing" | "int_from_float" | "int_parsing_size":
+            return phrase("“%(field)s” must be a whole number.", field=field)
+        case "string_type" | "string_unicode":
+            return phrase("“%(field)s” must be text.", field=field)
+        case "bool_type" | "bool_parsing":
+            return phrase("“%(field)s” must be true or false.", field=field)
+        case _:
+            return phrase("“%(field)s” does not have the right form.", field=field)
 
 
 def _methods_at(request: HTTPConnection) -> list[str]:
@@ -129,11 +164,6 @@ def _methods_at(request: HTTPConnection) -> list[str]:
     if "GET" in methods and not getattr(request.scope.get("route"), "is_stream", False):
         methods.insert(1, "HEAD")
     return methods
-
-
-def _with_headers(response: Response, error: HTTPException) -> Response:
-    response.headers.update(error.headers or {})
-    return response
 
 
 def too_large(request: HTTPConnection) -> Response:

@@ -116,9 +116,9 @@ class Renderer:
     def _face(self, name: str, mood: str = "calm") -> Markup:
         return self._markup("web/parts/face.html", name=name, mood=mood)
 
-    def _drawn_once(self, reading: object, template: str, /, **context: Any) -> Markup:
-        """A template that is the same for every viewer of that reading of a group."""
-        return once_for(reading, (self, template), lambda: self._markup(template, **context))
+    def _drawn_once(self, snapshot: object, template: str, /, **context: Any) -> Markup:
+        """A template that is the same for every viewer of that snapshot of a group."""
+        return once_for(snapshot, (self, template), lambda: self._markup(template, **context))
 
     def _markup(self, template: str, /, **context: Any) -> Markup:
         """What a template draws is already escaped."""
@@ -144,9 +144,9 @@ T = TypeVar("T")
 _made: WeakKeyDictionary[object, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
-def once_for(reading: object, key: Hashable, make: Callable[[], T]) -> T:
-    """What is made must not refer to the reading."""
-    kept = _made.setdefault(reading, {})
+def once_for(snapshot: object, key: Hashable, make: Callable[[], T]) -> T:
+    """What is made must not refer to the snapshot."""
+    kept = _made.setdefault(snapshot, {})
     if key not in kept:
         kept[key] = make()
     result: T = kept[key]

@@ -27,11 +27,11 @@ WAITING = {"player": 200, "address": 600}
 PLACE_SECONDS = 1
 """A request gives up its place among the running after this long, so that a slow link keeps nobody out."""
 PATIENCE_SECONDS = 15
-_LOOK_SECONDS = 0.01
+_CHECK_SECONDS = 0.01
 _ACCOUNTS = 20_000
 
 
-class _Party(Account):
+class _QueueAccount(Account):
     """An address or a player."""
 
     __slots__ = ("running", "waiting")
@@ -42,28 +42,28 @@ class _Party(Account):
 
 
 class Ticket(Requester):
-    """One request's standing. Until it has been taken, its work counts against the asker and not against the share."""
+    """One request's standing. Until it has been taken, its work counts against the requester and not against the share."""
 
-    __slots__ = ("_turns", "place", "taken")
-    address: _Party
-    player: _Party
+    __slots__ = ("_scheduler", "place", "taken")
+    address: _QueueAccount
+    player: _QueueAccount
 
-    def __init__(self, turns: "Scheduler", address: _Party, player: _Party) -> None:
+    def __init__(self, scheduler: "Scheduler", address: _QueueAccount, player: _QueueAccount) -> None:
         super().__init__(address, player)
-        self._turns, self.taken = turns, False
+        self._scheduler, self.taken = scheduler, False
         self.place: asyncio.TimerHandle | None = None
 
     def charge(self, seconds: float) -> None:
         super().charge(seconds)
         if self.taken:
-            self._turns.spent += seconds
+            self._scheduler.spent += seconds
 
     async def take(self) -> None:
-        await self._turns.wait_for(self, PATIENCE_SECONDS)
+        await self._scheduler.wait_for(self, PATIENCE_SECONDS)
 
     async def give_way(self) -> None:
         await super().give_way()
-        await self._turns.wait_for(self, None)
+        await self._scheduler.wait_for(self, None)
 
     def end(self) -> None:
         if self.place:
@@ -71,7 +71,7 @@ class Ticket(Requester):
             self.place = None
             self.address.running -= 1
             self.player.running -= 1
-            self._turns.look_soon()
+            self._scheduler.check_soon()
 
 
 class Scheduler:
@@ -79,17 +79,17 @@ class Scheduler:
 
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
-        self._parties: LRUCache[tuple[str, str], _Party] = LRUCache(_ACCOUNTS)
+        self._accounts: LRUCache[tuple[str, str], _QueueAccount] = LRUCache(_ACCOUNTS)
         self._players: LRUCache[int, str] = LRUCache(_ACCOUNTS)
-        self._queues: dict[_Party, dict[_Party, deque[tuple[Ticket, asyncio.Future[None]]]]] = {}
-        self._look: asyncio.Handle | None = None
+        self._queues: dict[_QueueAccount, dict[_QueueAccount, deque[tuple[Ticket, asyncio.Future[None]]]]] = {}
+        self._next_check: asyncio.Handle | None = None
         self._saved, self._saved_at, self._moved_at = SAVED_SECONDS, time.monotonic(), -float(PLAYING_SECONDS)
         self.spent = self._settled = 0.0
 
     def ticket_for(self, address: str, credential: str) -> Ticket:
         """All who show no identity at an address count as one player."""
         player = self._players.get(hash(credential), str(hash(credential))) if credential else address
-        return Ticket(self, self._party("address", address), self._party("player", player))
+        return Ticket(self, self._account("address", address), self._account("player", player))
 
     def learn(self, credential: str, player_id: str) -> None:
         """Looking a credential up is itself work, so a player's devices share an account only once that is done."""
@@ -98,23 +98,23 @@ class Scheduler:
     def note_move(self) -> None:
         self._moved_at = time.monotonic()
 
-    async def wait_for(self, turn: Ticket, patience: float | None) -> None:
+    async def wait_for(self, ticket: Ticket, patience: float | None) -> None:
         if not self._enabled:
             return
-        turn.end()
-        address, player = turn.address, turn.player
+        ticket.end()
+        address, player = ticket.address, ticket.player
         if not player.waiting and self._may_start(address, player, self._left()):
-            self._start(turn)
+            self._start(ticket)
             return
         if patience and (player.waiting >= WAITING["player"] or address.waiting >= WAITING["address"]):
             await asyncio.sleep(1)  # a refusal at once would only bring the next request
             raise TooMany("rate_limited", PATIENCE_SECONDS)
-        entry = (turn, asyncio.get_running_loop().create_future())
+        entry = (ticket, asyncio.get_running_loop().create_future())
         queue = self._queues.setdefault(address, {}).setdefault(player, deque())
         queue.append(entry)
         address.waiting += 1
         player.waiting += 1
-        self.look_soon()
+        self.check_soon()
         try:
             async with asyncio.timeout(patience):
                 await entry[1]
@@ -123,41 +123,41 @@ class Scheduler:
         finally:
             with suppress(ValueError):
                 queue.remove(entry)
-                self._left_queue(address, player)
+                self._note_dequeued(address, player)
 
-    def look_soon(self) -> None:
+    def check_soon(self) -> None:
         if self._queues:
-            if self._look:
-                self._look.cancel()
-            self._look = asyncio.get_running_loop().call_soon(self._serve_one)
+            if self._next_check:
+                self._next_check.cancel()
+            self._next_check = asyncio.get_running_loop().call_soon(self._serve_one)
 
     def _serve_one(self) -> None:
         """One to each pass of the event loop, so that a move gets in between any two."""
-        left, self._look = self._left(), None
+        left, self._next_check = self._left(), None
         for address in sorted(self._queues, key=lambda each: each.use):
             if ready := [player for player in self._queues[address] if self._may_start(address, player, left)]:
                 player = min(ready, key=lambda each: each.use)
-                turn, called = self._queues[address][player].popleft()
-                self._left_queue(address, player)
-                if not called.done():
-                    self._start(turn)
-                    called.set_result(None)
-                self.look_soon()
+                ticket, admitted = self._queues[address][player].popleft()
+                self._note_dequeued(address, player)
+                if not admitted.done():
+                    self._start(ticket)
+                    admitted.set_result(None)
+                self.check_soon()
                 return
         if self._queues:
-            self._look = asyncio.get_running_loop().call_later(_LOOK_SECONDS, self._serve_one)
+            self._next_check = asyncio.get_running_loop().call_later(_CHECK_SECONDS, self._serve_one)
 
-    def _may_start(self, address: _Party, player: _Party, left: float) -> bool:
+    def _may_start(self, address: _QueueAccount, player: _QueueAccount, left: float) -> bool:
         if player.running >= RUNNING["player"] or address.running >= RUNNING["address"]:
             return False
         return left > RESERVED_SECONDS or address.use < SLIGHT or (left > 0 and player.use < LIGHT)
 
-    def _start(self, turn: Ticket) -> None:
-        turn.taken, turn.place = True, asyncio.get_running_loop().call_later(PLACE_SECONDS, turn.end)
-        turn.address.running += 1
-        turn.player.running += 1
+    def _start(self, ticket: Ticket) -> None:
+        ticket.taken, ticket.place = True, asyncio.get_running_loop().call_later(PLACE_SECONDS, ticket.end)
+        ticket.address.running += 1
+        ticket.player.running += 1
 
-    def _left_queue(self, address: _Party, player: _Party) -> None:
+    def _note_dequeued(self, address: _QueueAccount, player: _QueueAccount) -> None:
         address.waiting -= 1
         player.waiting -= 1
         if not self._queues[address][player]:
@@ -174,8 +174,8 @@ class Scheduler:
         self._saved_at, self._settled = now, spent
         return self._saved
 
-    def _party(self, kind: str, name: str) -> _Party:
-        party = self._parties.get((kind, name))
-        if party is None:
-            party = self._parties[kind, name] = _Party()
-        return party
+    def _account(self, kind: str, name: str) -> _QueueAccount:
+        account = self._accounts.get((kind, name))
+        if account is None:
+            account = self._accounts[kind, name] = _QueueAccount()
+        return account

@@ -1,6 +1,8 @@
 """The coach on simulated players: how well sight is told, and how many losing moves the patterns explain.
 
 Run `python -m benchmarks.coach`. It fails if a target is missed.
+
+A greedy player takes, of the squares that look best, one that offers most colours to land on next.
 """
 
 import argparse
@@ -14,10 +16,9 @@ from typing import TypeAlias
 
 from app.engine import LEVELS, Mark, solver
 from app.engine.analysis import looking_best
-from app.engine.coach.lines import lines_of
-from app.engine.coach.patterns import Pattern
-from app.engine.coach.rounds import solve_round
+from app.engine.coach.patterns import Pattern, lines_of
 from app.engine.coach.sight import Evidence, Sight, estimate
+from app.engine.review import solve_round
 from app.rules import Layout, Position, Square
 
 Chooser: TypeAlias = Callable[[Position, Random], Square]

@@ -11,7 +11,7 @@ from random import Random
 
 from app.engine import LEVELS, Level
 from app.engine.boards import starters_value
-from app.engine.rivals import LADDER
+from app.engine.levels import LADDER
 from app.rules import Layout, Position
 
 STEP = (0.6, 0.8)
@@ -58,7 +58,7 @@ def main() -> None:
     chance = Random(options.seed)
     missed = False
     for lower, higher in pairwise(LADDER):
-        results = mirrored_matches(higher.player, lower.player, options.matches, chance)
+        results = mirrored_matches(higher, lower, options.matches, chance)
         share = results["won"] / options.matches
         missed |= not STEP[0] <= share <= STEP[1]
         print(

@@ -12,10 +12,7 @@ from app.admin.own_data import OwnData
 from app.admin.pages.privacy import download
 from app.admin.private_site import SiteAccess
 from app.players.api import ProofBody
-from app.players.visitor import (
-    CurrentPlayer,
-    CurrentVisitor,
-)
+from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.web import json_api
 from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Body, api_router, json_answer

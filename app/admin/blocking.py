@@ -89,7 +89,7 @@ class Blocking:
 
         await self._store.write(write)
         with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look
-            await self._cleanup.tidy(group_id)
+            await self._cleanup.settle_matches(group_id)
 
     def _announce(self, match: MatchRow) -> None:
         self._hub.tell_everywhere(match_topic(match.id), "committed", match.seq + 1)

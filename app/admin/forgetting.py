@@ -81,7 +81,7 @@ class Forgetting:
         """In these groups' tournaments, as if they had withdrawn."""
         for group_id in group_ids:
             with suppress(Busy):  # a board that the solver cannot lay now is left to the director's next look
-                await self._cleanup.tidy(group_id, gone=player.id)
+                await self._cleanup.settle_matches(group_id, gone=player.id)
 
     async def _shut_out(self, player: Player, allowed: Callable[[Session], bool]) -> bool:
         def write(session: Session) -> bool:
@@ -92,7 +92,7 @@ class Forgetting:
                 return False
             for feature in PLAYER_DATA:
                 feature.shut_out(session, player.id)
-            players.blank_out(session, player.id, wall_ms() + ORPHAN_MS)
+            players.mark_gone(session, player.id, wall_ms() + ORPHAN_MS)
             return True
 
         if done := await self._store.write(write):
@@ -131,5 +131,5 @@ def _erase_some(session: Session, player_id: str) -> bool:
         return True
     if players.clear_some(session, player_id, _ROWS_AT_ONCE):
         return True
-    players.blank_out(session, player_id)
+    players.mark_gone(session, player_id)
     return False

@@ -11,7 +11,7 @@ from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.core.refusals import Conflict
-from app.groups import access, going_public, hooks, membership
+from app.groups import access, hooks, membership, public_group
 from app.groups.access import MOST_LEADERS, Role
 from app.groups.cleanup import Cleanup
 from app.groups.presence import GroupPresence
@@ -68,9 +68,9 @@ class Moderation:
             if group is None:
                 raise access.no_such_group()
             if public:
-                going_public.make_public(session, group)
+                public_group.make_public(session, group)
             else:
-                going_public.make_private(session)
+                public_group.make_private(session)
 
         await self._store.write(write)
         self._presence.tell(group_id)
@@ -104,7 +104,7 @@ class Moderation:
 
         await self._store.write(archive)
         await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
-        await self._cleanup.tidy(group_id)
+        await self._cleanup.settle_matches(group_id)
         for player_id in await self._store.write(delete):
             self._hub.tell_everywhere(player_topic(player_id), "changed in a group")
-        await self._cleanup.tidy(group_id)
+        await self._cleanup.settle_matches(group_id)

@@ -20,12 +20,7 @@ from app.matches.model.state import Status
 from app.matches.watching import Watching
 from app.players.device import Device, enrol
 from app.players.tokens import Tokens
-from app.players.visitor import (
-    INSIDE,
-    CurrentVisitor,
-    Visitor,
-    open_to_shared_devices,
-)
+from app.players.visitor import INSIDE, CurrentVisitor, Visitor, open_to_shared_devices
 from app.rules import phrase
 from app.rules.names import look_of
 from app.web import answers, cookies

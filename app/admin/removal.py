@@ -48,7 +48,7 @@ def _remove(session: Session, match_ids: Collection[str], still_due: MatchFilter
     locked = removal.lock_matches(session, match_ids)
     going = set(still_due(session, match_ids))
     rows = [row for row in locked if row.id in going]
-    players.still_here(session, {player_id for _, player_id, _ in removal.seats_in(session, going)})
+    players.lock_existing(session, {player_id for _, player_id, _ in removal.seats_in(session, going)})
     seats = removal.seats_in(session, going)  # again, now that nobody is adding them up
     counted = defaultdict[str, list[str]](list)
     for match_id, player_id, is_counted in seats:

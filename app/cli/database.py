@@ -58,6 +58,7 @@ def check(
     ] = None,
 ) -> None:
     """Replay every match, and recompute scores, summaries, statistics and ratings. Servers may keep running."""
+    import app.main  # noqa: F401  # fills the features' hooks
     from app.admin import audit
     from app.admin.stored_totals import wrong_totals
     from app.core.db.errors import explained

@@ -8,6 +8,9 @@ A set of squares is a *mask*, with one bit for each square. Two kinds of word ho
   that shares a colour with one of them. The other pawn loses at once if it stands on any of those.
 
 Everything compiled stays in this file, because numba checks its cache against this file alone.
+
+It is a null-window negamax with no transposition table. The opponent's steps do not depend on which step is taken, so
+one mask drops every move that loses at once. Every bound allows for `blocked`, which can end a round a move sooner.
 """
 
 from collections.abc import Callable
@@ -37,6 +40,8 @@ HIGH = 32
 PATTERNS = 1 << SIDE
 """The ways that a row or a column can hold tiles."""
 NOWHERE = len(SQUARES)
+HORIZONS = (2, 6, 10, 14, 24)
+"""How many turns ahead each pass of the search looks. Steps of four measured a third faster than steps of two."""
 NO_MOVE = 1 << 62
 """Sorts after every packed move."""
 
@@ -154,25 +159,31 @@ def reaches(views: Pointer, board: int, own: Square, other: Square, target: int)
 def lowest_value(views: Pointer, board: int, own: Square, others: int) -> int:
     """The value for the pawn on `own`, which is to move, when the other pawn has its pick of the mask `others`.
 
-    It looks one move further each time, because short rounds are common and far cheaper to prove.
+    It asks first whether the pawn loses soon, and then looks further, because short rounds are common and far cheaper
+    to prove. The points of a loss have the parity of `tiles`, and those of a win the other, so values go in twos.
     """
-    points = count(board & ALL_TILES)
-    while True:
+    tiles = count(board & ALL_TILES)
+    floor = -tiles
+    for turns in HORIZONS:
+        ceiling = value = turns - tiles
+        if ceiling > 0:
+            break
         untried = others
-        while untried:
-            other = first(untried)
-            untried &= untried - 1
-            if not reaches(views, board, own, other, 1 - points):
-                return -points
-        untried = others
-        while untried:
-            other = first(untried)
-            untried &= untried - 1
-            if reaches(views, board, own, other, points - 1):
-                others ^= 1 << other
-        if not others:
-            return points - 1
-        points -= 2
+        while untried and value > floor:
+            if reaches(views, board, own, first(untried), value - 1):
+                untried &= untried - 1
+            else:
+                value -= 2
+        if value < ceiling:
+            return value
+        floor = ceiling
+    value = tiles - 1
+    while others and value > floor:
+        if reaches(views, board, own, first(others), value):
+            others &= others - 1
+        else:
+            value -= 1
+    return value
 
 
 @_compiled(types.void(ARRAY, INT, INT, INT, ARRAY, ARRAY), entry=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from random import Random
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from app.engine import solver
 from app.engine.analysis import looking_best
@@ -50,18 +50,10 @@ class Level(StrEnum):
             level.sights, level.shuffles = sights, shuffles
             return level
 
-    @classmethod
-    def at_level(cls, number: int) -> "Level":
-        return LEVELS[number]
-
     @property
     def name(self) -> Phrase:  # type: ignore[override]
         """What players call it, in place of the name that an enum gives its member."""
         return self._title
-
-    @property
-    def player(self) -> Self:  # TODO: goes with the name Rival
-        return self
 
     @property
     def steps_up(self) -> int:

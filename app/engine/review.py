@@ -1,10 +1,12 @@
 """Every move of a round, measured against the best one and against what a person could have seen."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
 from statistics import fmean
+from typing import Self
 
 from app.engine import solver
 from app.engine.analysis import Analysis, turns_to_end
@@ -182,3 +184,30 @@ def turning_point(review: RoundReview, starter_won: bool) -> int | None:
     if faults and moves[faults[0]].could_be_seen and (values[faults[0]] > 0) != starter_won:
         return faults[0]
     return faults[-1] if faults else winner if winner < len(moves) else None
+
+
+@dataclass(frozen=True, slots=True)
+class SolvedRound:
+    positions: tuple[Position, ...]
+    """Before each move, and after the last."""
+    analyses: tuple[Analysis, ...]
+    review: RoundReview
+
+    @classmethod
+    def of(cls, position: Position, analyses: tuple[Analysis, ...]) -> Self:
+        positions = positions_in(position)
+        return cls(positions, analyses, review_from(positions, analyses))
+
+    @classmethod
+    def from_text(cls, position: Position, text: str) -> Self:
+        stored = zip(positions_in(position), json.loads(text), strict=False)
+        return cls.of(position, tuple(Analysis.of(dict(zip(at.legal, each, strict=True))) for at, each in stored))
+
+    @property
+    def text(self) -> str:
+        """For each move, the values of the legal squares in layout order. This is stored."""
+        return json.dumps([list(each.squares.values()) for each in self.analyses], separators=(",", ":"))
+
+
+def solve_round(position: Position) -> SolvedRound:
+    return SolvedRound.of(position, analyses_of(position))

@@ -23,7 +23,7 @@ class Cleanup:
         """It is given the same arguments as `tidy`, and sees to the matches that are not the lobby's."""
         self._listeners.append(listener)
 
-    async def tidy(self, group_id: str, gone: str | None = None) -> None:
+    async def settle_matches(self, group_id: str, gone: str | None = None) -> None:
         """Whoever has gone loses their matches in it. In an archived group, the lobby's are all stopped."""
         self._presence.tell(group_id)
         with suppress(NotFound):

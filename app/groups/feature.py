@@ -3,14 +3,17 @@
 from app.core.jobs import Background
 from app.core.services import Services
 from app.groups.api import routes
+from app.groups.dead_ends import DeadEndsInGroups
 from app.groups.homework import api as homework_api
 from app.groups.homework import pages as homework_pages
 from app.groups.pages import class_list, joining, lobby, managing
 from app.groups.presence import RECORD_SECONDS, GroupPresence
 from app.groups.queries import groups, labels, members
 from app.groups.refereeing import Referee
+from app.inbox.api import Attendance
 from app.matches.appends import lock_groups
 from app.matches.challenges.challenges import know_each_other
+from app.matches.pages.dead_ends import GroupDeadEnds
 from app.matches.writer import MatchWriter
 from app.players.queries import players
 from app.web.feature import Feature
@@ -25,6 +28,8 @@ know_each_other.add(members.share_a_group)
 
 
 def _connect(services: Services) -> None:
+    services[Attendance] = services[GroupPresence]
+    services[GroupDeadEnds] = services[DeadEndsInGroups]
     services[Referee].follow(services[MatchWriter])
 
 

@@ -150,7 +150,7 @@ class Groups:
                 hooks.archived(session, group_id, archived, now_ms)
 
         await self._store.write(write)
-        await self._cleanup.tidy(group_id)
+        await self._cleanup.settle_matches(group_id)
 
     async def end_match(self, group_id: str, leader: Player, match_id: str) -> None:
         """It counts for nobody. One that has ended already stays as it is."""
@@ -172,7 +172,7 @@ class Groups:
             hooks.closed(session, group_id)
 
         await self._store.write(close)
-        await self._cleanup.tidy(group_id)
+        await self._cleanup.settle_matches(group_id)
 
         def write(session: Session) -> None:
             access.led(session, group_id, leader, even_archived=True)

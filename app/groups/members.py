@@ -106,7 +106,7 @@ class Members:
 
         await self._store.write(write)
         self._changed(group_id, player_id)
-        await self._cleanup.tidy(group_id, player_id)
+        await self._cleanup.settle_matches(group_id, player_id)
 
     def _changed(self, group_id: str, player_id: str) -> None:
         self._hub.tell_everywhere(player_topic(player_id), "changed in a group")

@@ -17,7 +17,7 @@ from app.groups.ratings.glicko import Rating
 from app.groups.tables import GroupRow
 from app.matches.model.state import Status
 from app.players.player import Player
-from app.players.profiles import Someone
+from app.players.profiles import PublicProfile
 from app.review import sights
 from app.rules import Seat
 
@@ -27,7 +27,7 @@ STUCK_MS = 90_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Member(Someone):
+class Member(PublicProfile):
     number: int
     role: Role
     made: bool

@@ -18,11 +18,7 @@ from app.players.names import Names, names_of_people
 from app.players.pages.settings import ask_whose_name
 from app.players.profiles import face_of
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentVisitor,
-    OptionalPlayer,
-    OwnProfile,
-)
+from app.players.visitor import CurrentVisitor, OptionalPlayer, OwnProfile
 from app.review.history import History
 from app.rules.names import clean_name
 from app.training.training import Training

@@ -15,10 +15,7 @@ from app.inbox.words import sentence_of
 from app.matches.views.small_boards import small_board
 from app.matches.watching import Watching
 from app.players.player import Player
-from app.players.visitor import (
-    OptionalPlayer,
-    Visitor,
-)
+from app.players.visitor import OptionalPlayer, Visitor
 from app.review.history import History
 from app.rules import Phrase
 from app.web import answers

@@ -2,8 +2,6 @@
 
 from app.core.jobs import Background
 from app.core.services import Services
-from app.groups.dead_ends import DeadEndsInGroups
-from app.groups.presence import GroupPresence
 from app.inbox import api, queries
 from app.inbox.inbox import REREAD_SECONDS, Inbox
 from app.inbox.notifier import Notifier
@@ -11,7 +9,6 @@ from app.inbox.push import queries as push_queries
 from app.inbox.push.sender import ROUND_SECONDS, PushSender
 from app.inbox.push.subscriptions import Subscriptions
 from app.matches.challenges.challenges import challenges_stopped
-from app.matches.pages.dead_ends import GroupDeadEnds
 from app.matches.remarks import Remarks
 from app.matches.watching import Inboxes
 from app.matches.writer import MatchWriter
@@ -25,8 +22,6 @@ devices_set_aside.add(push_queries.unsubscribe)
 def _connect(services: Services) -> None:
     services[Inboxes] = services[Inbox]
     services[Pushes] = services[Subscriptions]
-    services[api.Attendance] = services[GroupPresence]
-    services[GroupDeadEnds] = services[DeadEndsInGroups]
     services[Notifier].follow(services[MatchWriter], services[Remarks])
 
 

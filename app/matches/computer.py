@@ -33,9 +33,9 @@ class Computer:
         # If the match has moved on, there is nothing to do; if the solver is busy, the timekeeper comes back.
         with suppress(Conflict, Busy):
             if position is None:
-                action = Action(ActionType.LAYOUT, state.version, layout=str(await self._engine.lay(rival.player)))
+                action = Action(ActionType.LAYOUT, state.version, layout=str(await self._engine.lay(rival)))
             else:
-                square = await self._engine.choose(position, rival.player)
+                square = await self._engine.choose(position, rival)
                 action = Action(ActionType.PLAY, state.version, square=square_name(square))
             pace = min(PACE_MS, state.clocks.left(seat, self._time.peek()) // 10) if state.clocks else PACE_MS
             await asyncio.sleep(min(pace, max(0, state.changed_ms + pace - wall_ms())) / 1000)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.appends import Append, Values
 from app.matches.model.change import Change
 from app.matches.model.log import Entry, Kind
@@ -42,7 +42,7 @@ def terms_of(row: Any) -> Terms:
         opponent=Opponent(row.opponent),
         starter=Seat(row.starter),
         level=row.level,
-        rival=Rival(row.rival) if row.rival else None,
+        rival=Level(row.rival) if row.rival else None,
         clock=TimeControl(row.clock_seconds, row.clock_increment) if row.clock_seconds else None,
         days_per_move=row.days_per_move,
         beginner_help=row.beginner_help,

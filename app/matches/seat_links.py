@@ -29,7 +29,7 @@ class SeatLinks:
             link = link_in(change.match)
             require_shareable(change.match)
             change.add(Kind.SEAT_LINK, link.seat)
-            change.also(links.keep, link, SEAT_LINK_HOURS * 60)
+            change.also(links.store_link, link, SEAT_LINK_HOURS * 60)
 
         return link_in(await self._writer.change(match_id, decide))
 
@@ -43,7 +43,7 @@ class SeatLinks:
             if seated is None:
                 require_shareable(change.match)
                 change.add(Kind.SEAT_SHARED, link.seat)
-                change.also(links.spend, link)
+                change.also(links.use_up_link, link)
                 change.also(enrol, device)
                 admit(change, device.player, link.seat)
 

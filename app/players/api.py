@@ -9,13 +9,9 @@ from app.players import shapes
 from app.players.devices import Devices
 from app.players.keys import Keys
 from app.players.names import Names
-from app.players.profiles import Face, Profiles, Someone
+from app.players.profiles import Face, Profiles, PublicProfile
 from app.players.shapes import player_of
-from app.players.visitor import (
-    CurrentDevice,
-    CurrentPlayer,
-    CurrentVisitor,
-)
+from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor
 from app.rules import Malformed, phrase
 from app.web import json_api
 from app.web.dependencies import CurrentClient, Use, limit
@@ -45,7 +41,9 @@ router = api_router()
 async def get_me(device: CurrentDevice, profiles: Use[Profiles]) -> Response:
     profile = await profiles.at(device)
     return json_answer(
-        player_of(Someone(id=device.player.id, name=profile.name, bot=profile.bot, chosen_face=profile.chosen_face))
+        player_of(
+            PublicProfile(id=device.player.id, name=profile.name, bot=profile.bot, chosen_face=profile.chosen_face)
+        )
     )
 
 

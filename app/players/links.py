@@ -73,7 +73,7 @@ class PrivateLinks:
         def write(session: Session) -> None:
             keys.require(session, proof)
             token = devices.find(session, proof.device.hash)
-            keep(
+            store_link(
                 session,
                 DeviceLink(proof.device.player, secret, proof.shared or bool(token and token.shared)),
                 DEVICE_LINK_MINUTES,
@@ -85,7 +85,7 @@ class PrivateLinks:
         """The same player, with a token of this device's own."""
 
         def write(session: Session) -> Device:
-            spend(session, link)
+            use_up_link(session, link)
             device = add_device(session, link.maker)
             devices.change(session, [device.hash], shared=link.shared)
             return device
@@ -93,7 +93,7 @@ class PrivateLinks:
         return await self._store.write(write)
 
 
-def keep(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
+def store_link(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
     now = wall_ms()
     row = LinkRow(hash=digest(link.secret), made_by=link.maker.id, expires_ms=now + minutes * 60_000)
     if isinstance(link, SeatLink):
@@ -103,7 +103,7 @@ def keep(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
     _add_link(session, row, now)
 
 
-def spend(session: Session, link: DeviceLink | SeatLink) -> None:
+def use_up_link(session: Session, link: DeviceLink | SeatLink) -> None:
     if not _delete_link(session, digest(link.secret)):
         raise _spent()
 

@@ -8,7 +8,7 @@ from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.players.player import Player
-from app.players.profiles import Someone
+from app.players.profiles import PublicProfile
 from app.players.queries import players
 from app.rules import Phrase, Seat, phrase
 from app.rules.names import clean_name, if_visible, look_of
@@ -23,11 +23,11 @@ def pair_of_names(orange: str, pink: str, say: Say) -> dict[Seat, str]:
     return {Seat.ORANGE: orange, Seat.PINK: pink}
 
 
-def names_of_people(people: Iterable[Someone], say: Say) -> dict[str, str]:
-    return told_apart({each.id: each.name or phrase("Player") for each in people}, say)
+def names_of_people(people: Iterable[PublicProfile], say: Say) -> dict[str, str]:
+    return number_namesakes({each.id: each.name or phrase("Player") for each in people}, say)
 
 
-def told_apart(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:
+def number_namesakes(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:
     """Namesakes are numbered by their keys, so a label stays the same whatever the order of the list."""
     shown = {key: say(name) for key, name in names.items()}
     total, so_far = Counter(map(look_of, shown.values())), Counter[str]()

@@ -73,7 +73,7 @@ class Profile:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Someone:
+class PublicProfile:
     """What another player may be shown."""
 
     id: str
@@ -152,8 +152,8 @@ class Profiles:
     async def revoke_link(self, player: Player) -> None:
         await self._store.write(players.change, player.id, own_link=None)
 
-    async def behind_link(self, code: str) -> Someone:
+    async def behind_link(self, code: str) -> PublicProfile:
         row = await self._store.read(players.with_link, code) if is_id(code) else None
         if row is None:
             raise no_such_link()
-        return Someone(id=row.id, name=row.name, bot=row.bot, chosen_face=row.face)
+        return PublicProfile(id=row.id, name=row.name, bot=row.bot, chosen_face=row.face)

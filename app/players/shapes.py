@@ -4,7 +4,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from app.players.profiles import Someone
+from app.players.profiles import PublicProfile
 
 
 class Named(TypedDict):
@@ -33,7 +33,7 @@ class Link(TypedDict):
     url: str
 
 
-def player_of(player: Someone) -> Me:
+def player_of(player: PublicProfile) -> Me:
     shown: Me = {"id": player.id, "name": player.name}
     if player.bot:
         shown["bot"] = True

@@ -5,7 +5,7 @@ from app.core.system import digest
 from app.players.device import Blocked, Device
 from app.players.devices import Devices
 from app.players.keys import Keys
-from app.players.names import Names, told_apart
+from app.players.names import Names, number_namesakes
 from app.players.player import Player
 from app.players.profiles import Profiles
 from app.players.tokens import Tokens
@@ -45,7 +45,7 @@ class ThisDevice:
     def labels(self, visitor: Visitor, names: dict[str, str | None]) -> dict[str, str]:
         """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
         nameless = phrase("Player")
-        return told_apart({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
+        return number_namesakes({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
 
     async def hand_over(self, visitor: Visitor, device: Device | None, *, undecided: bool = False) -> None:
         """Change the browser's player. The one who was here stays on the device, without pushes.

@@ -42,7 +42,6 @@ class Visitor:
         self.device: Device | None = None
         self.partner: Device | None = None
         """The opponent, when the two play a group's match on this one device."""
-        self.dead_ends: frozenset[str] = frozenset()  # TODO: goes with Visit
         self.identified = False
         """False on an error page, which is drawn without looking up who is there."""
 

@@ -14,13 +14,11 @@ from app.matches.model.seats import SeatedMatch, own_name, shown_name
 from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.queries import history
-from app.matches.queries.history import Filters, Result
+from app.matches.queries.history import Filters
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow, SeatRow
 from app.players.player import Player
 from app.rules import Malformed, Phrase, Seat, phrase
-
-__all__ = ["Filters", "History", "Result", "Summary", "opponent_name"]
 
 PAGE_SIZE = 20
 _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")

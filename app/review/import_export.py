@@ -11,12 +11,13 @@ from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Ruling, Status
 from app.matches.model.terms import terms_of_record
+from app.matches.queries.history import Filters
 from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter
 from app.players.device import Device
 from app.players.player import Player
 from app.records import Record, read_record, write_record
-from app.review.history import Filters, History
+from app.review.history import History
 from app.review.zips import GrowingZip, files_in, is_zip, read_file
 from app.rules import Ending, Match, Seat, square_name
 

@@ -12,7 +12,7 @@ def _merge(session: Session, guest_id: str, keeper_id: str) -> None:
     """Totals that name the guest are dropped, to be added up again when they are next asked for."""
     guest, keeper = players.lock(session, guest_id), players.lock(session, keeper_id)
     players.change(session, keeper_id, sight=keeper.sight or guest.sight)
-    players.still_here(session, totals.seated_with(session, guest_id))  # waits for any who are adding up
+    players.lock_existing(session, totals.seated_with(session, guest_id))  # waits for any who are adding up
     totals.drop_for_merge(session, guest_id)
 
 

@@ -9,8 +9,8 @@ from cachetools import LRUCache
 from app.core.db.store import Store
 from app.core.refusals import Conflict
 from app.engine import Analysis, Engine, accuracy
-from app.engine.coach.lines import Lines
-from app.engine.coach.rounds import SolvedRound
+from app.engine.coach.patterns import Lines
+from app.engine.review import SolvedRound
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState

@@ -16,7 +16,7 @@ from app.core.db.store import Store
 from app.core.jobs import Background
 from app.core.services import Hook
 from app.engine import Busy, Engine
-from app.engine.coach.rounds import SolvedRound
+from app.engine.review import SolvedRound
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
@@ -145,7 +145,7 @@ def _texts_to_store(match: SeatedMatch, solved: dict[int, SolvedRound], new: lis
 def _store_review(session: Session, match: SeatedMatch, review: MatchReview, texts: dict[int, list[str]]) -> None:
     counts = match.terms.origin.counts_in_statistics
     owners = {owner: seat for seat, owner in match.owners.items() if owner and counts}
-    here = players.still_here(session, owners)
+    here = players.lock_existing(session, owners)
     if not reviews.lock_if_current(session, match.id, match.state.seq):
         return
     added = [index for index, each in texts.items() if reviews.add(session, match.id, index + 1, *each)]
@@ -158,5 +158,5 @@ def _store_review(session: Session, match: SeatedMatch, review: MatchReview, tex
 
 
 def _refresh(session: Session, player_ids: list[str]) -> None:
-    for player_id in players.still_here(session, player_ids):
+    for player_id in players.lock_existing(session, player_ids):
         sights.refresh(session, player_id)

@@ -10,8 +10,8 @@ from typing import Any
 from sqlmodel import Session
 
 from app.core.system import moment
-from app.engine.coach.rounds import SolvedRound
 from app.engine.coach.sight import Evidence, Sight, estimate
+from app.engine.review import SolvedRound
 from app.matches.model.state import MatchState, Ply
 from app.matches.model.terms import COUNTED_ORIGINS
 from app.players.queries import players

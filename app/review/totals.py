@@ -107,7 +107,7 @@ def worth_adding_up(session: Session, player_id: str) -> bool:
 
 def add_up_some(session: Session, player_id: str) -> bool:
     """Move a batch of older matches into the stored sum. False once there are none to move."""
-    if not players.still_here(session, [player_id]):
+    if not players.lock_existing(session, [player_id]):
         return False
     row = totals.locked(session, player_id)
     older = totals.to_count(session, player_id, _BATCH + LOOSE_MATCHES)[:-LOOSE_MATCHES]

@@ -8,7 +8,7 @@ from app.groups.access import Role
 from app.groups.snapshot import Board, Member
 from app.groups.views import GroupView, label_of, plain_name
 from app.matches.model.results import Result
-from app.players.names import told_apart
+from app.players.names import number_namesakes
 from app.rules import Phrase, counted, phrase
 from app.tournaments.pairing.results import DRAW_SCORE, WIN_SCORE, Format, Stage
 from app.tournaments.pairing.standings import Standing
@@ -31,7 +31,7 @@ def entrant_names(snapshot: TournamentSnapshot, say: Say) -> Mapping[str, str]:
 
     def make() -> dict[str, str]:
         labels = {each.id: label_of(entrant_name(each), each.number, say) for each in snapshot.entrants.values()}
-        return told_apart(labels, say)
+        return number_namesakes(labels, say)
 
     return once_for(snapshot, say, make)
 

@@ -12,8 +12,8 @@ from app.core.db.store import Store
 from app.core.refusals import NotFound
 from app.core.system import wall_ms
 from app.engine import Engine, Grade, parse_puzzle_id
-from app.engine.coach.exercises import Try
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
+from app.engine.coach.tries import Try
 from app.engine.puzzle_ids import positions_in_any_case
 from app.engine.puzzles import Puzzle, parse_exercise_id
 from app.matches.model.state import DAY_MS

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from app.engine.analysis import moves_to_win, turns_to_end
-from app.engine.coach.exercises import Result, Try
+from app.engine.coach.tries import Result, Try
 from app.engine.puzzles import Goal, Puzzle
 from app.engine.review import IN_SIGHT
 from app.review.practice import starter_if_orange_acts

@@ -91,7 +91,7 @@ class TooMany(Refusal):
 
 
 class TooLarge(Refusal):
-    def __init__(self, most_bytes: int, path: str = "", *, of_a_list: bool = False) -> None:
+    def __init__(self, most_bytes: int, *, of_a_list: bool = False) -> None:
         reason = phrase("That is too long: the limit is %(most)s KB.", most=most_bytes // 1024)
         if most_bytes == MAX_LIST_BYTES or (of_a_list and most_bytes > MAX_LIST_BYTES):
             reason = phrase("A list can have up to %(most)s MB. Copy just the names.", most=MAX_LIST_BYTES >> 20)

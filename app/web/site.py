@@ -1,9 +1,7 @@
 """What all requests share."""
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any
-
-from cachetools import FIFOCache
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from app.core.languages import LANGUAGES
 from app.core.services import Services
@@ -29,5 +27,3 @@ class Site:
         self.limiter = Limiter(settings.rate_limits)
         self.scheduler = Scheduler(settings.rate_limits)
         self.renderers = {code: Renderer(code, self.root, self.assets.version, template_globals) for code in LANGUAGES}
-        self.drawn_panels: FIFOCache[Hashable, str] = FIFOCache(256)  # TODO: goes with Visit
-        self.encoded_states: FIFOCache[Hashable, Any] = FIFOCache(256)  # TODO: goes with Visit

@@ -15,7 +15,6 @@ from app.core.refusals import NotFound, Unidentified
 from app.rules import Refusal
 from app.web.client import Client
 from app.web.routing import open_stream
-from app.web.visit import Visit
 
 HEARTBEAT_SECONDS = 5
 SEND_SECONDS = 15
@@ -27,11 +26,10 @@ _RELOAD, _TRY_AGAIN = 4404, 1013
 class Feed(ABC):
     """What one stream carries. There are thousands at once, so each kind has slots."""
 
-    __slots__ = ("_last", "client", "visit", "watcher")
+    __slots__ = ("_last", "client", "watcher")
 
     def __init__(self, client: Client, watcher: Watcher) -> None:
         self.client, self.watcher = client, watcher
-        self.visit = client  # TODO: goes with Visit
         self._last: object = None
 
     @abstractmethod
@@ -105,7 +103,7 @@ async def _serve_socket(socket: WebSocket, opening: Callable[[Client], Opening])
         try:
             with client.site.limiter.stream(client.address):
                 await client.visitor.identify()
-                async with opening(Visit(client)) as feed:
+                async with opening(client) as feed:
                     await _stream(feed, socket.receive, socket.send_text, beat="{}")
         except Refusal as refusal:
             await socket.close(_RELOAD if isinstance(refusal, NotFound | Unidentified) else _TRY_AGAIN)

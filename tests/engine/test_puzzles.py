@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.engine import Grade, parse_puzzle_id, puzzles, solver
-from app.engine.coach.exercises import Result, try_out
+from app.engine.coach.tries import Result, try_out
 from app.engine.puzzle_ids import ALPHABET, positions_in_any_case, puzzle_id
 from app.rules import Layout, Malformed, Position, parse_squares
 

@@ -7,10 +7,7 @@ import pytest
 
 from tests.support.pages import text_of
 from tests.support.players import LAYOUT, Seated, pair, play_round
-from tests.support.site import (
-    on_sqlite,  # noqa: F401
-    site,
-)
+from tests.support.site import site
 
 
 def state_at(client, response):

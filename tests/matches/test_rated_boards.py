@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import pytest
 
-from app.engine.coach.exercises import Goal, exercise_id
 from app.engine.puzzle_ids import puzzle_id
+from app.engine.puzzles import Goal, exercise_id
 from app.records import Record, write_record
 from app.rules import Match, Position, Seat, square_name
 from tests.support.boards import SYMMETRIES, as_query, long_round, recoloured, turned

@@ -8,10 +8,7 @@ from app.engine.solver import analyse
 from app.rules import square_name
 from tests.support.pages import text_of
 from tests.support.players import CAPTURE, LAYOUT, Seated, pair, play_round
-from tests.support.site import (
-    on_sqlite,  # noqa: F401
-    site,
-)
+from tests.support.site import site
 
 
 def test_the_review_names_the_mistake_and_shows_a_better_move(client, browser):

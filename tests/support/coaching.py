@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from app.engine.coach.exercises import Result, try_out
+from app.engine.coach.tries import Result, try_out
 from app.engine.puzzles import Goal, parse_exercise_id, pose
 from app.rules import Position, parse_squares, square_name
 from benchmarks.coach import played, seeing

@@ -89,6 +89,8 @@ def test_resigning_before_both_have_moved_is_a_walkover(client, moves):
     assert (cup.scores()[pairing["orange"]], set(cup.group.ratings().values()) == {1500}) == (2, unplayed)
     assert [each["points_for"] for each in state["standings"]] == [0 if unplayed else 25, 0]
     assert state["stages"][0]["pairings"][0]["walkover"] == unplayed
+    match = orange.state()
+    assert (match["ruling"], match["totals"]["orange"]) == (("walkover", 0) if unplayed else (None, 25))
 
 
 def test_a_walkover_by_resignation_stays_when_only_its_winner_leaves(client):

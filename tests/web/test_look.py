@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app.core.resources import STATIC
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.model.log import Entry, Kind
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Terms
@@ -27,7 +27,7 @@ def faces_on(page):
 
 def test_every_face_is_drawn():
     drawn = set(re.findall(r'<symbol id="(\w+)"', (STATIC / "icons/faces.svg").read_text(encoding="utf-8")))
-    assert drawn == {*Face, *Rival, "calm", "thinking", "glad", "sad"}
+    assert drawn == {*Face, *Level, "calm", "thinking", "glad", "sad"}
 
 
 def test_a_chosen_face_shows_in_a_match_under_way_and_the_other_gives_way(client, browser):

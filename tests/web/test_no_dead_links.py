@@ -7,11 +7,7 @@ from tests.support.groups import NAMES, Group
 from tests.support.pages import Page, press, text_of
 from tests.support.people import friends, id_of, key_of
 from tests.support.players import Seated, ok
-from tests.support.site import (
-    another_browser,
-    on_sqlite,  # noqa: F401
-    site,
-)
+from tests.support.site import another_browser, site
 
 HERE = "http://127.0.0.1:8000"
 

@@ -1,13 +1,10 @@
 """The order in which asked-for work runs. Costs are charged by hand, so nothing here depends on the machine's speed."""
 
 import asyncio
-import threading
-from contextvars import copy_context
 
 import pytest
 
 from app.core.accounting import REQUESTER, Account, Metered, MeteredThreads, Requester
-from app.engine.worker import Busy, Lane, Worker
 from app.web import scheduler
 from app.web.limits import TooMany
 
@@ -105,31 +102,3 @@ def test_work_is_charged_to_its_asker(on_a_thread):
     assert run(scenario) == sum(range(200_000))
     assert asker.player.use > other.player.use == 0
     assert asker.address.use > 0
-
-
-def test_the_solver_takes_the_lightest_first_and_refuses_only_the_flood(ready_engine):
-    school, home, order, done = Account(), Account(), [], threading.Event()
-    askers = {
-        "Ana": Requester(school, Account()),
-        "Ben": Requester(school, Account()),
-        "Cy": Requester(home, Account()),
-    }
-    askers["Ana"].charge(5)
-    worker = Worker(dict.fromkeys(Lane, 2))
-
-    def submit(name, job=None, **options):
-        context = copy_context()
-        context.run(REQUESTER.set, askers[name])
-        context.run(worker.submit, Lane.ORDINARY, job or (lambda: order.append(name)), **options)
-
-    submit("Ana")
-    submit("Ana", done.set)
-    with pytest.raises(Busy):
-        submit("Ana")
-    submit("Ana", lambda: order.append("Ana's board"), for_play=True)
-    submit("Ben")
-    submit("Cy")
-    worker.start()
-    assert done.wait(60)
-    worker.stop()
-    assert order == ["Cy", "Ben", "Ana's board", "Ana"]

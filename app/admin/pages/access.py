@@ -5,10 +5,7 @@ from starlette.responses import Response
 
 from app.admin.private_site import SiteAccess
 from app.players.names import Names
-from app.players.visitor import (
-    CurrentVisitor,
-    VisitorBlocked,
-)
+from app.players.visitor import CurrentVisitor, VisitorBlocked
 from app.web import answers
 from app.web.addresses import own_path
 from app.web.client import Client

@@ -4,9 +4,7 @@ from starlette.responses import Response
 
 from app.admin.merging import Merging
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentVisitor,
-)
+from app.players.visitor import CurrentVisitor
 from app.rules.names import look_of
 from app.web import answers
 from app.web.addresses import own_path

@@ -8,12 +8,7 @@ from app.admin.backups import longest_days
 from app.admin.forgetting import Forgetting
 from app.admin.own_data import OwnData
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentPlayer,
-    CurrentVisitor,
-    OptionalPlayer,
-    OwnProfile,
-)
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer, OwnProfile
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.kept_forms import KEPT_MINUTES

@@ -9,11 +9,11 @@ from cachetools import LRUCache
 from app.engine import solver
 from app.engine.boards import Laying, Swap, swaps_from
 from app.engine.coach import themes
-from app.engine.coach.exercises import Try, try_out
-from app.engine.coach.lines import Lines, lines_of
-from app.engine.coach.rounds import SolvedRound, solve_round
+from app.engine.coach.patterns import Lines, lines_of
 from app.engine.coach.themes import Theme
+from app.engine.coach.tries import Try, try_out
 from app.engine.puzzles import Goal, Puzzle, pose
+from app.engine.review import SolvedRound, solve_round
 from app.engine.worker import Answer, Jobs, Lane
 from app.rules import SQUARES, Layout, Position, Square
 

@@ -1,9 +1,11 @@
 """The ways in which a round is won within a few turns. A pattern is read from a line of best play."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
-from app.engine.review import IN_SIGHT
+from app.engine import solver
+from app.engine.review import IN_SIGHT, review_move
 from app.rules import SQUARES, Ending, Position, Square
 from app.rules.position import PLACEMENTS
 from app.rules.squares import touching
@@ -50,3 +52,25 @@ def is_last_of_its_colour(position: Position, square: Square) -> bool:
     return not any(
         position.has_tile(other) and position.layout[other] is colour for other in SQUARES if other != square
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    following: tuple[Square, ...]
+    """Best play after the move."""
+    better: tuple[Square, ...]
+    """Best play in its place."""
+    pattern: Pattern | None
+    """What a fault overlooked, or a move that was found sets up, if that is in sight."""
+
+
+def lines_of(played: Position) -> Lines:
+    """For the last move of `played`."""
+    before = played.rewound(len(played.moves) - 1)
+    analysis, following, better = solver.analyse(before), solver.line(played), solver.line(before)
+    move, pattern = review_move(before, analysis, played.mover), None
+    if move.could_be_seen:
+        pattern = pattern_of(before, better) if move.missed_win else pattern_of(played, following)
+    elif played.mover in analysis.best and analysis.squares[played.mover] > 0:
+        pattern = pattern_of(before, (played.mover, *following))
+    return Lines(following, better, pattern)

@@ -3,6 +3,8 @@
 A player of sight *h* counts every ending beyond *h* turns as even, and picks at random among the squares that then
 look best, except that now and then they pick any square. Each choice is weighed against that, for every *h* and
 for three rates of such slips, so that carelessness is not taken for short sight.
+
+Against an opponent who never errs, a player is never offered a win, so sight can be told only to within two turns.
 """
 
 import math

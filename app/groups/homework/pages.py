@@ -18,7 +18,7 @@ from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.training.lessons import LESSONS
 from app.training.pages import exercise
-from app.training.pages.exercise import Answer, ExercisePage, Setting
+from app.training.pages.exercise import Answer, ExerciseContext, ExercisePage
 from app.web import answers
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
@@ -93,10 +93,10 @@ async def _setting(
     group_id: str,
     homework_id: str,
     number: int,
-) -> Setting:
+) -> ExerciseContext:
     homework, path = await assignments.find(group_id, viewer, homework_id), f"/g/{group_id}/homework/{homework_id}"
     exercise_id = exercise.step_of(homework.exercises, number)
-    return Setting(
+    return ExerciseContext(
         exercise_id=exercise_id,
         path=f"{path}/{number}",
         title=TOPICS[homework.theme].name,
@@ -113,7 +113,7 @@ async def _setting(
 async def show(
     visitor: CurrentVisitor,
     exercise_page: Use[ExercisePage],
-    setting: Annotated[Setting, Depends(_setting)],
+    setting: Annotated[ExerciseContext, Depends(_setting)],
     asked: Annotated[Answer, Query()],
 ) -> Response:
     return await exercise_page.show(visitor, setting, asked)
@@ -125,7 +125,7 @@ async def answer(
     presence: Use[GroupPresence],
     exercise_page: Use[ExercisePage],
     group_id: str,
-    setting: Annotated[Setting, Depends(_setting)],
+    setting: Annotated[ExerciseContext, Depends(_setting)],
     form: Annotated[Answer, Form()],
 ) -> Response:
     response = await exercise_page.answer(visitor, setting, form)

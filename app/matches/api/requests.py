@@ -6,7 +6,7 @@ from pydantic import Field, GetPydanticSchema, StrictBool, StrictInt
 from pydantic_core import core_schema
 
 from app.engine import LEVELS
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DAYS_PER_MOVE, Opponent, TimeControl, Wishes
 from app.matches.remarks import REACTIONS
@@ -14,10 +14,10 @@ from app.rules import MAX_ROUNDS, Seat, Setup
 from app.web.json_api import LAYOUT_EXAMPLE, Body, Name
 
 _RIVAL_NAME = core_schema.no_info_after_validator_function(
-    Rival, core_schema.literal_schema([rival.value for rival in Rival])
+    Level, core_schema.literal_schema([rival.value for rival in Level])
 )
 if TYPE_CHECKING:
-    RivalName = Rival
+    RivalName = Level
 else:  # FastAPI must not see the class, since the schema that is named `Rival` is an opponent in the statistics
     RivalName = Annotated[str, GetPydanticSchema(lambda *_: _RIVAL_NAME)]
 

@@ -10,14 +10,14 @@ from app.matches.model.state import MatchState, Status
 from app.matches.queries import matches
 from app.matches.writer import Pending
 from app.players.player import Player
-from app.players.profiles import Someone
+from app.players.profiles import PublicProfile
 from app.rules import Seat
 
 MOST_PEOPLE = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Known(Someone):
+class Known(PublicProfile):
     """With the player's score against them, in matches."""
 
     won: int
@@ -44,9 +44,9 @@ class People:
             for score, other in await self._store.read(queries.latest_acquaintances, player.id, most, blocked_too)
         ]
 
-    async def blocked(self, player: Player) -> list[Someone]:
+    async def blocked(self, player: Player) -> list[PublicProfile]:
         rows = await self._store.read(queries.blocked_by, player.id)
-        return [Someone(id=row.id, name=alias or row.name, bot=row.bot) for row, alias in rows]
+        return [PublicProfile(id=row.id, name=alias or row.name, bot=row.bot) for row, alias in rows]
 
 
 def keep_acquaintances(change: Pending) -> None:

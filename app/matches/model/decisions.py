@@ -101,9 +101,12 @@ def decide(change: Change, seat: Seat, action: Action, player_id: str | None = N
         case ActionType.LAYOUT:
             require_to_lay(state, seat)
             change.add(Kind.LAYOUT, seat, str(Layout.parse(_given(action.layout, "layout"))))
-        case ActionType.RESIGN_ROUND | ActionType.RESIGN_MATCH:
+        case ActionType.RESIGN_ROUND:
             require_playing(state)
-            change.add(Kind(action.type.value), seat)
+            change.add(Kind.RESIGN_ROUND, seat)
+        case ActionType.RESIGN_MATCH:
+            require_playing(state)
+            change.add(Kind.WALKOVER if state.terms.tournament and not state.both_moved else Kind.RESIGN_MATCH, seat)
         case ActionType.OFFER_TAKEBACK:
             takebacks.offer(change, seat)
         case ActionType.ACCEPT_TAKEBACK:

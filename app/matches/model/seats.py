@@ -19,7 +19,7 @@ NO_BOTS = frozenset[str]()
 def shown_name(name: str | None, seat: Seat, terms: Terms) -> str | Phrase:
     """What to call whoever sits there: the computer by its own name, and a person by their name or pawn."""
     if seat is terms.computer_seat and (rival := terms.computer):
-        return rival.player.name
+        return rival.name
     return own_name(name, seat)
 
 

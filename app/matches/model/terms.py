@@ -8,7 +8,7 @@ from enum import StrEnum
 from random import Random
 from typing import Literal
 
-from app.engine.rivals import Rival
+from app.engine.levels import LEVELS, Level
 from app.rules import Malformed, Seat, Setup, phrase
 
 CLOCK_SECONDS = range(5, 86_401)
@@ -51,7 +51,7 @@ class Terms:
     opponent: Opponent
     starter: Seat
     level: int | None = None
-    rival: Rival | None = None
+    rival: Level | None = None
     """If the computer's opponent was chosen by name. `level` is then the one that it is at or above."""
     clock: TimeControl | None = None
     days_per_move: int | None = None
@@ -82,8 +82,8 @@ class Terms:
         return Seat.PINK if self.opponent is Opponent.COMPUTER else None
 
     @property
-    def computer(self) -> Rival | None:
-        return self.rival or (Rival.at_level(self.level) if self.level else None)
+    def computer(self) -> Level | None:
+        return self.rival or (LEVELS[self.level] if self.level else None)
 
     @property
     def allows_solver(self) -> bool:
@@ -125,7 +125,7 @@ class Wishes:
     opponent: Opponent = Opponent.FRIEND
     opponent_name: str | None = None
     level: int | None = None
-    rival: Rival | None = None
+    rival: Level | None = None
     starter: Literal["me", "opponent", "random"] | None = None
     clock: TimeControl | None = None
     days_per_move: int | None = None
@@ -140,11 +140,11 @@ class Wishes:
             raise Malformed("invalid_input", phrase("A match has a clock or days for each move, and not both."))
         if self.days_per_move and self.opponent is not Opponent.FRIEND:
             raise Malformed("invalid_input", phrase("Only a match against a friend can be played over days."))
-        if self.rival and self.level not in (None, self.rival.player.number):
+        if self.rival and self.level not in (None, self.rival.number):
             raise Malformed("invalid_input", phrase("Choose the computer by its level or by its name, and not both."))
         rival = self.rival if self.opponent is Opponent.COMPUTER else None
         level = (self.level or DEFAULT_LEVEL) if self.opponent is Opponent.COMPUTER else None
-        level = rival.player.number if rival else level
+        level = rival.number if rival else level
         starter = self.starter or ("opponent" if self.opponent is Opponent.FRIEND else "me")
         seat = chance.choice(list(Seat)) if starter == "random" else Seat.ORANGE if starter == "me" else Seat.PINK
         return Terms(
@@ -169,8 +169,8 @@ def terms_of_record(rounds: int, starter: Seat) -> Terms:
     return Terms(rounds=rounds, setup=Setup.SETTER, opponent=Opponent.LOCAL, starter=starter, origin=Origin.IMPORTED)
 
 
-def terms_of_practice(rival: Rival, starter: Seat) -> Terms:
-    level = rival.player.number
+def terms_of_practice(rival: Level, starter: Seat) -> Terms:
+    level = rival.number
     return Terms(
         rounds=1,
         setup=Setup.SETTER,

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from app.engine import LEVELS
-from app.engine.rivals import LADDER, Rival
+from app.engine.levels import LADDER, Level
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
 from app.rules import MAX_ROUNDS, Malformed, Setup, phrase
 from app.web import answers, cookies, forms
@@ -33,7 +33,7 @@ class NewMatchForm(BaseModel):
     rounds: int = Field(default=4, ge=1, le=MAX_ROUNDS)
     setup: Setup = Setup.SETTER
     level: int = Field(default=DEFAULT_LEVEL, ge=min(LEVELS), le=max(LEVELS))
-    rival: Rival | None = None
+    rival: Level | None = None
     starter: Literal["", "me", "opponent", "random"] = ""
     clock: str = ""
     minutes: str = "10"
@@ -46,8 +46,8 @@ class NewMatchForm(BaseModel):
         return any(getattr(self, name) != NewMatchForm.model_fields[name].default for name in _FOLDED_AWAY)
 
     @property
-    def computer(self) -> Rival:
-        return self.rival or Rival.at_level(self.level)
+    def computer(self) -> Level:
+        return self.rival or LEVELS[self.level]
 
     def wishes(self) -> Wishes:
         return Wishes(

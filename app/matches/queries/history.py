@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, li
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.tables import ActionRow, MatchRow, SeatRow
 
 Result: TypeAlias = Literal["won", "lost", "drawn", "open"]
@@ -25,7 +25,7 @@ RESULTS: dict[Result, ColumnElement[bool]] = {
     "open": col(SeatRow.open) == true(),
 }
 _opponent_name = case((_seat == "orange", col(MatchRow.pink_name)), else_=col(MatchRow.orange_name))
-_BETWEEN_LEVELS = [rival.value for rival in Rival if rival.steps_up]
+_BETWEEN_LEVELS = [rival.value for rival in Level if rival.steps_up]
 OPPONENT = case(
     (col(MatchRow.origin) == "imported", literal("imported")),
     (col(MatchRow.rival).in_(_BETWEEN_LEVELS), literal("computer-") + col(MatchRow.rival)),
@@ -47,8 +47,8 @@ class Filters:
     blocked_too: bool = False
 
 
-def key_of_rival(rival: Rival) -> str:
-    return f"computer-{rival if rival.steps_up else rival.player.number}"
+def key_of_rival(rival: Level) -> str:
+    return f"computer-{rival if rival.steps_up else rival.number}"
 
 
 def held_by(player_id: str) -> ColumnElement[bool]:

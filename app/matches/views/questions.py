@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from app.engine.rivals import Rival
+from app.engine.levels import Level
 from app.matches.model.log import OfferType
 from app.matches.model.rematches import can_rematch
 from app.matches.model.state import Advice, Offer, Status
@@ -41,7 +41,7 @@ class NextMatch:
 
     path: str
     fields: tuple[tuple[str, object], ...]
-    above: Rival | None = None
+    above: Level | None = None
 
 
 def next_match_of(view: Viewpoint) -> NextMatch | None:

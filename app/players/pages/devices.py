@@ -8,10 +8,7 @@ from app.core.refusals import NotFound
 from app.players.devices import Devices
 from app.players.links import DEVICE_LINK_MINUTES, PrivateLinks, link_secret
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentVisitor,
-    OwnProfile,
-)
+from app.players.visitor import CurrentVisitor, OwnProfile
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.limits import CHORES, SMALL_ACTIONS, WRONG_GUESSES

@@ -8,11 +8,7 @@ from starlette.responses import Response
 from app.players.keys import Keys
 from app.players.profiles import Profiles
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentPlayer,
-    CurrentVisitor,
-    OwnProfile,
-)
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OwnProfile
 from app.web import answers
 from app.web.addresses import link_to, own_path, qr_code, with_query
 from app.web.client import Client

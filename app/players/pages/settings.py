@@ -13,12 +13,7 @@ from app.players.devices import Pushes
 from app.players.names import Names
 from app.players.profiles import FACE_NAMES, Face, Profiles, face_of
 from app.players.this_device import ThisDevice
-from app.players.visitor import (
-    CurrentPlayer,
-    CurrentVisitor,
-    OwnProfile,
-    open_to_shared_devices,
-)
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OwnProfile, open_to_shared_devices
 from app.rules import phrase
 from app.rules.names import clean_name
 from app.web import answers, cookies, forms

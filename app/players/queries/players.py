@@ -96,7 +96,7 @@ def lock_all(session: Session, player_ids: Collection[str], *, lightly: bool = F
     session.exec(those.with_for_update(read=lightly, key_share=lightly)).all()
 
 
-def still_here(session: Session, player_ids: Collection[str]) -> list[str]:
+def lock_existing(session: Session, player_ids: Collection[str]) -> list[str]:
     """Lock them, and leave out any who have been forgotten or merged."""
     those = select(PlayerRow.id, PlayerRow.gone).where(col(PlayerRow.id).in_(player_ids)).order_by(PlayerRow.id)
     return [player_id for player_id, gone in session.exec(those.with_for_update(key_share=True)) if not gone]
@@ -124,10 +124,10 @@ def clear(session: Session, player_id: str) -> None:
     """Leave a bare id. A device's subscription and pushes go with its token."""
     for column in _columns_naming_a_player():
         session.exec(delete(column.table).where(column == player_id))
-    blank_out(session, player_id)
+    mark_gone(session, player_id)
 
 
-def blank_out(session: Session, player_id: str, erase_ms: int | None = None) -> None:
+def mark_gone(session: Session, player_id: str, erase_ms: int | None = None) -> None:
     erased(session, player_id)
     blank = PlayerRow(id=player_id, gone=True, seen_ms=None, erase_ms=erase_ms)
     change(session, player_id, **blank.model_dump(exclude={"id"}))

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import Form
 from starlette.responses import Response
 
-from app.players.names import told_apart
+from app.matches.queries.history import Filters, Result
+from app.players.names import number_namesakes
 from app.players.visitor import CurrentPlayer, OptionalPlayer
-from app.review.history import Filters, History, Result
+from app.review.history import History
 from app.review.statistics import Figures, Statistics
 from app.review.views.charts import sight_chart
 from app.web import answers, limits
@@ -41,7 +42,7 @@ async def matches(
         cursor=cursor,
         opponent=opponent,
         result=result,
-        opponents=told_apart(met, client.renderer.say),
+        opponents=number_namesakes(met, client.renderer.say),
         undo=undo if undo.isalnum() else None,
         here=with_query(client.here, undo="", kept=""),
     )
@@ -65,7 +66,7 @@ async def hide(
 @router.get("/statistics", dependencies=[limit(limits.ANALYSIS)])
 async def show_statistics(client: CurrentClient, viewer: OptionalPlayer, statistics: Use[Statistics]) -> Response:
     stats = await statistics.of(viewer, _OPPONENTS + 1) if viewer else Figures()
-    names = told_apart({each.key: each.name for each in stats.opponents[:_OPPONENTS]}, client.renderer.say)
+    names = number_namesakes({each.key: each.name for each in stats.opponents[:_OPPONENTS]}, client.renderer.say)
     return answers.page(
         client, "review/statistics.html", stats=stats, names=names, chart=sight_chart(stats.sight_over_time)
     )

@@ -45,7 +45,7 @@ async def import_record(
     spend = spend_zip if is_zip(upload) else spend_record
     spend(1)
     if len(upload or text.encode(errors="replace")) > (MAX_ZIP_BYTES if is_zip(upload) else MAX_RECORD_BYTES):
-        raise TooLarge(limits.IMPORT_FORM_BYTES, visitor.client.path)
+        raise TooLarge(limits.IMPORT_FORM_BYTES)
     if file and upload:
         try:
             matches = await import_export.import_file(device, file.filename or "", upload)

@@ -2,8 +2,7 @@
 
 from app.engine import Mark, explain
 from app.engine.analysis import moves_to_win, turns_to_end
-from app.engine.coach.rounds import SolvedRound
-from app.engine.review import Verdict
+from app.engine.review import SolvedRound, Verdict
 from app.rules import Phrase, Square, counted, phrase, square_name
 
 _TAGS = {

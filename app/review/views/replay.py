@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from app.engine import Mark, MoveReview
 from app.engine.analysis import moves_to_win
 from app.engine.boards import Laying
-from app.engine.coach.lines import Lines
-from app.engine.coach.rounds import SolvedRound
-from app.engine.review import Verdict
+from app.engine.coach.patterns import Lines
+from app.engine.review import SolvedRound, Verdict
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Ply
 from app.matches.views.names import names_in

@@ -15,7 +15,7 @@ from app.review.views.themes import TOPICS
 from app.rules import Seat, phrase, square_name
 from app.training.lessons import LESSONS, Lesson
 from app.training.pages import exercise
-from app.training.pages.exercise import Asked, ExercisePage, Sent, Setting
+from app.training.pages.exercise import Asked, ExerciseContext, ExercisePage, Sent
 from app.web import answers
 from app.web.dependencies import CurrentClient, Use
 from app.web.errors import no_such_page
@@ -55,10 +55,10 @@ def _lesson(theme: Theme) -> Lesson:
     return LESSONS[theme]
 
 
-def _in_a_lesson(theme: Theme, number: int) -> Setting:
+def _in_a_lesson(theme: Theme, number: int) -> ExerciseContext:
     steps, later = list(_lesson(theme).steps), dict(pairwise(LESSONS)).get(theme)
     exercise_id, afterwards = exercise.step_of(steps, number), f"/lessons/{later}" if later else "/coach"
-    return Setting(
+    return ExerciseContext(
         exercise_id=exercise_id,
         path=f"/lessons/{theme}/{number}",
         title=TOPICS[theme].name,
@@ -102,7 +102,9 @@ async def answer_mistake(
     return await page.answer(visitor, setting, form)
 
 
-async def _among_mistakes(visitor: Visitor, review: Review, match: SeatedMatch, seat: Seat, number: int) -> Setting:
+async def _among_mistakes(
+    visitor: Visitor, review: Review, match: SeatedMatch, seat: Seat, number: int
+) -> ExerciseContext:
     made = mistakes_in(match.state, await review.for_viewer(visitor.player, match), seat)
     steps, path = [each.exercise_id for each in made], f"/m/{match.id}/mistakes/{seat}"
     exercise_id, mistake = exercise.step_of(steps, number), made[number - 1]
@@ -110,7 +112,7 @@ async def _among_mistakes(visitor: Visitor, review: Review, match: SeatedMatch, 
     said = {"round": mistake.index + 1, "name": name, "square": square_name(mistake.square)}
     as_orange = phrase("In round %(round)s, %(name)s chose %(square)s.", **said)
     as_pink = phrase("In round %(round)s, %(name)s chose %(square)s. The pawns have changed colour here.", **said)
-    return Setting(
+    return ExerciseContext(
         exercise_id=exercise_id,
         path=f"{path}/{number}",
         title=phrase("Find the better move"),

@@ -8,7 +8,7 @@ from fastapi import Form, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.engine.coach.exercises import Result
+from app.engine.coach.tries import Result
 from app.engine.puzzles import Goal
 from app.players.visitor import Visitor
 from app.rules import Illegal, Phrase, Square, parse_square, parse_squares, square_name
@@ -35,7 +35,7 @@ Sent = Annotated[Answer, Form()]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Setting:
+class ExerciseContext:
     """What an exercise is part of."""
 
     exercise_id: str
@@ -73,7 +73,9 @@ class ExercisePage:
         solved = await self._training.solved(visitor.player, steps)
         return next((number for number, each in enumerate(steps, 1) if each not in solved), 1)
 
-    async def show(self, visitor: Visitor, setting: Setting, asked: Answer, note: Phrase | None = None) -> Response:
+    async def show(
+        self, visitor: Visitor, setting: ExerciseContext, asked: Answer, note: Phrase | None = None
+    ) -> Response:
         spend(visitor.client, limits.ANALYSIS)
         training, played = self._training, parse_squares(asked.played)
         exercise = await training.find(visitor.player, setting.exercise_id)
@@ -104,7 +106,7 @@ class ExercisePage:
             **setting.context,
         )
 
-    async def answer(self, visitor: Visitor, setting: Setting, form: Answer) -> Response:
+    async def answer(self, visitor: Visitor, setting: ExerciseContext, form: Answer) -> Response:
         """Asking for a hint counts as a miss."""
         training, device = self._training, visitor.device_or_newcomer()
         spend(visitor.client, limits.ANALYSIS)

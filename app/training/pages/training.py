@@ -11,7 +11,7 @@ from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.training.ladder import Ladder
 from app.training.lessons import LESSONS
-from app.training.pages.exercise import Asked, ExercisePage, Sent, Setting
+from app.training.pages.exercise import Asked, ExerciseContext, ExercisePage, Sent
 from app.training.training import Training
 from app.web import answers, limits
 from app.web.addresses import with_query
@@ -81,8 +81,8 @@ async def answer(
     return await page.answer(visitor, _setting(source, exercise_id), form)
 
 
-def _setting(source: Source, exercise_id: str) -> Setting:
-    return Setting(
+def _setting(source: Source, exercise_id: str) -> ExerciseContext:
+    return ExerciseContext(
         exercise_id=exercise_id,
         path=with_query(f"/train/{source}/{exercise_id}"),
         title=phrase("From your own matches") if source == "mistakes" else TOPICS[source].name,

@@ -9,12 +9,10 @@ import pytest
 from app.engine import LEVELS, solver
 from app.engine.boards import Laying, swaps_from
 from app.engine.coach import themes
-from app.engine.coach.exercises import Result, try_out
-from app.engine.coach.lines import lines_of
-from app.engine.coach.patterns import Pattern
-from app.engine.coach.rounds import SolvedRound, solve_round
+from app.engine.coach.patterns import Pattern, lines_of
+from app.engine.coach.tries import Result, try_out
 from app.engine.puzzles import Goal, exercise_id, parse_exercise_id, pose
-from app.engine.review import Verdict, turning_point
+from app.engine.review import SolvedRound, Verdict, solve_round, turning_point
 from app.rules import SQUARES, Ending, Layout, Position, parse_square
 from app.rules.squares import touching
 from app.training.lessons import LESSONS

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from app.engine import solver
 from app.engine.coach.patterns import Pattern, pattern_of
-from app.engine.puzzles import Goal, Puzzle, exercise_id  # noqa: F401
+from app.engine.puzzles import Goal, Puzzle
 from app.engine.review import IN_SIGHT
 from app.rules import Illegal, Position, Square, phrase
 

@@ -69,9 +69,9 @@ class Backups:
         self._cleanup_failed = False
 
     def start(self, background: Background) -> None:
-        background.every(LOOK_SECONDS, lambda: asyncio.to_thread(self._tidy))
+        background.every(LOOK_SECONDS, lambda: asyncio.to_thread(self._clean_folder))
         if self._settings.backup_hours:
-            background.every(LOOK_SECONDS - _SETTLE_SECONDS, self._have_one_made)
+            background.every(LOOK_SECONDS - _SETTLE_SECONDS, self._back_up_in_a_process)
 
     def made(self) -> list[Made]:
         """The files that the schedule made and that are still there, the oldest first."""
@@ -96,7 +96,7 @@ class Backups:
         return None
 
     def make_at_stop(self) -> Path | None:
-        self._tidy()
+        self._clean_folder()
         if not self._settings.backup_hours:
             return None
         with explained(f"Cannot write a backup in {self.folder}"), self._lock(_STOP_WAIT_SECONDS):
@@ -138,7 +138,7 @@ class Backups:
             scratch.write_text(json.dumps(made), encoding="utf-8")
             publish(scratch, self._list, overwrite=True)
 
-    def _tidy(self) -> None:
+    def _clean_folder(self) -> None:
         try:
             for file in copies.expire(self._database, self.folder):
                 log.info("%s is deleted, after %d days.", file, copies.KEPT_DAYS)
@@ -150,7 +150,7 @@ class Backups:
         else:
             self._cleanup_failed = False
 
-    async def _have_one_made(self) -> None:
+    async def _back_up_in_a_process(self) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
         early = time.monotonic() - self._started < _EARLY_SECONDS
         if not await asyncio.to_thread(self.is_due, early=early):

@@ -20,7 +20,12 @@ from tests.support.server import Server, until
 from tests.support.site import site
 
 
-def test_two_servers_make_one_backup(client, served, ready_engine, command, tmp_path, caplog):
+@pytest.fixture
+def at_once(monkeypatch):
+    monkeypatch.setattr("app.admin.backups._SETTLE_SECONDS", 0)
+
+
+def test_two_servers_make_one_backup(client, at_once, served, ready_engine, command, tmp_path, caplog):
     Seated.create(client)
     settings = {"backup_hours": 24, "backup_folder": tmp_path / "new"}
     with (
@@ -148,7 +153,7 @@ def test_none_are_made_when_they_are_off(sqlite_url):
         assert Backups(database, Settings(backup_hours=0)).make_at_stop() is None
 
 
-def test_a_backup_that_fails_is_logged_and_play_goes_on(sqlite_url, ready_engine, tmp_path, caplog):
+def test_a_backup_that_fails_is_logged_and_play_goes_on(at_once, sqlite_url, ready_engine, tmp_path, caplog):
     (tmp_path / "file").touch()
     with site(sqlite_url, ready_engine, backup_hours=1, backup_folder=tmp_path / "file") as client:
         until(lambda: "Cannot write a backup in" in caplog.text)

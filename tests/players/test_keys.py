@@ -107,6 +107,7 @@ def test_a_device_is_called_what_its_owner_would_call_it(user_agent, label):
 def test_guessing_is_limited_and_the_class_still_gets_in(sqlite_url, ready_engine, monkeypatch):
     turns = []
     monkeypatch.setattr(limits, "_GUESS_SECONDS", 0.05)
+    monkeypatch.setattr(limits.WRONG_GUESSES, "per_address", 30)
     with site(sqlite_url, ready_engine) as client:
         keys = [key_of(Seated.create(client)) for _ in range(3)]
         pupil = another_browser(client)

@@ -1,4 +1,4 @@
-"""How features find each other: a service names the services that it needs, and a hook lets a feature hear of others."""
+"""How features find each other: a service names those that it needs, and a hook lets a feature hear of others."""
 
 import inspect
 from collections.abc import Callable

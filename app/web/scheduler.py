@@ -42,7 +42,7 @@ class _QueueAccount(Account):
 
 
 class Ticket(Requester):
-    """One request's standing. Until it has been taken, its work counts against the requester and not against the share."""
+    """One request's place in the queue. Until it is taken, its work counts against the requester but not the share."""
 
     __slots__ = ("_scheduler", "place", "taken")
     address: _QueueAccount

@@ -127,9 +127,9 @@ async def _handle(request: HTTPConnection, error: Exception) -> Response:
 def _in_words(error: Mapping[str, Any]) -> Phrase:
     """One of Pydantic's complaints, as a sentence that names the field and can be translated."""
     location, limits = list(error["loc"]), error.get("ctx") or {}
-    field = excerpt(
-        ".".join(map(str, location[1:] if location and location[0] in ("body", "query", "path") else location))
-    )
+    if location and location[0] in ("body", "query", "path"):
+        del location[0]
+    field = excerpt(".".join(map(str, location)))
     if not field or error["type"] == "json_invalid":
         return phrase("The body must be a JSON object, sent as application/json.")
     match error["type"]:

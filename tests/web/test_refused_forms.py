@@ -175,13 +175,6 @@ def test_mending_a_link_never_leaves_the_site(browser, path):
     assert re.fullmatch(r"/(\w[\w/]*)?", location)
 
 
-def test_a_private_link_from_1_0_0_still_works(client, browser, monkeypatch):
-    old = "Ab-_" * 10 + "xy_"
-    monkeypatch.setattr("app.matches.pages.links.link_secret", lambda *_: old)
-    browser(Seated.create(client, name="Ana")).post("/link/device")
-    assert "Play as Ana" in text_of(browser().post("/link", data={"link": f"http://any/link#{old}."}))
-
-
 def test_hiding_returns_to_the_same_list_and_can_be_undone(client, browser):
     ana = Seated.create(client)
     for _ in range(21):

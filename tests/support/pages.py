@@ -53,7 +53,7 @@ class Page(HTMLParser):
     def _give(form, attributes):
         if "label" in attributes:
             form["buttons"].append(attributes)
-        elif "name" in attributes:
+        elif "name" in attributes and (attributes.get("type") != "radio" or "checked" in attributes):
             form["fields"][attributes["name"]] = attributes.get("value") or ""
 
     @property

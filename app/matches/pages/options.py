@@ -1,22 +1,34 @@
-"""The options of a new match, as the home page's forms hold them, and remembering the last that were chosen."""
+"""The form that starts a match, its options, and remembering the last that were chosen."""
 
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl, urlencode
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 from starlette.responses import Response
 
+from app.core.db.store import Store
 from app.engine import LEVELS
 from app.engine.levels import LADDER, Level
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
+from app.matches.queries import history
+from app.matches.seating import Seating
+from app.players.names import Names
+from app.players.pages.settings import ask_whose_name
+from app.players.this_device import ThisDevice
+from app.players.visitor import Visitor
 from app.rules import MAX_ROUNDS, Malformed, Setup, phrase
 from app.web import answers, cookies, forms
 from app.web.client import Client
 
 CLOCK_PRESETS = {"60+2": TimeControl(60, 2), "180+2": TimeControl(180, 2), "300+5": TimeControl(300, 5)}
 DAYS_PRESETS = {f"{days}d": days for days in (1, 2, 3, 5, 7, 14)}
+KINDS = {"quick": (2, Setup.MIRROR), "full": (4, Setup.SETTER)}
+"""The rounds of each kind of match, and who lays its tiles."""
+OVER_DAYS = 3
+_BLANK_IS_NONE = BeforeValidator(lambda sent: None if sent == "" else sent)
 _FOLDED_AWAY = ("rounds", "setup", "starter", "clock", "help")
-_REMEMBERED = {*_FOLDED_AWAY, "level", "rival", "minutes", "increment"}
+_REMEMBERED = {*_FOLDED_AWAY, "kind", "level", "rival", "minutes", "increment"}
 
 
 class NewMatchForm(BaseModel):
@@ -30,8 +42,11 @@ class NewMatchForm(BaseModel):
     orange: str = ""
     pink: str = ""
     """On one device, the ids of the players on each side. Anything else is a guest."""
-    rounds: int = Field(default=4, ge=1, le=MAX_ROUNDS)
-    setup: Setup = Setup.SETTER
+    kind: Literal["quick", "full"] = "full"
+    rounds: Annotated[Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None, _BLANK_IS_NONE] = None
+    setup: Annotated[Setup | None, _BLANK_IS_NONE] = None
+    """Where these two are not chosen, the kind of match decides."""
+    pace: Literal["now", "days"] = "now"
     level: int = Field(default=DEFAULT_LEVEL, ge=min(LEVELS), le=max(LEVELS))
     rival: Level | None = None
     starter: Literal["", "me", "opponent", "random"] = ""
@@ -50,17 +65,20 @@ class NewMatchForm(BaseModel):
         return self.rival or LEVELS[self.level]
 
     def wishes(self) -> Wishes:
+        rounds, setup = KINDS[self.kind]
+        over_days = self.pace == "days" and self.opponent is Opponent.FRIEND
+        clock = f"{OVER_DAYS}d" if over_days and self.clock not in DAYS_PRESETS else self.clock
         return Wishes(
             name=self.name,
-            rounds=self.rounds,
-            setup=self.setup,
+            rounds=self.rounds or rounds,
+            setup=self.setup or setup,
             opponent=self.opponent,
             opponent_name=self.opponent_name,
             level=None if self.rival else self.level,
             rival=self.rival,
             starter=self.starter or None,
-            clock=self._custom_clock() if self.clock == "custom" else CLOCK_PRESETS.get(self.clock),
-            days_per_move=DAYS_PRESETS.get(self.clock),
+            clock=self._custom_clock() if clock == "custom" else CLOCK_PRESETS.get(clock),
+            days_per_move=DAYS_PRESETS.get(clock),
             beginner_help=self.help == "on" if self.help else None,
         ).days_only_with_a_friend()
 
@@ -88,18 +106,48 @@ async def remember_choices(client: Client) -> None:
     sent = await client.sent()
     if "clock" in sent:
         choices = last_choices(client) | {name: sent[name][:20] for name in _REMEMBERED & set(sent)}
+        if sent.get("suggested") and sent["suggested"] == sent.get("rival"):  # so that the suggestion can move on
+            del choices["rival"]
         client.cookies.set(cookies.CHOICES, urlencode({"of": client.visitor.own_id, **choices}))
+
+
+def _options(client: Client, defaults: dict[str, str]) -> dict[str, Any]:
+    return {
+        "form": forms.refilled(NewMatchForm, {"kind": "quick"} | defaults | last_choices(client) | dict(client.typed)),
+        "rivals": LADDER,
+        "clock_presets": CLOCK_PRESETS,
+        "days_presets": DAYS_PRESETS,
+        "most_rounds": MAX_ROUNDS,
+    }
 
 
 def form_page(client: Client, template: str, defaults: dict[str, str], **context: Any) -> Response:
     """A page whose form has these options."""
-    return answers.page(
-        client,
-        template,
-        form=forms.refilled(NewMatchForm, defaults | last_choices(client) | dict(client.typed)),
-        rivals=LADDER,
-        clock_presets=CLOCK_PRESETS,
-        days_presets=DAYS_PRESETS,
-        most_rounds=MAX_ROUNDS,
-        **context,
-    )
+    return answers.page(client, template, **_options(client, defaults), **context)
+
+
+class StartForm:
+    """Draws and answers `matches/start.html`."""
+
+    def __init__(self, store: Store, names: Names, this_device: ThisDevice, seating: Seating) -> None:
+        self._store, self._names, self._this_device, self._seating = store, names, this_device, seating
+
+    async def context(self, visitor: Visitor, rival: Level | None = None) -> dict[str, Any]:
+        """`rival` is the one to suggest, unless the player chose another last time."""
+        player, suggested = visitor.player, rival or Level.CHICK
+        usual = await self._names.usual(player)
+        return _options(visitor.client, {"name": usual or "", "rival": suggested}) | {
+            "usual": usual,
+            "suggested": suggested,
+            "has_played": player is not None and await self._store.read(history.has_finished_one, player.id),
+        }
+
+    async def start(self, visitor: Visitor, form: NewMatchForm) -> Response:
+        wishes, device = form.wishes(), await self._this_device.device_for_name(visitor, form.name, form.who)
+        if device is None:
+            return await ask_whose_name(visitor.client)
+        name = await self._this_device.take_name(visitor, device, form.name)
+        match = await self._seating.create(device, replace(wishes, name=name), visitor.client.today)
+        await self._this_device.carry_on_as(visitor, device)
+        await remember_choices(visitor.client)
+        return answers.redirect(visitor.client, f"/m/{match.id}")

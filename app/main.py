@@ -102,7 +102,9 @@ class Application:
         self.api.add_exception_handler(private_site.Outsider, private_site.turn_away)
         self.api.add_exception_handler(VisitorBlocked, send_to_blocked)
         self.api.router.default = partial(run_in_turn, errors.not_found)
-        checks = [private_site.require_a_way_in, identify] if settings.passphrase else [identify]
+        checks: list[Callable[..., Any]] = (
+            [private_site.require_a_way_in, identify] if settings.passphrase else [identify]
+        )
         routers = [router for feature in reversed(FEATURES) for router in feature.routers]
         moves = [router for router in routers if router.route_class is MoveRoute]
         for router in (*moves, plumbing.router, *(each for each in routers if each.route_class is not MoveRoute)):

@@ -14,7 +14,7 @@ class Services:
     def __init__(self) -> None:
         self._built: dict[object, object] = {}
 
-    def __setitem__(self, kind: Callable[..., T], service: T) -> None:
+    def __setitem__(self, kind: type, service: object) -> None:
         """Give one that cannot be built in that way, such as the database, or that stands for an abstract class."""
         self._built[kind] = service
 

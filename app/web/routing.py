@@ -78,31 +78,30 @@ def page_router(prefix: str = "", route_class: type[APIRoute] = Route, **options
 
 def open_to_outsiders(endpoint: Endpoint) -> Endpoint:
     """Marks a route that a private site leaves open. Every other route is closed."""
-    return _marked(endpoint, open_to_outsiders)
+    setattr(endpoint, open_to_outsiders.__name__, True)
+    return endpoint
 
 
 def open_to_the_invited(endpoint: Endpoint) -> Endpoint:
     """Marks a route of a match that a private site leaves open while anyone may take its seat."""
-    return _marked(endpoint, open_to_the_invited)
+    setattr(endpoint, open_to_the_invited.__name__, True)
+    return endpoint
 
 
 def open_to_blocked(endpoint: Endpoint) -> Endpoint:
     """Marks a route that is left to a blocked player: their data, being forgotten, and giving up the device."""
-    return _marked(endpoint, open_to_blocked)
+    setattr(endpoint, open_to_blocked.__name__, True)
+    return endpoint
 
 
 def never_kept(endpoint: Endpoint) -> Endpoint:
     """Marks a route whose form must not be left in the browser if it is refused, such as a class list."""
-    return _marked(endpoint, never_kept)
+    setattr(endpoint, never_kept.__name__, True)
+    return endpoint
 
 
 def is_marked(request: HTTPConnection, mark: Callable[..., Any]) -> bool:
     return hasattr(request.scope["endpoint"], mark.__name__)
-
-
-def _marked(endpoint: Endpoint, mark: Callable[..., Any]) -> Endpoint:
-    setattr(endpoint, mark.__name__, True)
-    return endpoint
 
 
 async def wait_for_turn() -> None:

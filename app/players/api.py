@@ -5,13 +5,14 @@ from typing import Literal
 from pydantic import Field
 from starlette.responses import Response
 
+from app.core.refusals import Unidentified
 from app.players import shapes
 from app.players.devices import Devices
-from app.players.keys import Keys
+from app.players.keys import Keys, PictureSignIn
 from app.players.names import Names
 from app.players.profiles import Face, Profiles, PublicProfile
 from app.players.shapes import player_of
-from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor
+from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor, takes_tablet_token
 from app.rules import Malformed, phrase
 from app.web import json_api
 from app.web.dependencies import CurrentClient, Use, limit
@@ -26,8 +27,10 @@ class MeBody(Body):
     bot: Literal[True] | None = Field(default=None, description="Declares the player a program, for good.")
 
 
-class KeyBody(Body):
-    key: str
+class SignInBody(Body):
+    key: str | None = None
+    player: str | None = Field(default=None, description="In place of a key: a pupil's id, with a tablet's token.")
+    pictures: list[str] | None = None
 
 
 class ProofBody(Body):
@@ -76,9 +79,18 @@ async def make_key(visitor: CurrentVisitor, keys: Use[Keys], body: ProofBody | N
 
 @router.post("/sign-in", response_model=json_api.Token, dependencies=[limit(WRONG_GUESSES)])
 @open_to_outsiders
-async def sign_in(visitor: CurrentVisitor, keys: Use[Keys], body: KeyBody) -> Response:
-    """Makes a new device of the key's player."""
-    device = await keys.sign_in(body.key)
+@takes_tablet_token
+async def sign_in(visitor: CurrentVisitor, keys: Use[Keys], body: SignInBody) -> Response:
+    """Makes a new device of the key's player, or of a pupil at a class tablet."""
+    if body.key is not None:
+        if visitor.bearer is not None and visitor.device is None:
+            raise Unidentified
+        device = await keys.sign_in(body.key)
+    elif body.player is not None and body.pictures is not None:
+        device = await visitor.client.site.services[PictureSignIn].sign_in(visitor.bearer, body.player, body.pictures)
+    else:
+        missing = "pictures" if body.player is not None else "player" if body.pictures is not None else "key"
+        raise Malformed("invalid_input", phrase("“%(field)s” is missing.", field=missing))
     visitor.note_use(device)
     return json_answer({"token": device.token})
 

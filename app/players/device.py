@@ -22,10 +22,16 @@ class Device:
     """Whether its player leads a group, and so is never remembered on a shared device."""
     has_key: bool = field(default=False, compare=False)
     blocked: bool = field(default=False, compare=False)
+    pupil: bool = field(default=False, compare=False)
 
     @property
     def hash(self) -> str:
         return digest(self.token)
+
+    @classmethod
+    def of(cls, owner: players.Owner, token: str) -> Self:
+        player = Player(owner.player_id)
+        return cls(player, token, leads=owner.leads, has_key=owner.has_key, blocked=owner.blocked, pupil=owner.pupil)
 
     @classmethod
     def newcomer(cls, token: str | None = None) -> Self:
@@ -45,7 +51,8 @@ def enrol(session: Session, device: Device) -> None:
         raise SignedOut
 
 
-def add_device(session: Session, player: Player) -> Device:
-    device = Device(player, new_secret())
-    devices.add(session, player.id, device.hash)
-    return device
+def add_device(session: Session, player: Player, tablet_id: str | None = None, expires_ms: int | None = None) -> Device:
+    token = new_secret()
+    devices.add(session, player.id, digest(token), tablet_id, expires_ms)
+    owner = players.owners_of_tokens(session, [digest(token)]).get(digest(token))
+    return Device.of(owner, token) if owner else Device(player, token)

@@ -1,7 +1,9 @@
 """A player's one key, which signs them in on any device."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from sqlmodel import Session
 
@@ -17,6 +19,15 @@ from app.rules import phrase
 
 MERGE_MINUTES = 10
 """How long after signing in a device may merge the player who was there before."""
+TYPED_MINUTES = 5
+"""How long a leader is not asked for their key again."""
+
+
+class PictureSignIn(ABC):
+    """How a pupil signs in at a class tablet. The tablets provide it."""
+
+    @abstractmethod
+    async def sign_in(self, tablet_token: str | None, player_id: str, pictures: Sequence[str]) -> Device: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +47,10 @@ async def proof_of(device: Device, shared: bool, typed: str | None) -> Proof:
 def stamp_of(player: PlayerRow) -> str:
     """Changes with the key, and tells nothing of it."""
     return digest(f"{player.id}:{player.key_hash}")[:16]
+
+
+def just_typed(token: TokenRow) -> bool:
+    return wall_ms() - (token.key_typed_ms or 0) < TYPED_MINUTES * 60_000
 
 
 def needs_key(player: PlayerRow, token: TokenRow, shared: bool) -> bool:
@@ -69,11 +84,18 @@ class Keys:
             if replacing not in (None, stamp_of(players.lock(session, proof.device.player.id))):
                 raise Conflict("key_made", phrase("Your key was made already, and is shown only once."))
             require(session, proof).key_hash = hashed
+            devices.change(session, [proof.device.hash], key_typed_ms=wall_ms())
             if now_shared:
                 devices.change(session, [proof.device.hash], shared=True)
 
         await self._store.write(write)
         return key
+
+    async def check(self, device: Device, typed: str) -> None:
+        """The player has typed their key, and so is not asked for it for a while."""
+        if await self._store.read(players.with_key, await asyncio.to_thread(key_hash, typed)) != device.player.id:
+            raise BadKey("bad_key", phrase("That is not this player's key. Check each letter against the card."))
+        await self._store.write(devices.change, [device.hash], key_typed_ms=wall_ms())
 
     async def sign_in(self, typed: str, was_here: Player | None = None) -> Device:
         """A new device of the key's player."""
@@ -94,13 +116,12 @@ class Keys:
                 session,
                 [device.hash],
                 seen_ms=now,
+                key_typed_ms=now,
                 shared=players.is_managed(session, device.player.id),
                 may_merge=guest,
                 may_merge_until_ms=until,
             )
-            return replace(
-                device, has_key=True, leads=players.owners_of_tokens(session, [device.hash])[device.hash].leads
-            )
+            return device
 
         return await self._store.write(write)
 

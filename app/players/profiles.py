@@ -12,7 +12,7 @@ from app.core.live.topics import player_topic
 from app.core.refusals import Forbidden, NotFound, Unidentified
 from app.core.system import is_id, new_id
 from app.players.device import Device, enrol
-from app.players.keys import needs_key, stamp_of
+from app.players.keys import just_typed, needs_key, stamp_of
 from app.players.player import Player, locked
 from app.players.queries import devices, players
 from app.rules import phrase
@@ -64,6 +64,7 @@ class Profile:
     has_key: bool
     key_stamp: str
     key_put_off: bool
+    key_just_typed: bool
     shared: bool
     needs_key: bool
     """Whether they must type it on this device before anything that could take them over."""
@@ -106,6 +107,7 @@ class Profiles:
                 has_key=player.key_hash is not None,
                 key_stamp=stamp_of(player),
                 key_put_off=player.key_put_off,
+                key_just_typed=just_typed(token),
                 shared=shared or token.shared,
                 needs_key=needs_key(player, token, shared),
                 own_link=player.own_link,
@@ -115,7 +117,9 @@ class Profiles:
         return await self._store.read(read)
 
     async def managing_group(self, player: Player) -> str | None:
-        return next(filter(None, await self._store.read(players.managing_group, player.id)), None)
+        return await self._store.read(players.pupil_of, player.id) or next(
+            filter(None, await self._store.read(players.managing_group, player.id)), None
+        )
 
     async def put_off_key(self, player: Player) -> None:
         await self._store.write(players.change, player.id, key_put_off=True)

@@ -14,6 +14,8 @@ class PlayerRow(SQLModel, table=True):
         only_where_set("ix_player_own_link", "own_link", unique=True),
         only_where_set("ix_player_seen_ms", "seen_ms"),
         only_where_set("ix_player_erase_ms", "erase_ms"),
+        only_where_set("ix_player_pupil_of", "pupil_of"),
+        only_where_set("ix_player_erase_after_ms", "erase_after_ms"),
     )
 
     id: str = Field(primary_key=True)
@@ -38,12 +40,20 @@ class PlayerRow(SQLModel, table=True):
     """When they were made or last came, to the hour. It outlasts their devices."""
     erase_ms: int | None = Field(default=None, sa_type=BigInteger)
     """While they are being forgotten: when any server may take that up."""
+    pupil_of: str | None = None
+    """The id of the group whose leaders manage them."""
+    erase_after_ms: int | None = Field(default=None, sa_type=BigInteger)
+    """Set while a pupil who has lost their group can still be restored. No token or key of theirs works."""
 
 
 class TokenRow(SQLModel, table=True):
     """One device's secret, as a hash."""
 
     __tablename__ = "token"
+    __table_args__ = (
+        only_where_set("ix_token_tablet_id", "tablet_id"),
+        only_where_set("ix_token_expires_ms", "expires_ms"),
+    )
 
     hash: str = Field(primary_key=True)
     player_id: str = Field(foreign_key="player.id", index=True)
@@ -54,6 +64,11 @@ class TokenRow(SQLModel, table=True):
     may_merge: str | None = None
     """The player who was on the device when this one signed in with their key."""
     may_merge_until_ms: int | None = Field(default=None, sa_type=BigInteger)
+    tablet_id: str | None = None
+    """The class tablet at which a pupil signed in."""
+    expires_ms: int | None = Field(default=None, sa_type=BigInteger)
+    key_typed_ms: int | None = Field(default=None, sa_type=BigInteger)
+    """When the player's key was last typed or made on it."""
 
 
 class LinkRow(SQLModel, table=True):

@@ -14,7 +14,6 @@ from app.core.live.hub import Hub, News
 from app.core.live.topics import TopicKind
 from app.core.system import digest
 from app.players.device import Device
-from app.players.player import Player
 from app.players.queries import players
 from app.players.queries.players import Owner
 
@@ -44,7 +43,7 @@ class Tokens:
         """The device of one of these tokens, if any is known here."""
         for token in tokens:
             if known := self._known.get(digest(token)):
-                return _device(known[0], token)
+                return Device.of(known[0], token)
         return next(iter(await self.check_all(tokens)), None)
 
     async def check_all(self, tokens: Sequence[str]) -> list[Device]:
@@ -56,7 +55,7 @@ class Tokens:
         if invalidations == self._invalidations:  # or what was read may be a token that has just been forgotten
             for token_hash, owner in owners.items():
                 self._known[token_hash] = (owner, began)
-        return [_device(owners[each], token) for each, token in hashes.items() if each in owners]
+        return [Device.of(owners[each], token) for each, token in hashes.items() if each in owners]
 
     async def check_streams(self, player_id: str | None = None) -> None:
         """Close those, of one player or of all, whose device has been signed out or whose player is blocked."""
@@ -81,7 +80,3 @@ class Tokens:
     def _drop_all(self) -> None:
         self._invalidations += 1
         self._known.clear()
-
-
-def _device(owner: Owner, token: str) -> Device:
-    return Device(Player(owner.player_id), token, leads=owner.leads, has_key=owner.has_key, blocked=owner.blocked)

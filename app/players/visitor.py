@@ -32,6 +32,12 @@ def open_to_shared_devices(endpoint: Endpoint) -> Endpoint:
     return endpoint
 
 
+def takes_tablet_token(endpoint: Endpoint) -> Endpoint:
+    """Marks a route of the API whose bearer token may be a class tablet's, which is no player's."""
+    setattr(endpoint, takes_tablet_token.__name__, True)
+    return endpoint
+
+
 class VisitorBlocked(Blocked):
     """The visitor's own player is blocked, and not one whom they asked to become."""
 
@@ -52,10 +58,9 @@ class Visitor:
     async def identify(self) -> None:
         """An unknown cookie counts as none. An unknown bearer token is refused."""
         request, services, self.identified = self.client.request, self.client.site.services, True
-        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and self.client.for_api:
-            self.device = await services[Tokens].check(bearer.strip())
-            if self.device is None:
+        if (bearer := self.bearer) is not None:
+            self.device = await services[Tokens].check(bearer)
+            if self.device is None and not is_marked(request, takes_tablet_token):
                 raise Unidentified
         else:
             self.device = await services[Tokens].check(*self._cookies.numbered(cookies.PLAYER).values())
@@ -65,6 +70,12 @@ class Visitor:
             self.note_use(self.device)
         if self.blocked and request.scope["type"] == "websocket":
             raise Unidentified  # which makes the page load again, and so say why
+
+    @property
+    def bearer(self) -> str | None:
+        """The token that a program has sent. Pages take none."""
+        scheme, _, token = self.client.request.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" and self.client.for_api else None
 
     def note_use(self, device: Device) -> None:
         user_agent = self.client.request.headers.get("user-agent", "")

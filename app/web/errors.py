@@ -39,6 +39,13 @@ _STATUSES: dict[type[Refusal], int] = {
 }
 
 
+class Detour(Exception):
+    """Raised by a page's dependency, to send the visitor to another page first."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
 def status_of(refusal: Refusal) -> int:
     return next((_STATUSES[kind] for kind in type(refusal).__mro__ if kind in _STATUSES), 422)
 
@@ -96,6 +103,8 @@ async def _refuse_or_redirect(request: HTTPConnection, refusal: Refusal) -> Resp
 
 async def _handle(request: HTTPConnection, error: Exception) -> Response:
     match error:
+        case Detour():
+            return answers.redirect(Client(request), error.path)
         case Refusal():
             return await _refuse_or_redirect(request, error)
         case RequestValidationError():
@@ -185,5 +194,5 @@ async def not_found(scope: Scope, receive: Receive, send: Send) -> None:
 
 
 def install(app: FastAPI) -> None:
-    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+    for kind in (Refusal, Detour, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _handle)

@@ -64,6 +64,11 @@ async def send_back(client: Client, refusal: Refusal, status: int, to: str | Non
     return await _draw(client, to, form) or _offer_to_resend(client, refusal, status, sent)
 
 
+async def page_to_return_to(client: Client) -> str:
+    """The page that the posted form is on."""
+    return own_path((await client.sent()).get("back", ""), otherwise=_page_of_the_form(client))
+
+
 async def recall(client: Client) -> KeptForm | None:
     """The refused form that this request's address names, if it is the visitor's to see."""
     form_id = client.request.query_params.get(KEPT)

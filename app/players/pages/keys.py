@@ -38,10 +38,10 @@ router = page_router()
 
 
 @router.get("/key")
-async def about_keys(client: CurrentClient, profile: OwnProfile) -> Response:
+async def about_keys(client: CurrentClient, profile: OwnProfile, then: str = "/") -> Response:
     if profile is None:
         return answers.redirect(client, "/sign-in")
-    return answers.page(client, "players/key.html", profile=profile)
+    return answers.page(client, "players/key.html", profile=profile, then=own_path(then))
 
 
 @router.post("/key", dependencies=[limit(CHORES), limit(WRONG_GUESSES)])
@@ -53,6 +53,7 @@ async def make_key(
     replaces: Text = "",
     key: Text = "",
     shared: Text = "",
+    then: Text = "/",
 ) -> Response:
     """It answers with a page and not a redirect, since the key is not stored.
 
@@ -63,13 +64,28 @@ async def make_key(
     if shared:
         this_device.mark_shared(visitor)
     card = card_of(visitor.client, profile.name, made)
-    return answers.page(visitor.client, "players/key_made.html", card=card, shared=profile.shared or bool(shared))
+    return answers.page(
+        visitor.client, "players/key_made.html", card=card, shared=profile.shared or bool(shared), then=own_path(then)
+    )
 
 
 @router.post("/key/saved")
-async def saved(client: CurrentClient) -> Response:
+async def saved(client: CurrentClient, then: Text = "/") -> Response:
     """Sending this form is what makes a browser offer to save the password in it."""
-    return answers.redirect(client, "/")
+    return answers.redirect(client, own_path(then))
+
+
+@router.get("/key/check")
+@open_to_blocked
+async def ask_for_key_again(client: CurrentClient, _: CurrentPlayer, then: str = "/") -> Response:
+    return answers.page(client, "players/key_check.html", then=own_path(then))
+
+
+@router.post("/key/check", dependencies=[limit(WRONG_GUESSES)])
+@open_to_blocked
+async def check_key(visitor: CurrentVisitor, keys: Use[Keys], key: Text = "", then: Text = "/") -> Response:
+    await keys.check(visitor.known_device(), key)
+    return answers.redirect(visitor.client, own_path(then))
 
 
 @router.post("/key/later", dependencies=[limit(SMALL_ACTIONS)])

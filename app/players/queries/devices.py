@@ -30,8 +30,10 @@ _NOTE_USE = (
 )
 
 
-def add(session: Session, player_id: str, token_hash: str) -> None:
-    session.add(TokenRow(hash=token_hash, player_id=player_id))
+def add(
+    session: Session, player_id: str, token_hash: str, tablet_id: str | None = None, expires_ms: int | None = None
+) -> None:
+    session.add(TokenRow(hash=token_hash, player_id=player_id, tablet_id=tablet_id, expires_ms=expires_ms))
     session.flush()
 
 

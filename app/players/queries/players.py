@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, bindparam, delete, tuple_, update
+from sqlalchemy import Column, bindparam, delete, or_, tuple_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, SQLModel, col, select
 
 from app.core.db.tables import insert_if_new, table_of
 from app.core.services import Hook
+from app.core.system import wall_ms
 from app.players.tables import PlayerRow, TokenRow
 
 _TOKEN = table_of(TokenRow)
@@ -18,9 +19,11 @@ _OWNERS = (
         _TOKEN.c.player_id,
         col(PlayerRow.key_hash).is_not(None),
         col(PlayerRow.blocked),
+        col(PlayerRow.pupil_of).is_not(None),
     )
     .join(PlayerRow, col(PlayerRow.id) == _TOKEN.c.player_id)
-    .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)))
+    .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)), col(PlayerRow.erase_after_ms).is_(None))
+    .where(or_(_TOKEN.c.expires_ms.is_(None), _TOKEN.c.expires_ms > bindparam("now_ms")))
 )
 
 leaders_among = Hook[[Session, Collection[str]], Collection[str]]()
@@ -41,10 +44,11 @@ class Owner(NamedTuple):
     """Whether they lead a group."""
     has_key: bool
     blocked: bool
+    pupil: bool
 
 
 def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, Owner]:
-    rows = session.connection().execute(_OWNERS, {"hashes": hashes}).all()
+    rows = session.connection().execute(_OWNERS, {"hashes": hashes, "now_ms": wall_ms()}).all()
     leaders = {each for found in leaders_among(session, [row.player_id for row in rows]) for each in found}
     return {token: Owner(player_id, player_id in leaders, *rest) for token, player_id, *rest in rows}
 
@@ -57,9 +61,13 @@ def find(session: Session, player_id: str) -> PlayerRow | None:
     return session.get(PlayerRow, player_id)
 
 
+def pupil_of(session: Session, player_id: str) -> str | None:
+    return session.exec(select(PlayerRow.pupil_of).where(PlayerRow.id == player_id)).first()
+
+
 def is_managed(session: Session, player_id: str) -> bool:
     """Whether a group made them, and its leaders can still replace their key."""
-    return any(managing_group(session, player_id))
+    return bool(pupil_of(session, player_id)) or any(managing_group(session, player_id))
 
 
 def bots_among(session: Session, player_ids: Collection[str | None]) -> set[str]:
@@ -71,7 +79,8 @@ def faces_of(session: Session, player_ids: Collection[str]) -> dict[str, str | N
 
 
 def with_key(session: Session, key_hash: str) -> str | None:
-    return session.exec(select(PlayerRow.id).where(PlayerRow.key_hash == key_hash)).first()
+    may_sign_in = col(PlayerRow.erase_after_ms).is_(None)
+    return session.exec(select(PlayerRow.id).where(PlayerRow.key_hash == key_hash, may_sign_in)).first()
 
 
 def with_link(session: Session, code: str) -> PlayerRow | None:

@@ -1,4 +1,4 @@
-# See docs/container.md. The base can be any Debian-like image that has Python 3.11 or newer, with venv.
+# See docs/hosting.md. The base can be any Debian-like image that has Python 3.11 or newer, with venv.
 ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS build

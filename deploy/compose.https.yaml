@@ -1,5 +1,5 @@
 # Watch on PostgreSQL, behind Caddy, which gets and renews the certificate. Use it in place of compose.yaml.
-# DOMAIN, POSTGRES_PASSWORD and any settings go in .env, beside this file. See docs/container.md.
+# DOMAIN, POSTGRES_PASSWORD and any settings go in .env, beside this file. See docs/hosting.md.
 name: watch
 
 x-logging: &rotated

@@ -1,4 +1,4 @@
-# Watch on SQLite, over plain HTTP. Settings go in .env, beside this file. See docs/container.md.
+# Watch on SQLite, over plain HTTP. Settings go in .env, beside this file. See docs/hosting.md.
 name: watch
 
 x-logging: &rotated

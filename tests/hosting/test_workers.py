@@ -1,6 +1,7 @@
 """Several workers on one SQLite file, and stopping."""
 
 import re
+import signal
 import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -144,6 +145,13 @@ def test_sigterm_stops_one_server_with_streams_open(database_url, tmp_path):
         assert_stops_with_streams_open(server)
     if database_url.startswith("sqlite"):  # the file is whole by itself
         assert not Path(database_url.removeprefix("sqlite:///") + "-wal").exists()
+
+
+def test_closing_the_terminal_stops_the_workers(server):
+    workers = workers_of(server)
+    server.process.send_signal(signal.SIGHUP)
+    assert server.process.wait(20) == 0
+    assert not any(worker.is_running() for worker in workers)
 
 
 def test_workers_do_not_outlive_a_killed_supervisor(server):

@@ -1,7 +1,9 @@
 """The API's routes for making, playing and following matches."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
+from starlette.requests import Request
 from starlette.responses import Response
 
 from app.matches.action_limits import limit_unless_a_move
@@ -15,8 +17,9 @@ from app.matches.remarks import Remarks
 from app.matches.seating import Seating
 from app.matches.watching import Watching
 from app.players.device import Device
-from app.players.visitor import CurrentPlayer, CurrentVisitor
+from app.players.visitor import CurrentPlayer, CurrentVisitor, Visitor
 from app.web import limits
+from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.json_api import OPTIONAL_TOKEN, TOKEN, api_router, json_answer
 from app.web.routing import MoveRoute, open_to_the_invited
@@ -26,14 +29,21 @@ router = api_router()
 moves = api_router(MoveRoute)
 
 
+@dataclass
+class _MoveServices:
+    """Every dependency slows a move, so its route names these as one, and takes the visitor from the request."""
+
+    actions: Actions
+    states: MatchStates
+
+
 @moves.post("/matches/{match_id}/actions", response_model=shapes.State, openapi_extra=TOKEN)
-async def act(
-    visitor: CurrentVisitor, actions: Use[Actions], states: Use[MatchStates], match_id: str, body: ActionBody
-) -> Response:
+async def act(request: Request, services: Use[_MoveServices], match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
-    player = visitor.known_device().player
-    await limit_unless_a_move(visitor.client, body.type)
-    _, text = states.encode_state(visitor.client, await actions.act(match_id, player, body.action()))
+    client = Client.of(request)
+    player = Visitor.of(client).known_device().player
+    await limit_unless_a_move(client, body.type)
+    _, text = services.states.encode_state(client, await services.actions.act(match_id, player, body.action()))
     return Response(text, media_type="application/json")
 
 

@@ -1,9 +1,11 @@
 """What a player sends from a match's page. Each answer is the panel redrawn, whether or not it was allowed."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Form
 from pydantic import BaseModel
+from starlette.requests import Request
 from starlette.responses import Response
 
 from app.matches.action_limits import limit_unless_a_move
@@ -17,6 +19,7 @@ from app.players.player import Player
 from app.players.visitor import CurrentVisitor, Visitor
 from app.rules import Seat, parse_square, square_name
 from app.web import answers, limits
+from app.web.client import Client
 from app.web.dependencies import Text, Use, limit
 from app.web.routing import MoveRoute, page_router
 
@@ -41,14 +44,19 @@ class DraftForm(BaseModel):
     picked: str | None = None
 
 
+@dataclass
+class _MoveServices:
+    """Every dependency slows a move, so its route names these as one, and takes the visitor from the request."""
+
+    actions: Actions
+    panels: Panels
+
+
 @moves.post("/act")
 async def act(
-    visitor: CurrentVisitor,
-    actions: Use[Actions],
-    panels: Use[Panels],
-    match_id: str,
-    form: Annotated[ActionForm, Form()],
+    request: Request, services: Use[_MoveServices], match_id: str, form: Annotated[ActionForm, Form()]
 ) -> Response:
+    visitor, actions, panels = Visitor.of(Client.of(request)), services.actions, services.panels
     player = _player(visitor)
     await limit_unless_a_move(visitor.client, form.type)
     action = Action(form.type, form.version, form.square, form.layout, form.seat, form.round)

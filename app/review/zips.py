@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from app.records import MAX_RECORD_BYTES, Record, read_record
 from app.rules import Illegal, Malformed, phrase
 from app.rules.phrases import excerpt
+from app.web.limits import MAX_ZIP_BYTES as MAX_ZIP_BYTES
 
-MAX_ZIP_BYTES = 2 << 20
 MAX_ZIP_ENTRIES = 1000
 MAX_UNPACKED_BYTES = 4 << 20
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others cannot be unpacked a bounded piece at a time

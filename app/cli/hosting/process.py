@@ -16,6 +16,7 @@ from uvicorn.supervisors import Multiprocess
 from app.admin.backups import Backups
 from app.cli.environment import read_settings
 from app.cli.hosting.announcing import announcement
+from app.cli.hosting.connections import KEEP_ALIVE_SECONDS, Connection
 from app.cli.hosting.logs import LOGGING
 from app.cli.hosting.network import event_loop, lan_address, listen, url_of
 from app.core.db.backup import copies
@@ -29,8 +30,6 @@ from app.web.monitoring import SHARED_METRICS
 
 log = logging.getLogger("watch")
 
-_KEEP_ALIVE_SECONDS = 130
-"""Longer than a proxy keeps an idle connection, so that no move is sent into a closing one."""
 _FROZEN_SECONDS = 10
 """A worker that is silent for this long is killed, which also frees SQLite's write lock."""
 
@@ -99,7 +98,7 @@ def _config(workers: int) -> uvicorn.Config:
         workers=workers,
         timeout_worker_healthcheck=_FROZEN_SECONDS,
         loop=event_loop(),
-        http="h11",  # httptools is faster, but keeps headers and pipelined requests without limit
+        http=Connection,  # on h11: httptools is faster, but keeps headers and pipelined requests without limit
         h11_max_incomplete_event_size=HEAD_BYTES,
         ws="websockets-sansio",
         ws_max_size=1024,  # a page sends a word at most
@@ -108,7 +107,7 @@ def _config(workers: int) -> uvicorn.Config:
         access_log=False,
         server_header=False,
         proxy_headers=False,  # the application is already wrapped in them
-        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=1,
     )
 

@@ -10,6 +10,7 @@ from typing import Any
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from app.cli.environment import read_settings
+from app.cli.hosting.connections import NoteRequests
 from app.cli.hosting.network import allow_many_connections
 from app.core.live.hub import Hub
 from app.main import Application
@@ -27,7 +28,7 @@ class ProxyHeaders(ProxyHeadersMiddleware):
         await super().__call__(scope, receive, send)
 
 
-def application() -> ProxyHeaders:
+def application() -> NoteRequests:
     """Called after uvicorn has set its signal handlers."""
     settings = read_settings()
     app = Application(settings)
@@ -35,7 +36,7 @@ def application() -> ProxyHeaders:
     for number in (signal.SIGINT, signal.SIGTERM):
         _end_streams_on(number, app.site)
     threading.Thread(target=_stop_with_the_supervisor, name="watch-supervisor", daemon=True).start()
-    return ProxyHeaders(app, settings.trusted_proxies)  # type: ignore[arg-type]
+    return NoteRequests(ProxyHeaders(app, settings.trusted_proxies))  # type: ignore[arg-type]
 
 
 def _end_streams_on(number: signal.Signals, site: Site) -> None:

@@ -1,0 +1,89 @@
+"""Closes connections that hold an open file and send nothing. uvicorn has no limit on those.
+
+Without this, one visitor's silent connections use up the process's files, and nobody else can connect.
+"""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Any
+
+from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from app.cli.hosting.network import allow_many_connections
+
+KEEP_ALIVE_SECONDS = 130
+"""Longer than a proxy keeps an idle connection, so that no move is sent into a closing one."""
+FIRST_REQUEST_SECONDS = 10
+BODY_SECONDS = 600
+"""Enough for the largest upload over a slow link."""
+MOST_WAITING = allow_many_connections() // 2
+"""Past this many that wait for their client, the oldest makes room for a new one."""
+
+
+class Connection(H11Protocol):
+    """It overrides only asyncio's own two methods. Each process has one set of connections, as it has one of files."""
+
+    _open: dict[Hashable, "Connection"] = {}  # noqa: RUF012
+    _silent: dict["Connection", None] = {}  # noqa: RUF012
+    _idle: dict["Connection", None] = {}  # noqa: RUF012
+    """Those that have had a request, and wait for the next or for a body. The longest waiting come first."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._socket, self._peer = transport, tuple((transport.get_extra_info("peername") or ())[:2])
+        self._timer: asyncio.TimerHandle | None = None
+        self._open[self._peer] = self
+        self.wait(FIRST_REQUEST_SECONDS, self._silent)
+        if len(self._silent) + len(self._idle) > MOST_WAITING:
+            next(iter(self._silent if len(self._silent) > len(self._idle) else self._idle)).drop()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.forget()
+        super().connection_lost(exc)
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Connection | None":
+        return cls._open.get(tuple(scope.get("client") or ()))
+
+    def wait(self, seconds: float, queue: dict["Connection", None] | None = None) -> None:
+        self.stop_waiting()
+        if self._open.get(self._peer) is self:
+            (self._idle if queue is None else queue)[self] = None
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.drop)
+
+    def stop_waiting(self) -> None:
+        self._silent.pop(self, None)
+        self._idle.pop(self, None)
+        if self._timer:
+            self._timer.cancel()
+
+    def forget(self) -> None:
+        self.stop_waiting()
+        if self._open.get(self._peer) is self:
+            del self._open[self._peer]
+
+    def drop(self) -> None:
+        self.forget()
+        self._socket.abort()
+
+
+class NoteRequests:
+    """Tells each connection when it has a request. It must see the scope before a proxy's headers change its client."""
+
+    def __init__(self, app: Any) -> None:
+        self._app: ASGIApp = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        connection = Connection.of(scope)
+        if connection and scope["type"] == "websocket":  # uvicorn's pings watch it from here on
+            connection.forget()
+        elif connection and scope["method"] == "GET":
+            connection.stop_waiting()
+        elif connection:
+            connection.wait(BODY_SECONDS)
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            if connection:
+                connection.wait(KEEP_ALIVE_SECONDS + FIRST_REQUEST_SECONDS)

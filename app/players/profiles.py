@@ -128,6 +128,7 @@ class Profiles:
         def write(session: Session) -> None:
             enrol(session, device)
             players.change(session, device.player.id, face=face.value)
+            players.name_chosen(session, [device.player.id])  # outside their class, a pupil is called by their face
 
         await self._store.write(write)
         self._hub.tell_everywhere(player_topic(device.player.id), "renamed")

@@ -43,7 +43,7 @@ def _before_playing(person):
         "one-device": "/one-device",
         "rules": "/rules",
         "lesson": "/learn/4",
-        "lesson-done": "/learn/5?square=d2",
+        "lesson-done": "/learn/1?square=d2",
         "lesson-scoring": "/learn/8",
         "lesson-end": "/learn/8?points=16",
         "history-empty": "/matches",
@@ -152,21 +152,23 @@ def _coached(person, client):
     worked_out(ana)
     person.sit(ana)
     for name, path in {
-        "coach": "/coach",
+        "home-on-the-path": "/",
+        "path": "/path",
+        "practice": "/train",
         "sight": "/statistics",
-        "ladder": "/ladder",
+        "rival": "/path/fox?ready=1",
         "moment": f"/m/{ana.id}/replay",
         "best-swap": f"/m/{ana.id}/replay/2/0?line=swap",
         "better-move": f"/m/{ana.id}/mistakes/pink/1",
         "exercise": "/train/second",
-        "exercise-wrong": "/lessons/trap/2?played=e1",
-        "exercise-swap": "/lessons/swap/1",
+        "exercise-wrong": "/path/trap/2?played=e1",
+        "exercise-swap": "/path/swap/1",
         "run-ready": "/run",
     }.items():
         yield from _stop(person, name, path)
     _click(person, "#start-run", "#score")
     yield "run"
-    person.open("/lessons/gap/1")
+    person.open("/path/gap/1")
     _click(person, '[data-square="b3"]', "#next-exercise")
     yield "exercise-solved"
     person.open(f"/m/{ana.id}/replay")

@@ -16,6 +16,7 @@ from app.matches.queries import history
 from app.players import keys
 from app.players.device import Device
 from app.players.keys import Proof
+from app.players.managed import require_unmanaged
 from app.players.personal_data import move_rows
 from app.players.player import Player
 from app.players.queries import devices, players
@@ -74,6 +75,8 @@ def _merge_unless_challenged(session: Session, keeper: Device, guest: Proof) -> 
     """If challenges wait between the two, it merges nothing and returns them, each with its sender."""
     keeper_id, guest_id = keeper.player.id, guest.device.player.id
     players.lock_all(session, (keeper_id, guest_id))
+    for each in (keeper_id, guest_id):
+        require_unmanaged(session, each)
     if _guest_at(session, keeper) != guest_id:
         raise _lapsed()
     keys.require(session, Proof(guest.device, shared=True, typed_hash=guest.typed_hash))

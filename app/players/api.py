@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from fastapi import Depends
 from pydantic import Field
 from starlette.responses import Response
 
@@ -11,6 +12,7 @@ from app.players.devices import Devices
 from app.players.keys import Keys, PictureSignIn
 from app.players.names import Names
 from app.players.profiles import Face, Profiles, PublicProfile
+from app.players.recent_key import owner_only
 from app.players.shapes import player_of
 from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor, takes_tablet_token
 from app.rules import Malformed, phrase
@@ -43,11 +45,12 @@ router = api_router()
 @router.get("/me", response_model=shapes.Me, openapi_extra=TOKEN)
 async def get_me(device: CurrentDevice, profiles: Use[Profiles]) -> Response:
     profile = await profiles.at(device)
-    return json_answer(
-        player_of(
-            PublicProfile(id=device.player.id, name=profile.name, bot=profile.bot, chosen_face=profile.chosen_face)
-        )
+    me = player_of(
+        PublicProfile(id=device.player.id, name=profile.name, bot=profile.bot, chosen_face=profile.chosen_face)
     )
+    if profile.managed:
+        me["pupil"] = True
+    return json_answer(me)
 
 
 @router.patch("/me", response_model=shapes.Named, openapi_extra=TOKEN, dependencies=[limit(CHORES)])
@@ -57,10 +60,10 @@ async def change_me(device: CurrentDevice, names: Use[Names], profiles: Use[Prof
         await names.rename(device.player, body.name)
     elif not (body.bot or body.face):
         raise Malformed("invalid_input", phrase("“%(field)s” is missing.", field="name"))
-    if body.face:
-        await profiles.choose_face(device, body.face)
     if body.bot:
         await profiles.declare_bot(device.player)
+    if body.face:
+        await profiles.choose_face(device, body.face)
     profile = await profiles.at(device)
     return json_answer(shapes.Named(name=profile.name, bot=True) if profile.bot else shapes.Named(name=profile.name))
 
@@ -95,7 +98,7 @@ async def sign_in(visitor: CurrentVisitor, keys: Use[Keys], body: SignInBody) ->
     return json_answer({"token": device.token})
 
 
-@router.get("/me/devices", response_model=shapes.Devices, openapi_extra=TOKEN)
+@router.get("/me/devices", response_model=shapes.Devices, openapi_extra=TOKEN, dependencies=[Depends(owner_only)])
 async def list_devices(client: CurrentClient, device: CurrentDevice, devices: Use[Devices]) -> Response:
     listed: list[shapes.Device] = [
         {

@@ -19,10 +19,17 @@ class Device:
     enrolled: bool = True
     """False until its token is in the database."""
     leads: bool = field(default=False, compare=False)
-    """Whether its player leads a group, and so is never remembered on a shared device."""
+    """Whether its player leads a group."""
     has_key: bool = field(default=False, compare=False)
     blocked: bool = field(default=False, compare=False)
     pupil: bool = field(default=False, compare=False)
+    expires: bool = field(default=False, compare=False)
+    """Whether it is signed in for a while only, as a classroom's computer or tablet is."""
+
+    @property
+    def remembered(self) -> bool:
+        """Whether a browser keeps its player when someone else plays, so that anyone there can switch back."""
+        return not (self.leads or self.pupil)
 
     @property
     def hash(self) -> str:
@@ -31,7 +38,15 @@ class Device:
     @classmethod
     def of(cls, owner: players.Owner, token: str) -> Self:
         player = Player(owner.player_id)
-        return cls(player, token, leads=owner.leads, has_key=owner.has_key, blocked=owner.blocked, pupil=owner.pupil)
+        return cls(
+            player,
+            token,
+            leads=owner.leads,
+            has_key=owner.has_key,
+            blocked=owner.blocked,
+            pupil=owner.pupil,
+            expires=owner.expires,
+        )
 
     @classmethod
     def newcomer(cls, token: str | None = None) -> Self:

@@ -21,11 +21,14 @@ from app.core.system import digest, moment, wall_ms
 from app.players import keys
 from app.players.device import Device
 from app.players.keys import Proof
+from app.players.managed import require_unmanaged
 from app.players.queries import devices
 from app.rules import phrase
 
 NOTE_SECONDS = 2
 """How often the uses that were noted are stored, all in one commit."""
+EXPIRY_SECONDS = 60
+"""How often expired devices are deleted, and their pushes with them."""
 _PRECISION_SECONDS = 120
 _ID_LENGTH = 16
 
@@ -56,7 +59,6 @@ class Listed:
 class _LastUse(NamedTuple):
     user_agent: str
     touch: bool
-    shared: bool
     at_ms: int
 
 
@@ -71,9 +73,9 @@ class Devices:
     def just_noted(self, device: Device) -> bool:
         return device.token in self._noted
 
-    def note_use(self, device: Device, user_agent: str, *, touch: bool, shared: bool) -> None:
+    def note_use(self, device: Device, user_agent: str, *, touch: bool) -> None:
         self._noted.add(device.token)
-        self._unstored[device.token] = _LastUse(user_agent[:300], touch, shared, wall_ms())
+        self._unstored[device.token] = _LastUse(user_agent[:300], touch, wall_ms())
 
     async def store_uses(self) -> None:
         if time.monotonic() - self._noted_since > _PRECISION_SECONDS:
@@ -86,6 +88,7 @@ class Devices:
     async def of(self, device: Device) -> list[Listed]:
         """All of that player's: this one, then the latest used."""
         await self.store_uses()
+        await self._store.read(require_unmanaged, device.player.id)
         rows = await self._store.read(devices.of_player, device.player.id)
         return [
             Listed(
@@ -102,6 +105,8 @@ class Devices:
         own = proof.device
 
         def write(session: Session) -> None:
+            if device_id != own.hash[:_ID_LENGTH]:
+                require_unmanaged(session, own.player.id)
             hashes = [row.hash for row in devices.of_player(session, own.player.id)]
             chosen = [each for each in hashes if (each[:_ID_LENGTH] == device_id if device_id else each != own.hash)]
             if device_id and not chosen:
@@ -112,6 +117,20 @@ class Devices:
 
         await self._store.write(write)
         self._hub.tell_everywhere(player_topic(own.player.id), "signed out")
+
+    async def keep_signed_in(self, proof: Proof) -> None:
+        """A leader says that the device is their own."""
+
+        def write(session: Session) -> None:
+            keys.require(session, proof)
+            devices.change(session, [proof.device.hash], expires_ms=None)
+
+        await self._store.write(write)
+        self._hub.tell_everywhere(player_topic(proof.device.player.id), "renamed")
+
+    async def remove_expired(self) -> None:
+        if hashes := await self._store.read(devices.expired, wall_ms()):
+            await self._store.write(devices.remove_expired, hashes, wall_ms())
 
     async def leave(self, device: Device) -> None:
         await self._store.write(devices.remove, device.player.id, [device.hash])
@@ -131,8 +150,8 @@ class Devices:
 
 def _rows(uses: dict[str, _LastUse]) -> list[dict[str, object]]:
     return [
-        {"token_hash": digest(token), "new_label": label_of(user_agent, touch), "now_shared": shared, "at_ms": at_ms}
-        for token, (user_agent, touch, shared, at_ms) in uses.items()
+        {"token_hash": digest(token), "new_label": label_of(user_agent, touch), "at_ms": at_ms}
+        for token, (user_agent, touch, at_ms) in uses.items()
     ]
 
 

@@ -3,7 +3,7 @@
 from app.core.jobs import Background
 from app.core.services import Services
 from app.players import api
-from app.players.devices import NOTE_SECONDS, Devices
+from app.players.devices import EXPIRY_SECONDS, NOTE_SECONDS, Devices
 from app.players.names import pair_of_names
 from app.players.pages import devices, keys, settings
 from app.players.tokens import STREAM_CHECK_SECONDS, Tokens
@@ -13,6 +13,7 @@ from app.web.feature import Feature
 def _start(services: Services) -> None:
     services[Background].every(STREAM_CHECK_SECONDS, services[Tokens].check_streams)
     services[Background].every(NOTE_SECONDS, services[Devices].store_uses)
+    services[Background].every(EXPIRY_SECONDS, services[Devices].remove_expired)
 
 
 PLAYERS = Feature(

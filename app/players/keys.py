@@ -12,6 +12,7 @@ from app.core.refusals import BadKey, Conflict, Forbidden, Unidentified
 from app.core.system import digest, wall_ms
 from app.players.device import Blocked, Device, add_device
 from app.players.key_text import LETTERS_IN_A_KEY, key_hash, letters_of, new_key
+from app.players.managed import require_unmanaged
 from app.players.player import Player
 from app.players.queries import devices, players
 from app.players.tables import PlayerRow, TokenRow
@@ -21,6 +22,8 @@ MERGE_MINUTES = 10
 """How long after signing in a device may merge the player who was there before."""
 TYPED_MINUTES = 5
 """How long a leader is not asked for their key again."""
+LEADER_HOURS = 8
+"""The longest that a leader's key signs a browser in for, unless they then say that it is their own."""
 
 
 class PictureSignIn(ABC):
@@ -38,10 +41,12 @@ class Proof:
     shared: bool = False
     """Whether the request itself shows that other people use the device."""
     typed_hash: str | None = field(default=None, repr=False)
+    in_a_browser: bool = True
 
 
-async def proof_of(device: Device, shared: bool, typed: str | None) -> Proof:
-    return Proof(device, shared, await asyncio.to_thread(key_hash, typed) if typed else None)
+class KeyNeeded(Forbidden):
+    def __init__(self) -> None:
+        super().__init__("key_needed", phrase("Other people use this device, so type your key first."))
 
 
 def stamp_of(player: PlayerRow) -> str:
@@ -53,39 +58,51 @@ def just_typed(token: TokenRow) -> bool:
     return wall_ms() - (token.key_typed_ms or 0) < TYPED_MINUTES * 60_000
 
 
-def needs_key(player: PlayerRow, token: TokenRow, shared: bool) -> bool:
-    return player.key_hash is not None and (shared or token.shared)
+def needs_key(player: PlayerRow, token: TokenRow, proof: Proof) -> bool:
+    """In a leader's browser, unless they have just typed it. For anyone else, on a shared device."""
+    if player.key_hash is None:
+        return False
+    if proof.device.leads and proof.in_a_browser:
+        return not just_typed(token)
+    return proof.shared or token.shared
 
 
 def require(session: Session, proof: Proof) -> PlayerRow:
-    """Lock the player. On a shared device, one who has a key must have typed it."""
+    """Lock the player, who must be no pupil, and must have typed their key if it is needed."""
     player = players.lock(session, proof.device.player.id)
     token = devices.find(session, proof.device.hash)
     if token is None or token.player_id != player.id:
         raise Unidentified
-    if needs_key(player, token, proof.shared):
+    require_unmanaged(session, player.id)
+    if needs_key(player, token, proof):
         if proof.typed_hash is None:
-            raise Forbidden("key_needed", phrase("Other people use this device, so type your key first."))
+            raise KeyNeeded
         if proof.typed_hash != player.key_hash:
-            raise BadKey("bad_key", phrase("That is not this player's key. Check each letter against the card."))
+            raise _not_theirs()
+        token.key_typed_ms = wall_ms()
     return player
+
+
+def _not_theirs() -> BadKey:
+    return BadKey("bad_key", phrase("That is not this player's key. Check each letter against the card."))
 
 
 class Keys:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def make(self, proof: Proof, replacing: str | None = None, *, now_shared: bool = False) -> str:
+    async def make(self, proof: Proof, replacing: str | None = None) -> str:
         """The earlier key stops working. With a stamp, it must still be the one that the stamp is of."""
         key = new_key()
         hashed = await asyncio.to_thread(key_hash, key)
 
         def write(session: Session) -> None:
+            require_unmanaged(session, proof.device.player.id)
             if replacing not in (None, stamp_of(players.lock(session, proof.device.player.id))):
                 raise Conflict("key_made", phrase("Your key was made already, and is shown only once."))
             require(session, proof).key_hash = hashed
             devices.change(session, [proof.device.hash], key_typed_ms=wall_ms())
-            if now_shared:
+            if proof.shared:
                 devices.change(session, [proof.device.hash], shared=True)
 
         await self._store.write(write)
@@ -94,10 +111,10 @@ class Keys:
     async def check(self, device: Device, typed: str) -> None:
         """The player has typed their key, and so is not asked for it for a while."""
         if await self._store.read(players.with_key, await asyncio.to_thread(key_hash, typed)) != device.player.id:
-            raise BadKey("bad_key", phrase("That is not this player's key. Check each letter against the card."))
+            raise _not_theirs()
         await self._store.write(devices.change, [device.hash], key_typed_ms=wall_ms())
 
-    async def sign_in(self, typed: str, was_here: Player | None = None) -> Device:
+    async def sign_in(self, typed: str, was_here: Player | None = None, *, in_a_browser: bool = False) -> Device:
         """A new device of the key's player."""
         if (found := len(letters_of(typed))) != LETTERS_IN_A_KEY:
             reason = phrase("A key has %(due)s letters, and this has %(found)s.", due=LETTERS_IN_A_KEY, found=found)
@@ -108,18 +125,17 @@ class Keys:
         def write(session: Session) -> Device:
             if players.lock(session, owner.id).blocked:
                 raise Blocked
-            device = add_device(session, _owner(session, hashed))
-            guest = was_here.id if was_here and was_here != device.player else None
             now = wall_ms()
-            until = now + MERGE_MINUTES * 60_000
+            briefly = in_a_browser and any(players.leaders_among(session, [owner.id]))
+            expires_ms = now + LEADER_HOURS * 3_600_000 if briefly else None
+            device = add_device(session, _owner(session, hashed), expires_ms=expires_ms)
             devices.change(
                 session,
                 [device.hash],
                 seen_ms=now,
                 key_typed_ms=now,
-                shared=players.is_managed(session, device.player.id),
-                may_merge=guest,
-                may_merge_until_ms=until,
+                may_merge=was_here.id if was_here and was_here != owner and not device.pupil else None,
+                may_merge_until_ms=now + MERGE_MINUTES * 60_000,
             )
             return device
 

@@ -16,6 +16,7 @@ from app.core.system import digest, wall_ms
 from app.players import keys
 from app.players.device import Device, add_device
 from app.players.keys import Proof
+from app.players.managed import require_unmanaged
 from app.players.player import Player
 from app.players.queries import devices
 from app.players.tables import LinkRow
@@ -94,6 +95,7 @@ class PrivateLinks:
 
 
 def store_link(session: Session, link: DeviceLink | SeatLink, minutes: int) -> None:
+    require_unmanaged(session, link.maker.id)
     now = wall_ms()
     row = LinkRow(hash=digest(link.secret), made_by=link.maker.id, expires_ms=now + minutes * 60_000)
     if isinstance(link, SeatLink):

@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from sqlmodel import Session
+
 from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
+from app.players.managed import require_unmanaged
 from app.players.player import Player
 from app.players.profiles import PublicProfile
 from app.players.queries import players
@@ -49,5 +52,9 @@ class Names:
         return if_visible(name)
 
     async def rename(self, player: Player, typed: str | None) -> None:
-        await self._store.write(players.rename, player.id, clean_name(typed))
+        def write(session: Session) -> None:
+            require_unmanaged(session, player.id)
+            players.rename(session, player.id, clean_name(typed))
+
+        await self._store.write(write)
         self._hub.tell_everywhere(player_topic(player.id), "renamed")

@@ -12,7 +12,8 @@ from app.core.live.topics import player_topic
 from app.core.refusals import Forbidden, NotFound, Unidentified
 from app.core.system import is_id, new_id
 from app.players.device import Device, enrol
-from app.players.keys import just_typed, needs_key, stamp_of
+from app.players.keys import Proof, just_typed, needs_key, stamp_of
+from app.players.managed import require_unmanaged
 from app.players.player import Player, locked
 from app.players.queries import devices, players
 from app.rules import phrase
@@ -64,8 +65,8 @@ class Profile:
     has_key: bool
     key_stamp: str
     key_put_off: bool
+    """Whether no key is to be offered."""
     key_just_typed: bool
-    shared: bool
     needs_key: bool
     """Whether they must type it on this device before anything that could take them over."""
     own_link: str | None
@@ -106,10 +107,9 @@ class Profiles:
                 bot=player.bot,
                 has_key=player.key_hash is not None,
                 key_stamp=stamp_of(player),
-                key_put_off=player.key_put_off,
+                key_put_off=player.key_put_off or device.pupil,
                 key_just_typed=just_typed(token),
-                shared=shared or token.shared,
-                needs_key=needs_key(player, token, shared),
+                needs_key=needs_key(player, token, Proof(device, shared)),
                 own_link=player.own_link,
                 managed=players.is_managed(session, player.id),
             )
@@ -139,7 +139,12 @@ class Profiles:
 
     async def declare_bot(self, player: Player) -> None:
         """It cannot be undone, so that a program does not shed its label between matches."""
-        await self._store.write(players.change, player.id, bot=True)
+
+        def write(session: Session) -> None:
+            require_unmanaged(session, player.id)
+            players.change(session, player.id, bot=True)
+
+        await self._store.write(write)
         self._hub.tell_everywhere(player_topic(player.id), "renamed")
 
     async def open_link(self, player: Player) -> str:

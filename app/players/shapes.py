@@ -15,6 +15,7 @@ class Named(TypedDict):
 class Me(Named):
     id: str
     face: NotRequired[str]
+    pupil: NotRequired[bool]
 
 
 class Device(TypedDict):

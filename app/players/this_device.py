@@ -48,100 +48,86 @@ class ThisDevice:
         return number_namesakes({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
 
     async def hand_over(self, visitor: Visitor, device: Device | None, *, undecided: bool = False) -> None:
-        """Change the browser's player. The one who was here stays on the device, without pushes.
+        """Change the browser's player. The one who was here stays, without pushes; a leader or pupil is signed out.
 
-        That makes it a shared device, unless it is still `undecided` whether the two are one person. A group's leader
-        does not stay, and is signed out.
+        That makes it a shared device, unless it is still `undecided` whether the two are one person.
         """
-        if device is None or device.player != visitor.player:
-            self.require_a_way_back(visitor)
-        await self.require_room(visitor, device.player if device else None)
+        coming = device.player if device else None
+        await self.require_may_hand_over(visitor, coming)
         cookie, here = await self._players_here(visitor)
-        others = [each for each in here if device is None or each.player != device.player]
-        if others:
-            await self._devices.set_aside(others, shared=[] if undecided else [*others, *filter(None, [device])])
-            if not undecided:
-                self.mark_shared(visitor)
-        for leader in (each for each in others if each.leads):
-            await self._devices.leave(leader)
-        self._remember(visitor, cookie, [each for each in others if not each.leads])
+        others = [each for each in here if each.player != coming]
+        staying = [each for each in others if each.remembered]
+        if staying:
+            await self._devices.set_aside(staying, shared=[] if undecided else [*staying, *filter(None, [device])])
+        for each in others:
+            if not each.remembered:
+                await self._devices.leave(each)
+        self._remember(visitor, cookie, staying)
         if device:
             visitor.become(device)
         else:
             visitor.sign_out()
 
-    async def sign_in(self, visitor: Visitor, key: str, *, shared: bool) -> bool:
+    async def sign_in(self, visitor: Visitor, key: str) -> bool:
         """Hand the browser to the key's player. Returns whether to ask if they are the player who was here before."""
-        self.require_a_way_back(visitor)
-        before = visitor.device
-        was_shared = before is not None and (await self._profiles.at(before, visitor.shared)).shared
-        if shared:
-            self.mark_shared(visitor)
-        device = await self._keys.sign_in(key, visitor.player)
+        before, here = visitor.device, await self.everyone(visitor)
+        device = await self._keys.sign_in(key, visitor.player, in_a_browser=True)
         visitor.note_use(device)
-        here = await self.everyone(visitor)
-        if visitor.player == device.player:  # this browser is theirs already, and keeps its pushes
+        if before and before.player == device.player:  # this browser is theirs already, and keeps its pushes
             await self._devices.leave(device)
-            if shared:
-                await self._devices.set_aside([], shared=here)
+            await self._keys.check(before, key)
             return False
-        await self.require_room_or_sign_out(visitor, device)
-        # A leader, or someone with a key of their own on a shared device, is plainly another person.
-        may_be_the_same = before is not None and not (before.leads or (before.has_key and was_shared))
-        await self.hand_over(visitor, device, undecided=may_be_the_same)
+        # Someone with a key of their own, on a browser that has several players, is plainly another person.
+        may_be_the_same = bool(before and before.remembered and not (device.pupil or (before.has_key and here[1:])))
+        try:
+            await self.hand_over(visitor, device, undecided=may_be_the_same)
+        except Conflict:  # whose key it was is known only after signing in
+            await self._devices.leave(device)
+            raise
         for earlier in here:
             if earlier.player == device.player:
                 await self._devices.leave(earlier)
         return may_be_the_same
 
     async def first_page(self, visitor: Visitor, asked: str) -> str:
-        """Where someone goes on taking the device. A player whom a group made has come for that group."""
+        """Where someone goes on taking the device. A pupil has come for that group."""
         if asked != "/":
             return own_path(asked)
         group_id = await self._profiles.managing_group(visitor.player) if visitor.player else None
         return f"/g/{group_id}" if group_id else "/"
 
-    def require_a_way_back(self, visitor: Visitor) -> None:
-        """A leader who hands over the browser is signed out, and without a key would lose their group."""
-        if visitor.device and visitor.device.leads and not visitor.device.has_key:
-            reason = phrase(
-                "A leader is signed out when someone else plays here. Get your key first, on your group's page."
-            )
-            raise Conflict("leader_needs_key", reason)
+    async def require_may_hand_over(self, visitor: Visitor, coming: Player | None) -> None:
+        """Before anything is done for someone who is to take the device, so that nobody here loses their way back."""
+        if coming != visitor.player:
+            _require_key_of_leader(visitor.device)
+        await self._require_room(visitor, coming)
 
-    async def require_room(self, visitor: Visitor, coming: Player | None) -> None:
-        """Before anything is done for someone who is to take the device, so that nobody is pushed off it."""
-        staying = [each for each in await self.everyone(visitor) if each.player != coming and not each.leads]
+    async def _require_room(self, visitor: Visitor, coming: Player | None) -> None:
+        staying = [each for each in await self.everyone(visitor) if each.player != coming and each.remembered]
         if len(staying) > MOST_OTHER_PLAYERS:
             reason = phrase(
                 "This browser already has %(most)s players, which is all that it can keep. "
-                "To make room, choose one who has a key, and sign them out in Settings.",
+                "To make room, choose one who has a key, and sign them out.",
                 most=MOST_OTHER_PLAYERS + 1,
             )
             raise Conflict("device_full", reason)
 
-    async def require_room_or_sign_out(self, visitor: Visitor, device: Device) -> None:
-        """Whose key it was is known only after signing in."""
-        try:
-            await self.require_room(visitor, device.player)
-        except Conflict:
-            await self._devices.leave(device)
-            raise
-
     async def drop(self, visitor: Visitor, device: Device) -> None:
-        """Take one of the others off this browser."""
+        """Stop remembering a player on this browser."""
         cookie, here = await self._players_here(visitor)
         self._remember(visitor, cookie, [each for each in here if each.player not in (device.player, visitor.player)])
 
     async def add(self, visitor: Visitor, device: Device) -> None:
         """Put someone on this browser beside whoever is playing."""
-        await self.require_room_or_sign_out(visitor, device)
+        if not device.remembered:
+            await self._devices.leave(device)
+            raise Conflict("not_the_opponent", phrase("Pupils play side by side at one of their class's tablets."))
+        await self._require_room(visitor, device.player)
         cookie, here = await self._players_here(visitor)
         await self._devices.set_aside([], shared=[*here, device])
         self._remember(
             visitor, cookie, [device, *(each for each in here if each.player not in (device.player, visitor.player))]
         )
-        self.mark_shared(visitor)
 
     def _remember(self, visitor: Visitor, cookie: str, others: list[Device]) -> None:
         if others:
@@ -150,33 +136,30 @@ class ThisDevice:
             visitor.client.cookies.delete(cookie)
 
     async def leave(self, visitor: Visitor) -> None:
-        """Sign the player out of this browser. Someone who does that expects another to use it."""
         device = visitor.known_device()
-        await self.hand_over(visitor, device)  # drops any other token of theirs that this browser holds
+        if not device.blocked:
+            _require_key_of_leader(device)
+        await self.drop(visitor, device)
         await self._devices.leave(device)
         visitor.sign_out()
-        self.mark_shared(visitor)
-
-    def mark_shared(self, visitor: Visitor) -> None:
-        visitor.client.cookies.set(cookies.SHARED, "yes")
 
     async def device_for_name(self, visitor: Visitor, typed: str, answer: str) -> Device | None:
         """Who a form with a name in it is from, or `None` if that must be asked."""
         if answer == NEW_NAME or not await self.in_doubt(visitor, clean_name(typed)):
             return visitor.device_or_newcomer()
         if answer:
-            self.require_a_way_back(visitor)
+            _require_key_of_leader(visitor.device)
         if answer == SOMEONE_NEW:
             if visitor.device is None or await self._names.usual(visitor.player) is None:
                 return visitor.device_or_newcomer()
-            await self.require_room(visitor, None)
+            await self.require_may_hand_over(visitor, None)
             once = (await visitor.client.sent()).get("once")  # so that a form which is sent again makes the same player
             return Device.newcomer(once and digest(f"token:{visitor.device.token}:{once}"))
         return await self.device_of(visitor, answer) if answer else None
 
     async def in_doubt(self, visitor: Visitor, name: str | None) -> bool:
         """Whether a name is not the player's own: they have another, or have none and it is another player's here."""
-        if name is None:
+        if name is None or (visitor.device and visitor.device.pupil):
             return False
         if usual := await self._names.usual(visitor.player):
             return look_of(name) != look_of(usual)
@@ -189,11 +172,11 @@ class ThisDevice:
         return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
 
     async def take_name(self, visitor: Visitor, device: Device, typed: str) -> str | None:
-        """The name for a newcomer's seat. The current player is renamed instead, and any other keeps their name."""
+        """The name for a newcomer's seat. The current player is renamed instead, unless they are a pupil."""
         name = clean_name(typed)
         if not device.enrolled:
             return name
-        if name and device == visitor.device and name != await self._names.usual(device.player):
+        if name and device == visitor.device and not device.pupil and name != await self._names.usual(device.player):
             spend(visitor.client, limits.CHORES)
             await self._names.rename(device.player, name)
         return None
@@ -210,6 +193,15 @@ class ThisDevice:
         for cookie, value in visitor.client.cookies.numbered(cookies.OTHER_PLAYERS).items():
             if known := await self._tokens.check_all(value.split(".")[:MOST_OTHER_PLAYERS]):
                 return cookie, playing + [
-                    device for device in known if device.player != visitor.player and not device.leads
+                    device for device in known if device.player != visitor.player and device.remembered
                 ]
         return visitor.client.cookies.vacant(cookies.OTHER_PLAYERS), playing
+
+
+def _require_key_of_leader(device: Device | None) -> None:
+    """A leader who gives up the browser is signed out, and without a key would lose their group."""
+    if device and device.leads and not device.has_key:
+        reason = phrase(
+            "A leader is signed out when someone else plays here. Get your key first, on your group's page."
+        )
+        raise Conflict("leader_needs_key", reason)

@@ -1,5 +1,6 @@
 """Who is asking: the dependency that finds out, and the cookies that keep a player in a browser."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast
 
@@ -10,7 +11,9 @@ from app.core.refusals import Forbidden, Unidentified
 from app.core.system import digest, new_secret
 from app.players.device import Blocked, Device
 from app.players.devices import Devices
-from app.players.keys import Proof, proof_of
+from app.players.key_text import key_hash
+from app.players.keys import Proof
+from app.players.managed import Managed
 from app.players.player import Player, is_player_id
 from app.players.profiles import Profile, Profiles
 from app.players.tokens import Tokens
@@ -77,10 +80,15 @@ class Visitor:
         scheme, _, token = self.client.request.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" and self.client.for_api else None
 
+    @property
+    def in_a_browser(self) -> bool:
+        """A token that expires was given to a browser or a class tablet, however it is sent."""
+        return self.bearer is None or (self.device is not None and self.device.expires)
+
     def note_use(self, device: Device) -> None:
         user_agent = self.client.request.headers.get("user-agent", "")
-        touch, shared = bool(self._cookies.get(cookies.TOUCH)), bool(self._cookies.get(cookies.SHARED))
-        self.client.site.services[Devices].note_use(device, user_agent, touch=touch, shared=shared)
+        touch = bool(self._cookies.get(cookies.TOUCH))
+        self.client.site.services[Devices].note_use(device, user_agent, touch=touch)
 
     @property
     def outsider(self) -> bool:
@@ -129,21 +137,22 @@ class Visitor:
 
     @property
     def has_other_players(self) -> bool:
+        """Whether this browser is shared."""
         return bool(self._cookies.numbered(cookies.OTHER_PLAYERS))
 
     @property
     def shared(self) -> bool:
-        """Whether this browser shows that several people use it."""
-        return self.has_other_players or bool(self._cookies.get(cookies.SHARED))
+        return self.has_other_players
 
     async def proof(self, key: str | None, device: Device | None = None) -> Proof:
-        """For something that a shared device must type the key for. Its route limits `WRONG_GUESSES`."""
-        return await proof_of(device or self.known_device(), self.shared, key)
+        """For something that may need the key typed. Its route limits `WRONG_GUESSES`."""
+        typed_hash = await asyncio.to_thread(key_hash, key) if key else None
+        return Proof(device or self.known_device(), self.has_other_players, typed_hash, self.in_a_browser)
 
     def become(self, device: Device) -> None:
         """Keep this player in the browser."""
-        briefly = device.leads and device.has_key and self.shared
-        seconds = cookies.LEADER_SECONDS if briefly else cookies.LIFETIME_SECONDS
+        briefly = device.expires or (device.leads and device.has_key and self.has_other_players)
+        seconds = cookies.CLASSROOM_SECONDS if briefly else cookies.LIFETIME_SECONDS
         self._cookies.set(self._own_cookie or self._cookies.vacant(cookies.PLAYER), device.token, seconds)
         self._cookies.delete(cookies.NEXT_PLAYER)
         self.device = device
@@ -226,7 +235,17 @@ async def _player(request: HTTPConnection) -> Player:
 
 async def _profile(request: HTTPConnection) -> Profile | None:
     visitor = await _visitor(request)
-    return await visitor.client.site.services[Profiles].at(visitor.device, visitor.shared) if visitor.device else None
+    return (
+        await visitor.client.site.services[Profiles].at(visitor.device, visitor.has_other_players)
+        if visitor.device
+        else None
+    )
+
+
+async def not_a_pupil(request: HTTPConnection) -> None:
+    """For a page that offers only what `require_unmanaged` would refuse."""
+    if (device := (await _visitor(request)).device) and device.pupil:
+        raise Managed
 
 
 OwnProfile = Annotated[Profile | None, Depends(_profile)]

@@ -15,8 +15,6 @@ PLAYER = "watch_player"
 NEXT_PLAYER = "watch_next"
 OTHER_PLAYERS = "watch_others"
 """The tokens of the others who play on this device, joined by dots."""
-SHARED = "watch_shared"
-"""Set once a browser has shown that several people use it. It stays when they sign out."""
 LANGUAGE = "watch_language"
 THEME = "watch_theme"
 ZONE = "watch_zone"
@@ -36,10 +34,10 @@ PASS = "watch_pass_"
 TOGETHER = "watch_together"
 """The id of a group's match whose two players are both at this device."""
 
-RENEWED = (LANGUAGE, THEME, SHARED)
+RENEWED = (LANGUAGE, THEME)
 LIFETIME_SECONDS = 400 * 24 * 3600  # the most that browsers allow
-LEADER_SECONDS = 3600
-"""How long after their last page a shared browser still knows a group's leader."""
+CLASSROOM_SECONDS = 3600
+"""How long after their last page a browser still knows someone who is not to stay signed in there."""
 
 
 class Jar:

@@ -1,7 +1,7 @@
 // A key on its way to or from its owner. None stays in a page, an address or a field for the next person to find.
 import { $, $$, on, setCookie } from "./page.js";
 
-// A QR code has the key, or a group's code, after the "#".
+// A QR code has a group's code, or on an old card the key, after the "#".
 function readCard() {
   const field = $("[data-from-card]");
   if (!field || !/^#[a-z0-9-]{11,}$/i.test(location.hash)) return;
@@ -13,26 +13,10 @@ function readCard() {
 addEventListener("hashchange", readCard);
 readCard();
 
-// A tablet is usually shared.
-if (navigator.maxTouchPoints > 1 && Math.min(screen.width, screen.height) >= 600) {
-  for (const box of $$("[data-if-tablet]")) box.checked = true;
-}
-
 // An iPad says that it is a Mac.
 if (navigator.maxTouchPoints > 1 && navigator.userAgent.includes("Macintosh")) setCookie("watch_touch=yes");
 
 on("click", "[data-print]", () => print());
-
-// Where the browser can be asked outright, the key stays on show. Elsewhere sending the form makes it offer.
-document.addEventListener(
-  "submit",
-  (event) => {
-    if (!("saveKey" in event.target.dataset) || !window.PasswordCredential) return;
-    event.preventDefault();
-    navigator.credentials.store(new PasswordCredential(event.target)).catch(() => event.target.submit());
-  },
-  true,
-);
 
 // A key cannot be shown again, so leaving it by accident is asked about.
 let seen = false;

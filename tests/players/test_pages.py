@@ -61,18 +61,17 @@ def test_a_mistyped_key_is_never_stored(client, browser):
     assert key[:-1] not in str(contents(client.app.site.settings.database_url))
 
 
-@pytest.mark.parametrize("how", ["switched", "ticked", "signed out"])
-def test_the_next_child_cannot_take_over_the_last(client, browser, how):
+def shared_by(browser, key):
+    tablet = browser()
+    sign_in(tablet, key)
+    for name in ("Someone new", "Ana"):
+        press(tablet, tablet.get("/switch"), name)
+    return tablet
+
+
+def test_the_next_child_cannot_take_over_the_last(client, browser):
     ana, _ = friends(client)
-    key, tablet = key_of(ana), browser()
-    sign_in(tablet, key, **({"shared": "yes"} if how == "ticked" else {}))
-    if how == "switched":
-        press(tablet, tablet.get("/switch"), "Someone new")
-        press(tablet, tablet.get("/switch"), "Ana")
-    elif how == "signed out":
-        press(tablet, tablet.get("/sign-out"), "Sign out")
-        assert who(tablet) is None
-        sign_in(tablet, key)
+    tablet = shared_by(browser, key := key_of(ana))
     phone = next(each["id"] for each in tablet.get("/api/v1/me/devices").json()["devices"] if not each["current"])
     for typed, complaint in (("", "type your key first"), ("bada-" * 5, "not this player's key")):
         assert complaint in text_of(show_key(tablet, "Make a new key", key=typed)[0])
@@ -230,8 +229,7 @@ def test_the_home_screen_app_gets_the_player(client, browser):
 
 
 def test_a_device_added_from_a_shared_one_is_shared_and_its_link_ends_with_a_switch(client, browser):
-    key, tablet, app = key_of(friends(client)[0]), browser(), browser()
-    sign_in(tablet, key, shared="yes")
+    tablet, app = shared_by(browser, key := key_of(friends(client)[0])), browser()
     used, unused = (tablet.post("/link/device", data={"key": key}) for _ in range(2))
     assert "/link#" not in tablet.get(used.url).text
     press(

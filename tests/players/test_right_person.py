@@ -39,7 +39,7 @@ def test_every_form_that_acts_on_a_player_names_them(client, browser):
     ("path", "button"),
     [
         ("/", "Play a friend"),
-        ("/settings", "Add another device"),
+        ("/devices", "Add another device"),
         ("/matches", "Hide"),
         ("/m/{id}", "Give up the whole"),
     ],

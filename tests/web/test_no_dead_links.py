@@ -75,7 +75,7 @@ def test_no_card_or_qr_code_has_an_address_that_only_this_computer_reaches(clien
     assert all("data-key-words" in each.text and "127.0.0.1" not in text_of(each) for each in cards)
     assert "serve --lan" in text_of(leader.get(f"/m/{invite.id}/qr.svg"))
     card = browser(group.leader).post(f"/g/{group.id}/cards", data={"names": "Ben"})
-    assert ("QR code of the key" in card.text, "--lan" in card.text) == (True, False)
+    assert ("QR code of the sign-in page" in card.text, "--lan" in card.text) == (True, False)
 
 
 @pytest.mark.parametrize("path", ["/g/{group}", "/g/{group}/homework", "/g/{group}/projector", "/t/{cup}"])

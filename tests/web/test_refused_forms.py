@@ -158,7 +158,7 @@ def test_a_link_survives_a_chat_app(client, browser, mangle):
         mended = me.get(quote(mangle(path), safe="/?=&,"))
         assert (mended.status_code, text_of(mended)) == (200, text_of(me.get(path))), path
     maker = browser(ana)
-    link = re.search(r'"(http[^"]+/link#\w+)"', press(maker, maker.get("/settings"), "Add another device").text)[1]
+    link = re.search(r'"(http[^"]+/link#\w+)"', press(maker, maker.get("/devices"), "Add another device").text)[1]
     assert "Play as Ana on this device?" in text_of(
         press(me, me.get("/link"), "Continue", link=quote(mangle(link), safe=":/#"))
     )
@@ -255,7 +255,7 @@ def test_a_single_record_in_a_zip_opens_its_review(browser):
 
 def test_back_after_using_a_private_link_is_no_error(client, browser):
     maker, me = browser(Seated.create(client)), browser()
-    link = re.search(r'/link#(\w+)"', press(maker, maker.get("/settings"), "Add another device").text)[1]
+    link = re.search(r'/link#(\w+)"', press(maker, maker.get("/devices"), "Add another device").text)[1]
     asked = press(me, me.get("/link"), "Continue", link=link)
     press(me, asked, "Yes, that is me")
     assert me.get(asked.url).url.path == "/"
@@ -264,7 +264,7 @@ def test_back_after_using_a_private_link_is_no_error(client, browser):
 @pytest.mark.parametrize("page", ["/sign-in", "/settings"])
 def test_an_app_with_no_address_bar_can_paste_a_private_link(client, browser, page):
     maker, app = browser(Seated.create(client, name="Ana")), browser()
-    link = re.search(r'"(http[^"]*/link#\w+)"', press(maker, maker.get("/settings"), "Add another device").text)[1]
+    link = re.search(r'"(http[^"]*/link#\w+)"', press(maker, maker.get("/devices"), "Add another device").text)[1]
     assert 'href="/link"' in app.get(page).text
     asked = press(app, app.get("/link"), "Continue", link=link)
     assert "Playing as Ana" in text_of(press(app, asked, "Yes, that is me"))

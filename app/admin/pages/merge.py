@@ -1,10 +1,11 @@
 """Asking whether the guest who played on this device is the player who has just signed in."""
 
+from fastapi import Depends
 from starlette.responses import Response
 
 from app.admin.merging import Merging
 from app.players.this_device import ThisDevice
-from app.players.visitor import CurrentVisitor
+from app.players.visitor import CurrentVisitor, not_a_pupil
 from app.rules.names import look_of
 from app.web import answers
 from app.web.addresses import own_path
@@ -37,7 +38,7 @@ async def ask_to_merge(
     )
 
 
-@router.post("/merge", dependencies=[limit(WRONG_GUESSES)])
+@router.post("/merge", dependencies=[Depends(not_a_pupil), limit(WRONG_GUESSES)])
 async def merge(
     visitor: CurrentVisitor,
     merging: Use[Merging],

@@ -2,13 +2,15 @@
 
 from collections.abc import AsyncIterator
 
+from fastapi import Depends
 from starlette.responses import Response, StreamingResponse
 
 from app.admin.backups import longest_days
 from app.admin.forgetting import Forgetting
 from app.admin.own_data import OwnData
+from app.players.recent_key import owner_only
 from app.players.this_device import ThisDevice
-from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer, OwnProfile
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer, OwnProfile, not_a_pupil
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.kept_forms import KEPT_MINUTES
@@ -38,7 +40,15 @@ async def privacy(client: CurrentClient) -> Response:
     )
 
 
-@router.get("/my-data.json", dependencies=[limit(CHORES)])
+@router.get("/my-data", dependencies=[Depends(owner_only)])
+@open_to_blocked
+async def my_data(client: CurrentClient, profile: OwnProfile) -> Response:
+    if profile is None:
+        return answers.redirect(client, "/privacy")
+    return answers.page(client, "players/my_data.html", profile=profile)
+
+
+@router.get("/my-data.json", dependencies=[Depends(owner_only), limit(CHORES)])
 @open_to_blocked
 async def download(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:
     parts = own_data.of(player)
@@ -53,7 +63,7 @@ async def download(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:
     return StreamingResponse(whole(), media_type="application/json", headers=headers)
 
 
-@router.get("/forget")
+@router.get("/forget", dependencies=[Depends(not_a_pupil)])
 @open_to_blocked
 async def ask_to_forget(visitor: CurrentVisitor, profile: OwnProfile, this_device: Use[ThisDevice]) -> Response:
     if profile is None:
@@ -69,7 +79,7 @@ async def ask_to_forget(visitor: CurrentVisitor, profile: OwnProfile, this_devic
 async def forget(
     visitor: CurrentVisitor, this_device: Use[ThisDevice], forgetting: Use[Forgetting], key: Text = ""
 ) -> Response:
-    await this_device.hand_over(visitor, visitor.known_device())  # drops any other token of theirs in this browser
+    await this_device.drop(visitor, visitor.known_device())
     await forgetting.forget(await visitor.proof(key))
     visitor.sign_out()
     return answers.redirect(visitor.client, "/forgotten")

@@ -1,7 +1,6 @@
 """Private links. The secret follows a `#`, which browsers send to no server, proxy or referrer."""
 
 import secrets
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Form
@@ -44,9 +43,9 @@ async def make_seat_link(visitor: CurrentVisitor, seat_links: Use[SeatLinks], ma
 
 
 @router.get("/link/device")
-async def back_to_settings(client: CurrentClient) -> Response:
-    """A refused form comes back to its own address, and this form is on the settings page."""
-    return answers.redirect(client, "/settings" + client.query)
+async def back_to_devices(client: CurrentClient) -> Response:
+    """A refused form comes back to its own address, and this form is on the page of devices."""
+    return answers.redirect(client, "/devices" + client.query)
 
 
 @router.get("/link/made")
@@ -88,7 +87,6 @@ async def use_link(
     this_device: Use[ThisDevice],
     link: Text = "",
     confirmed: Annotated[bool, Form()] = False,
-    shared: Text = "",
 ) -> Response:
     """`link` is the secret, or the whole link as pasted. Nothing is used up before it is confirmed."""
     found = await private_links.look_up(link)
@@ -99,13 +97,8 @@ async def use_link(
         return answers.redirect(visitor.client, "/link/confirm")
     visitor.client.cookies.delete(cookies.OPENED_LINK)
     if isinstance(found, DeviceLink):
-        if found.maker != visitor.player:
-            this_device.require_a_way_back(visitor)
-        await this_device.require_room(visitor, found.maker)
-        if shared:
-            this_device.mark_shared(visitor)
-        added = await private_links.add_device(replace(found, shared=found.shared or bool(shared)))
-        await this_device.hand_over(visitor, added)
+        await this_device.require_may_hand_over(visitor, found.maker)
+        await this_device.hand_over(visitor, await private_links.add_device(found))
         return answers.redirect(visitor.client, "/")
     device = visitor.device_or_newcomer()
     match = await seat_links.use(found, device)

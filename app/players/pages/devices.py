@@ -1,14 +1,17 @@
 """A player's devices: listing them, signing out, and adding the app to a home screen."""
 
 import secrets
+from dataclasses import replace
 
+from fastapi import Depends
 from starlette.responses import Response
 
 from app.core.refusals import NotFound
 from app.players.devices import Devices
 from app.players.links import DEVICE_LINK_MINUTES, PrivateLinks, link_secret
+from app.players.recent_key import owner_only
 from app.players.this_device import ThisDevice
-from app.players.visitor import CurrentVisitor, OwnProfile
+from app.players.visitor import CurrentVisitor, OwnProfile, not_a_pupil
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.limits import CHORES, SMALL_ACTIONS, WRONG_GUESSES
@@ -19,7 +22,7 @@ router = page_router()
 OTHERS = "others"
 
 
-@router.get("/devices")
+@router.get("/devices", dependencies=[Depends(owner_only)])
 async def list_devices(visitor: CurrentVisitor, profile: OwnProfile, devices: Use[Devices], done: int = 0) -> Response:
     if visitor.device is None:
         return answers.redirect(visitor.client, "/sign-in")
@@ -35,12 +38,19 @@ async def sign_out_another(visitor: CurrentVisitor, devices: Use[Devices], devic
     return answers.redirect(visitor.client, f"/devices?done={ids.index(device) if device in ids else 1}")
 
 
+@router.post("/devices/keep", dependencies=[limit(SMALL_ACTIONS), limit(WRONG_GUESSES)])
+async def keep_signed_in(visitor: CurrentVisitor, devices: Use[Devices], key: Text = "") -> Response:
+    await devices.keep_signed_in(await visitor.proof(key))
+    visitor.become(replace(visitor.known_device(), expires=False))
+    return answers.redirect(visitor.client, "/devices")
+
+
 @router.get("/sign-out")
 @open_to_blocked
 async def ask_to_sign_out(visitor: CurrentVisitor, profile: OwnProfile, devices: Use[Devices]) -> Response:
     if visitor.device is None:
         return answers.redirect(visitor.client, "/")
-    only_device = len(await devices.of(visitor.device)) == 1
+    only_device = not visitor.device.pupil and len(await devices.of(visitor.device)) == 1
     return answers.page(visitor.client, "players/sign_out.html", profile=profile, only_device=only_device)
 
 
@@ -51,7 +61,7 @@ async def sign_out(visitor: CurrentVisitor, this_device: Use[ThisDevice]) -> Res
     return answers.redirect(visitor.client, "/")
 
 
-@router.get("/install")
+@router.get("/install", dependencies=[Depends(not_a_pupil)])
 async def about_installing(client: CurrentClient, profile: OwnProfile) -> Response:
     return answers.page(client, "players/install.html", profile=profile) if profile else answers.redirect(client, "/")
 

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from fastapi import Depends
 from markupsafe import Markup
 from starlette.responses import Response
 
 from app.players.keys import Keys
+from app.players.names import Names
 from app.players.profiles import Profiles
 from app.players.this_device import ThisDevice
-from app.players.visitor import CurrentPlayer, CurrentVisitor, OwnProfile
+from app.players.visitor import CurrentPlayer, CurrentVisitor, OwnProfile, not_a_pupil
 from app.web import answers
 from app.web.addresses import link_to, own_path, qr_code, with_query
 from app.web.client import Client
@@ -27,17 +29,17 @@ class KeyCard:
 
 
 def card_of(client: Client, name: str | None, key: str) -> KeyCard:
-    """In the QR code the key follows a `#`, which browsers send to no server."""
+    """The QR code has no key in it, since a browser keeps every address that it opens."""
     link = link_to(client, "/sign-in")
     if not link.reachable:
         return KeyCard(name=name, key=key)
-    return KeyCard(name=name, key=key, address=link.url.partition("://")[2], qr=qr_code(f"{link.url}#{key}"))
+    return KeyCard(name=name, key=key, address=link.url.partition("://")[2], qr=qr_code(link.url))
 
 
 router = page_router()
 
 
-@router.get("/key")
+@router.get("/key", dependencies=[Depends(not_a_pupil)])
 async def about_keys(client: CurrentClient, profile: OwnProfile, then: str = "/") -> Response:
     if profile is None:
         return answers.redirect(client, "/sign-in")
@@ -46,33 +48,15 @@ async def about_keys(client: CurrentClient, profile: OwnProfile, then: str = "/"
 
 @router.post("/key", dependencies=[limit(CHORES), limit(WRONG_GUESSES)])
 async def make_key(
-    visitor: CurrentVisitor,
-    profiles: Use[Profiles],
-    keys: Use[Keys],
-    this_device: Use[ThisDevice],
-    replaces: Text = "",
-    key: Text = "",
-    shared: Text = "",
-    then: Text = "/",
+    visitor: CurrentVisitor, names: Use[Names], keys: Use[Keys], replaces: Text = "", key: Text = "", then: Text = "/"
 ) -> Response:
     """It answers with a page and not a redirect, since the key is not stored.
 
     `replaces` names the key that there was when the form was drawn, so a form that is sent again does nothing.
     """
-    profile = await profiles.at(visitor.known_device(), visitor.shared)
-    made = await keys.make(await visitor.proof(key), replaces, now_shared=bool(shared))
-    if shared:
-        this_device.mark_shared(visitor)
-    card = card_of(visitor.client, profile.name, made)
-    return answers.page(
-        visitor.client, "players/key_made.html", card=card, shared=profile.shared or bool(shared), then=own_path(then)
-    )
-
-
-@router.post("/key/saved")
-async def saved(client: CurrentClient, then: Text = "/") -> Response:
-    """Sending this form is what makes a browser offer to save the password in it."""
-    return answers.redirect(client, own_path(then))
+    name = await names.usual(visitor.player)
+    card = card_of(visitor.client, name, await keys.make(await visitor.proof(key), replaces))
+    return answers.page(visitor.client, "players/key_made.html", card=card, then=own_path(then))
 
 
 @router.get("/key/check")
@@ -104,9 +88,7 @@ async def ask_for_key(client: CurrentClient, back: str = "/") -> Response:
 @router.post("/sign-in", dependencies=[limit(WRONG_GUESSES)])
 @open_to_outsiders
 @open_to_blocked
-async def sign_in(
-    visitor: CurrentVisitor, this_device: Use[ThisDevice], key: Text = "", shared: Text = "", then: Text = "/"
-) -> Response:
-    ask_to_merge = await this_device.sign_in(visitor, key, shared=bool(shared))
+async def sign_in(visitor: CurrentVisitor, this_device: Use[ThisDevice], key: Text = "", then: Text = "/") -> Response:
+    ask_to_merge = await this_device.sign_in(visitor, key)
     then = await this_device.first_page(visitor, then)
     return answers.redirect(visitor.client, with_query("/merge", then=then) if ask_to_merge else then)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, or_, update
+from sqlalchemy import bindparam, delete, func, update
 from sqlmodel import Session, col, select
 
 from app.core.db.tables import table_of
@@ -25,7 +25,6 @@ _NOTE_USE = (
     .values(
         seen_ms=bindparam("at_ms"),
         label=func.coalesce(_TOKEN.c.label, bindparam("new_label", type_=_TOKEN.c.label.type)),
-        shared=or_(_TOKEN.c.shared, bindparam("now_shared", type_=_TOKEN.c.shared.type)),
     )
 )
 
@@ -62,6 +61,14 @@ def remove(session: Session, player_id: str, hashes: Collection[str]) -> None:
     """Their pushes end with them, and so does a link to add a device, which one of them may have made."""
     session.exec(delete(TokenRow).where(col(TokenRow.player_id) == player_id, col(TokenRow.hash).in_(hashes)))
     end_links(session, [player_id])
+
+
+def expired(session: Session, now_ms: int) -> list[str]:
+    return list(session.exec(select(TokenRow.hash).where(col(TokenRow.expires_ms) <= now_ms).limit(500)))
+
+
+def remove_expired(session: Session, hashes: Collection[str], now_ms: int) -> None:
+    session.exec(delete(TokenRow).where(col(TokenRow.hash).in_(hashes), col(TokenRow.expires_ms) <= now_ms))
 
 
 def end_links(session: Session, player_ids: Collection[str]) -> None:

@@ -20,6 +20,7 @@ _OWNERS = (
         col(PlayerRow.key_hash).is_not(None),
         col(PlayerRow.blocked),
         col(PlayerRow.pupil_of).is_not(None),
+        _TOKEN.c.expires_ms.is_not(None),
     )
     .join(PlayerRow, col(PlayerRow.id) == _TOKEN.c.player_id)
     .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)), col(PlayerRow.erase_after_ms).is_(None))
@@ -45,6 +46,7 @@ class Owner(NamedTuple):
     has_key: bool
     blocked: bool
     pupil: bool
+    expires: bool
 
 
 def owners_of_tokens(session: Session, hashes: Sequence[str]) -> dict[str, Owner]:
@@ -116,7 +118,12 @@ def change(session: Session, player_id: str, /, **values: object) -> None:
 
 
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
-    """Set the name that the player's next match starts with."""
+    """Set the name that the player's next match starts with. A pupil keeps the one that they have."""
+    if not (pupil_of(session, player_id) and name_of(session, player_id)):
+        _set_name(session, player_id, name)
+
+
+def _set_name(session: Session, player_id: str, name: str | None) -> None:
     change(session, player_id, name=name)
     name_chosen(session, [player_id])
 
@@ -126,7 +133,7 @@ def rename(session: Session, player_id: str, name: str | None) -> None:
     if player.gone:
         return
     renamed(session, player_id, player.name, name)
-    remember_name(session, player_id, name)
+    _set_name(session, player_id, name)
 
 
 def clear(session: Session, player_id: str) -> None:

@@ -261,7 +261,7 @@ def test_back_after_using_a_private_link_is_no_error(client, browser):
     assert me.get(asked.url).url.path == "/"
 
 
-@pytest.mark.parametrize("page", ["/sign-in", "/settings"])
+@pytest.mark.parametrize("page", ["/sign-in", "/devices"])
 def test_an_app_with_no_address_bar_can_paste_a_private_link(client, browser, page):
     maker, app = browser(Seated.create(client, name="Ana")), browser()
     link = re.search(r'"(http[^"]*/link#\w+)"', press(maker, maker.get("/devices"), "Add another device").text)[1]

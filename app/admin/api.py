@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+from fastapi import Depends
 from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import Response
@@ -12,6 +13,7 @@ from app.admin.own_data import OwnData
 from app.admin.pages.privacy import download
 from app.admin.private_site import SiteAccess
 from app.players.api import ProofBody
+from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.web import json_api
 from app.web.dependencies import Use, limit
@@ -48,7 +50,10 @@ async def enter(access: Use[SiteAccess], body: PassphraseBody) -> Response:
 
 
 @router.get(
-    "/me/data", response_model=dict[str, list[dict[str, Any]]], openapi_extra=TOKEN, dependencies=[limit(CHORES)]
+    "/me/data",
+    response_model=dict[str, list[dict[str, Any]]],
+    openapi_extra=TOKEN,
+    dependencies=[Depends(owner_only), limit(CHORES)],
 )
 @open_to_blocked
 async def download_data(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:

@@ -160,7 +160,7 @@ def test_a_first_visit_far_from_utc_gets_one_daily_puzzle(person):
 
 def test_a_spent_private_link_does_not_spoil_the_next(person, api):
     laptop, phone = person().sit(pair(api)[0]).open("/settings"), person(**PHONE)
-    laptop.press("Add another device")
+    laptop.press("Use another device", "Add another device")
     link = laptop.page.input_value("#link")
     laptop.page.reload()
     laptop.press("Done")

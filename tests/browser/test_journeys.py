@@ -223,7 +223,7 @@ def test_copy_works_on_plain_http(person, server):
 
 def test_a_private_link_adds_a_device_and_stays_out_of_logs_and_referrers(person, api, server):
     laptop, phone, seen = person().sit(pair(api)[0]).open("/settings"), person(**PHONE), []
-    laptop.press("Add another device")
+    laptop.press("Use another device", "Add another device")
     link = laptop.page.input_value("#link")
     phone.page.on("request", lambda request: seen.append(request.url + str(request.headers)))
     phone.open(link).press("Yes, that is me")

@@ -289,6 +289,8 @@ def _afterwards(person):
         "settings": "/settings",
         "privacy": "/privacy",
         "switch": "/switch",
+        "my-data": "/my-data",
+        "key-check": "/key/check",
         "forget": "/forget",
     }.items():
         yield from _stop(person, name, path)

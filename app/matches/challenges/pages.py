@@ -29,7 +29,7 @@ async def list_people(visitor: CurrentVisitor, people: Use[People], profiles: Us
     player = visitor.player
     played = await people.played(player, blocked_too=True) if player else []
     blocked = await people.blocked(player) if player else []
-    profile = await profiles.at(visitor.device, visitor.shared) if visitor.device else None
+    profile = await profiles.at(visitor.device) if visitor.device else None
     code = profile and profile.own_link
     link = link_to(visitor.client, f"/p/{code}") if code else None
     return answers.page(

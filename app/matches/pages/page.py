@@ -54,7 +54,7 @@ class BoardPage:
         device = visitor.device
         if device is None or not match.seat_of(device.player.id):
             return PlayerExtras()
-        profile = await self._profiles.at(device, visitor.shared)
+        profile = await self._profiles.at(device)
         return PlayerExtras(
             waiting_elsewhere=await self._inboxes.count_elsewhere(device.player, match.id),
             offer_a_key=not (profile.has_key or profile.key_put_off),

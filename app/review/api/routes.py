@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query, Request
+from fastapi import Depends, Query, Request
 from pydantic import StrictBool
 from starlette.responses import PlainTextResponse, Response
 
@@ -11,6 +11,7 @@ from app.matches.api import shapes as match_shapes
 from app.matches.api.states import MatchStates
 from app.matches.model.state import MatchState, Ply
 from app.matches.watching import Watching
+from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.records import MAX_RECORD_BYTES
 from app.review.api import shapes
@@ -90,7 +91,7 @@ async def import_record(
     response_class=Response,
     responses={200: {"content": {"application/zip": {}}}},
     openapi_extra=TOKEN,
-    dependencies=[limit(limits.CHORES)],
+    dependencies=[Depends(owner_only), limit(limits.CHORES)],
 )
 async def export_records(player: CurrentPlayer, import_export: Use[ImportExport]) -> Response:
     """All of the caller's matches, as a zip of records."""

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Form, UploadFile
+from fastapi import Depends, Form, UploadFile
 from starlette.responses import Response
 
+from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.records import MAX_RECORD_BYTES, decode
 from app.review.import_export import ImportExport
@@ -63,7 +64,7 @@ async def import_record(
     )
 
 
-@router.get("/matches.zip", dependencies=[limit(limits.CHORES)])
+@router.get("/matches.zip", dependencies=[Depends(owner_only), limit(limits.CHORES)])
 @open_to_blocked
 async def export_all(player: CurrentPlayer, import_export: Use[ImportExport]) -> Response:
     return answers.download(await import_export.zip_of(player), "application/zip", "watch-matches.zip")

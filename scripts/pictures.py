@@ -26,11 +26,11 @@ SCREENS: dict[str, Any] = {"phone": PHONE, "desktop": DESKTOP}
 
 # The pages' own styles draw the preview; this only arranges them.
 _PREVIEW = """
-.masthead nav, footer, .start, .doors, main a { display: none !important; } html { scrollbar-gutter: auto; }
+.masthead nav, footer, .start, .doors, .slogan, main a { display: none !important; } html { scrollbar-gutter: auto; }
 .logo { position: fixed; top: 150px; left: 660px; font-size: 7rem; } .logo img { width: 110px; height: 110px; }
-.hero .show { position: fixed; top: 40px; left: 50px; width: 550px; }
-.hero .pitch { position: fixed; top: 290px; left: 664px; width: 480px; } .pitch h1 { display: none; }
-.pitch p { font-size: 1.9rem; line-height: 1.3; }
+.first-lesson > div { position: fixed; top: 40px; left: 50px; width: 550px; }
+.first-lesson p { position: fixed; top: 310px; left: 664px; width: 480px; gap: 1.2rem; font-size: 2.4rem; }
+.first-lesson .chip { width: 88px; height: 88px; }
 """
 
 

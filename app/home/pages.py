@@ -1,6 +1,5 @@
 """The home page, and starting a match from it."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Form
@@ -8,24 +7,23 @@ from starlette.responses import Response
 
 from app.core.system import CHANCE
 from app.groups.groups import Groups
+from app.groups.homework.to_do import HomeworkToDo
 from app.home.waiting import Waiting
 from app.matches.challenges.people import People
-from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Opponent
-from app.matches.pages.options import NewMatchForm, form_page, remember_choices
+from app.matches.pages.options import NewMatchForm, StartForm, form_page, remember_choices
 from app.matches.seating import Seating, Sitter
 from app.players.names import Names, names_of_people
-from app.players.pages.settings import ask_whose_name
 from app.players.profiles import face_of
 from app.players.this_device import ThisDevice
-from app.players.visitor import CurrentVisitor, OptionalPlayer, OwnProfile
-from app.review.history import History
+from app.players.visitor import CurrentVisitor, OwnProfile
 from app.rules.names import clean_name
+from app.training.path import Path
 from app.training.training import Training
+from app.training.tutorial import TUTORIAL, board_for
 from app.web import answers
-from app.web.board.showcase import showcase
-from app.web.client import Client
-from app.web.dependencies import CurrentClient, Use, limit
+from app.web.board.showcase import LAYOUT
+from app.web.dependencies import Use, limit
 from app.web.limits import NEW_MATCHES
 from app.web.routing import page_router
 
@@ -37,45 +35,43 @@ _PEOPLE = 4
 
 @router.get("/")
 async def home(
-    client: CurrentClient,
-    viewer: OptionalPlayer,
+    visitor: CurrentVisitor,
     profile: OwnProfile,
     people: Use[People],
     groups: Use[Groups],
+    homework: Use[HomeworkToDo],
     training: Use[Training],
-    history: Use[History],
+    path: Use[Path],
+    start_form: Use[StartForm],
     waiting: Use[Waiting],
 ) -> Response:
-    usual = profile.name if profile else None
+    client, viewer, say = visitor.client, visitor.player, visitor.client.renderer.say
+    journey, their_groups, first = await path.of(viewer), await groups.of(viewer), TUTORIAL[0]
     opponents = await people.played(viewer, _PEOPLE) if viewer else []
-    keyless = profile and not (profile.has_key or profile.key_put_off)
-    return form_page(
+    return answers.page(
         client,
         "home/home.html",
-        {"name": usual or ""},
-        usual=usual,
         own_face=face_of(viewer.id, profile.chosen_face) if viewer and profile else None,
-        board=showcase(client.renderer.say),
-        groups=await groups.of(viewer),
+        board=None if viewer else board_for(first.round, say, ringed=True),
+        goal=LAYOUT[first.answers[0]],
+        journey=journey,
         mistakes_due=len((await training.mistakes_of(viewer)).due),
+        daily_solved=await training.has_solved_daily(viewer, client.today),
+        groups=their_groups,
+        homework=await homework.of(viewer, their_groups),
         people=opponents,
-        names=names_of_people(opponents, client.renderer.say),
-        offer_key=viewer and keyless and await history.has_finished_one(viewer),
-        **await waiting.context(viewer, client.renderer.say),
+        names=names_of_people(opponents, say),
+        keyless=profile and not (profile.has_key or profile.key_put_off),
+        **await start_form.context(visitor, journey.next_rival),
+        **await waiting.context(viewer, say),
     )
 
 
 @router.post("/", dependencies=[limit(NEW_MATCHES)])
 async def new_match(
-    visitor: CurrentVisitor, this_device: Use[ThisDevice], seating: Use[Seating], form: Annotated[NewMatchForm, Form()]
+    visitor: CurrentVisitor, start_form: Use[StartForm], form: Annotated[NewMatchForm, Form()]
 ) -> Response:
-    wishes, device = form.wishes(), await this_device.device_for_name(visitor, form.name, form.who)
-    if device is None:
-        return await ask_whose_name(visitor.client)
-    name = await this_device.take_name(visitor, device, form.name)
-    match = await seating.create(device, replace(wishes, name=name), visitor.client.today)
-    await this_device.carry_on_as(visitor, device)
-    return await _go_to(visitor.client, match)
+    return await start_form.start(visitor, form)
 
 
 @router.get("/one-device")
@@ -108,9 +104,5 @@ async def new_match_on_one_device(
     orange, pink = await sitter(form.orange or ME, form.name), await sitter(form.pink or GUEST, form.opponent_name)
     match = await seating.share_device(device, orange, pink, form.wishes().terms(CHANCE), visitor.client.today)
     visitor.become(device)
-    return await _go_to(visitor.client, match)
-
-
-async def _go_to(client: Client, match: SeatedMatch) -> Response:
-    await remember_choices(client)
-    return answers.redirect(client, f"/m/{match.id}")
+    await remember_choices(visitor.client)
+    return answers.redirect(visitor.client, f"/m/{match.id}")

@@ -1,6 +1,7 @@
 """Which of the computer's opponents a player has beaten, and whom to play next."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from app.core.db.store import Store
 from app.engine.levels import LADDER, Level
@@ -12,6 +13,11 @@ from app.review.totals import Tally, Totals, totals_of
 @dataclass(frozen=True, slots=True)
 class Climb:
     tallies: dict[Level, Tally]
+
+    @classmethod
+    def of(cls, totals: Totals) -> Self:
+        met = {rival: totals.against.get(key_of_rival(rival)) for rival in LADDER}
+        return cls({rival: each.tally if each else Tally() for rival, each in met.items()})
 
     @property
     def beaten(self) -> list[Level]:
@@ -28,6 +34,4 @@ class Ladder:
         self._store = store
 
     async def of(self, player: Player | None) -> Climb:
-        against = (await self._store.read(totals_of, player.id) if player else Totals()).against
-        met = {rival: against.get(key_of_rival(rival)) for rival in LADDER}
-        return Climb({rival: each.tally if each else Tally() for rival, each in met.items()})
+        return Climb.of(await self._store.read(totals_of, player.id) if player else Totals())

@@ -1,4 +1,4 @@
-"""The lessons that follow the tutorial. Each is a few exercises on one theme, with a line of advice for each.
+"""The path's lessons. Each is a few exercises on one theme, with a line of advice for each.
 
 Who has done a lesson is stored by its exercises' ids, so those must not change.
 """

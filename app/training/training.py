@@ -112,6 +112,23 @@ class Training:
 
         await self._store.write(write)
 
+    async def tick(self, device: Device, key: str) -> None:
+        """Store as solved something that is no exercise: the tutorial, or a day's puzzle."""
+
+        def write(session: Session) -> None:
+            enrol(session, device)
+            queries.note_try(session, device.player.id, key, True)
+
+        await self._store.write(write)
+
+    async def tick_if_daily(self, device: Device, solved: Puzzle, day: date) -> None:
+        if solved.id == (await self._engine.daily_puzzle(day)).id:
+            await self.tick(device, _daily_key(day))
+
+    async def has_solved_daily(self, player: Player | None, day: date) -> bool:
+        """It needs no solver, which may still be loading."""
+        return bool(await self.solved(player, [_daily_key(day)]))
+
     async def progress(self, player: Player | None) -> Progress:
         row = await self._store.read(players.find, player.id) if player else None
         return Progress(int(_level_of(row)), row.streak, row.best_streak, row.best_run or 0) if row else Progress()
@@ -148,6 +165,10 @@ def _retry_mistake(session: Session, player_id: str, exercise_id: str, solved: b
         else:
             row.due_ms = now_ms + REST_MS
     return row is not None
+
+
+def _daily_key(day: date) -> str:
+    return f"daily-{day.isoformat()}"
 
 
 def _no_such_puzzle() -> NotFound:

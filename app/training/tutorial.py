@@ -1,11 +1,11 @@
-"""The tutorial's positions. The rules page draws its diagrams from the same ones."""
+"""The tutorial's positions, the goal first. The home page shows the first, and the rules page draws from them all."""
 
 from dataclasses import dataclass
 
 from app.review.practice import starter_if_orange_acts
 from app.rules import Phrase, Position, Round, Square, parse_squares, phrase
-from app.web.board.cells import round_at
-from app.web.board.showcase import LAYOUT
+from app.web.board.cells import Board, Say, Sign, board_of, round_at
+from app.web.board.showcase import LAYOUT, pawn_names
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,18 +36,22 @@ class Step:
 
 TUTORIAL = (
     Step(
-        key="place",
-        title=phrase("Place your pawn"),
-        task=phrase("You are the orange pawn. Whoever starts may stand on any tile. Tap one."),
-        done=phrase("That is your start. Now the other player would place."),
-        moves="",
+        key="colour",
+        title=phrase("Win by colour"),
+        task=phrase("You are orange. Pink stands on grey. Land on grey to win."),
+        done=phrase("Same colour: you win the round! So always watch what your opponent can reach."),
+        moves="b2 a4 c2 b4",
+        answer="d2",
+        nudge=phrase("Look for the grey tile, the one with a square on it."),
     ),
     Step(
-        key="second",
-        title=phrase("Placing second"),
-        task=phrase("This time pink started. You need another colour, and you may not touch pink. Tap a ringed tile."),
-        done=phrase("Good: another colour, and not touching, not even at a corner."),
-        moves="c3",
+        key="capture",
+        title=phrase("Win by capture"),
+        task=phrase("Pink has come too close. Land on pink’s own tile."),
+        done=phrase("Captured: you win the round!"),
+        moves="a4 a1 a3 a2",
+        answer="a2",
+        nudge=phrase("Tap the tile that the pink pawn stands on."),
     ),
     Step(
         key="move",
@@ -66,22 +70,18 @@ TUTORIAL = (
         nudge=phrase("That move is allowed, but try the jump: go up, over the gap."),
     ),
     Step(
-        key="colour",
-        title=phrase("Win by colour"),
-        task=phrase("Pink stands on grey. Land on any grey tile and you win."),
-        done=phrase("Same colour: you win the round! So always watch what your opponent can reach."),
-        moves="b2 a4 c2 b4",
-        answer="d2",
-        nudge=phrase("Look for the grey tile, the one with a square on it."),
+        key="place",
+        title=phrase("Place your pawn"),
+        task=phrase("A round begins with no pawns. Whoever starts may stand on any tile. Tap one."),
+        done=phrase("That is your start. Now the other player would place."),
+        moves="",
     ),
     Step(
-        key="capture",
-        title=phrase("Win by capture"),
-        task=phrase("Pink has come too close. Land on pink’s own tile."),
-        done=phrase("Captured: you win the round!"),
-        moves="a4 a1 a3 a2",
-        answer="a2",
-        nudge=phrase("Tap the tile that the pink pawn stands on."),
+        key="second",
+        title=phrase("Placing second"),
+        task=phrase("This time pink started. You need another colour, and you may not touch pink. Tap a ringed tile."),
+        done=phrase("Good: another colour, and not touching, not even at a corner."),
+        moves="c3",
     ),
     Step(
         key="blocked",
@@ -94,3 +94,8 @@ TUTORIAL = (
 BY_KEY = {step.key: step for step in TUTORIAL}
 SCORING = BY_KEY["blocked"].solved
 """The last step asks what this win scores."""
+
+
+def board_for(round_: Round, say: Say, *, ringed: bool = False) -> Board:
+    legal = round_.position.legal if ringed and round_.position else ()
+    return board_of(round_, pawn_names(say), {Sign.LEGAL: legal})

@@ -51,7 +51,7 @@ def test_the_review_opens_on_the_moment_with_its_line_pattern_and_lesson(browser
     assert "The big moment oops Round 1, move 5. Ben: b2 let Ana catch the pawn." in text_of(page)
     assert ("Too close" in page.text, link(page, "to-lesson"), arrows(page)) == (
         True,
-        "/lessons/close",
+        "/path/close",
         [("orange", "1")],
     )
     better = me.get(link(page, "line-better"))
@@ -116,7 +116,7 @@ def test_a_mistake_is_stepped_through_and_comes_back_until_it_is_solved(browser,
     assert me.get("/train/mistakes").url.path == missed
     solve(me, me.get(missed))
     now[0] += 9 * REST_MS
-    assert "mistake" not in text_of(me.get("/coach"))
+    assert "mistake" not in text_of(me.get("/train"))
 
 
 @pytest.mark.parametrize("theme", THEMES)
@@ -138,7 +138,7 @@ def test_puzzles_follow_the_players_level(browser):
 
 def test_a_wrong_answer_is_refuted_and_an_illegal_one_is_no_try(browser):
     me = browser()
-    page = me.get("/lessons/trap/2")
+    page = me.get("/path/trap/2")
     assert "up, down, left or right" in press(me, page, "a5").text
     refuted = press(me, page, "e1")
     assert "Not e1 Pink can force a win in 2 moves." in text_of(refuted)
@@ -147,7 +147,7 @@ def test_a_wrong_answer_is_refuted_and_an_illegal_one_is_no_try(browser):
 
 def test_a_swap_puzzle_is_judged_by_the_solver(browser):
     me = browser()
-    page = me.get("/lessons/swap/1")
+    page = me.get("/path/swap/1")
     layout = parse_exercise_id(next(iter(LESSONS["swap"].steps)))[1].layout
     assert "different colours" in press(me, press(me, page, "a1"), "a1").text
     results = {}
@@ -192,11 +192,13 @@ def test_a_leader_sets_a_lesson_and_puzzles_and_sees_who_has_done_them(client, b
         page = ana.get(link(solve(ana, page), "next-exercise"))
     solve(ana, press(ana, ana.get(puzzles["url"]), "Hint"))
     assert "1 of 2 Lesson: Mind the gap Done" in text_of(ana.get(home))
+    assert re.search("Homework 2 puzzles: Colour trap .* 1 of 2 Your next step", text_of(ana.get("/")))
+    assert "Mind the gap" not in text_of(ana.get("/")) and "Homework" not in text_of(leader.get("/"))
     assert ana.get(puzzles["url"]).url.path.endswith("/2")
     seen = text_of(leader.get(f"{home}/homework"))
     assert "Done by 0 of 2. Ana 1/2 0 at the first try Ben 0/2" in seen
     assert "Done by 1 of 2. Ana ✓ 3/3 3 at the first try Ben 0/3" in seen
-    assert "Mind the gap Done" in text_of(ana.get("/coach"))
+    assert "Mind the gap ✓ Done" in text_of(ana.get("/path"))
     assert (ana.get(f"{home}/homework").status_code, browser().get(lesson["url"]).status_code) == (403, 404)
 
 
@@ -261,7 +263,7 @@ def test_only_a_move_that_changed_the_winner_is_said_to_have_decided(client, bro
 
 def test_an_address_from_someone_elses_try_gives_no_hint_and_no_success(browser):
     me = browser()
-    hinted = press(me, me.get("/lessons/reach/1"), "Hint")
+    hinted = press(me, me.get("/path/reach/1"), "Hint")
     solved = solve(me, hinted)
     for page in (hinted, solved):
         assert "Find the win" in (theirs := text_of(browser().get(page.url))) and "Hint: try" not in theirs

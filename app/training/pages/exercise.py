@@ -47,8 +47,6 @@ class ExerciseContext:
     advice: Phrase | None = None
     mistake: Square | None = None
     """The move that was played, in an exercise from a match."""
-    finished: Phrase | None = None
-    """What the way on is called, once all the steps are solved."""
     steps: Sequence[str] = ()
     """In a course, the ids of all its exercises."""
     number: int = 0

@@ -10,7 +10,7 @@ from app.engine import Grade, Puzzle
 from app.players.player import Player
 from app.players.visitor import CurrentVisitor, OptionalPlayer
 from app.review.practice import starter_if_orange_acts
-from app.rules import Square, parse_square, phrase, square_name
+from app.rules import Square, parse_square, square_name
 from app.training.training import Training
 from app.web import answers, limits
 from app.web.board.cells import Sign, board_of, round_at
@@ -21,8 +21,6 @@ from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.routing import page_router
 
 router = page_router("/puzzles")
-
-GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 
 
 @router.get("", dependencies=[limit(limits.ANALYSIS)])
@@ -67,6 +65,8 @@ async def attempt(
             spend_new_player(1)
             device = visitor.device_or_newcomer()
             await training.count(device, puzzle, tried in puzzle.answers, rated=True)
+            if tried in puzzle.answers:
+                await training.tick_if_daily(device, puzzle, visitor.client.today)
             visitor.become(device)
     if visitor.client.from_htmx:
         return await _show(visitor.client, visitor.player, training, puzzle, tried)
@@ -97,7 +97,6 @@ async def _show(
         "training/puzzles",
         puzzle=puzzle,
         day=day,
-        grades=GRADES,
         tried=tried,
         step=step,
         starter=starter,

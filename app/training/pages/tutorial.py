@@ -1,14 +1,19 @@
 """The tutorial and the rules page."""
 
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import Form
 from starlette.responses import Response
 
-from app.rules import Illegal, Round, parse_square, phrase
-from app.training.tutorial import BY_KEY, SCORING, TUTORIAL
-from app.web import answers
-from app.web.board.cells import Board, Sign, board_of
-from app.web.board.showcase import pawn_names
+from app.players.visitor import CurrentVisitor
+from app.rules import Illegal, parse_square, phrase
+from app.training.steps import FIRST_MOVES
+from app.training.training import Training
+from app.training.tutorial import BY_KEY, SCORING, TUTORIAL, board_for
+from app.web import answers, limits
 from app.web.client import Client
-from app.web.dependencies import CurrentClient
+from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
 from app.web.errors import no_such_page
 from app.web.routing import open_to_outsiders, page_router
 
@@ -47,9 +52,30 @@ async def step(client: CurrentClient, number: int, square: str = "", points: int
         title=taught.title,
         text=taught.done if done else taught.task,
         done=done,
+        won=round_.outcome is not None,
         choices=[],
-        board=_board(client, round_, ringed=not done),
+        board=board_for(round_, client.renderer.say, ringed=not done),
     )
+
+
+@router.post("/learn", dependencies=[limit(limits.SMALL_ACTIONS)])
+async def finish(
+    visitor: CurrentVisitor,
+    training: Use[Training],
+    spend_new_player: Annotated[Spend, budget(limits.NEW_PLAYERS)],
+    points: Annotated[int, Form()],
+) -> Response:
+    """The answer to the last step. A newcomer who cannot be stored just now is still told whether it is right."""
+    assert SCORING.outcome
+    if points == SCORING.outcome.points and visitor.own_id:
+        with suppress(limits.TooMany):
+            spend_new_player(1)
+            device = visitor.device_or_newcomer()
+            await training.tick(device, FIRST_MOVES.key)
+            visitor.become(device)
+    if visitor.client.from_htmx:
+        return _scoring(visitor.client, points)
+    return answers.redirect(visitor.client, f"/learn/{STEPS}?points={points}")
 
 
 def _scoring(client: Client, points: int | None) -> Response:
@@ -69,19 +95,17 @@ def _scoring(client: Client, points: int | None) -> Response:
         title=phrase("Scoring"),
         text=praise if done else task,
         done=done,
+        won=done,
         choices=[right - 2, right, right + 2],
-        board=_board(client, SCORING),
+        board=board_for(SCORING, client.renderer.say),
     )
 
 
 @router.get("/rules")
 @open_to_outsiders
 async def rules(client: CurrentClient) -> Response:
-    diagrams = {key: _board(client, BY_KEY[key].round, ringed=True) for key in ("second", "gap")}
-    diagrams |= {key: _board(client, BY_KEY[key].solved) for key in ("colour", "capture", "blocked")}
+    say = client.renderer.say
+    diagrams = {key: board_for(BY_KEY[key].round, say, ringed=True) for key in ("second", "move", "gap")}
+    diagrams |= {key: board_for(BY_KEY[key].solved, say) for key in ("colour", "capture", "blocked", "place")}
+    diagrams |= {"lay": board_for(BY_KEY["place"].round, say), "score": board_for(SCORING, say)}
     return answers.page(client, "training/rules.html", diagrams=diagrams)
-
-
-def _board(client: Client, round_: Round, ringed: bool = False) -> Board:
-    legal = round_.position.legal if ringed and round_.position else ()
-    return board_of(round_, pawn_names(client.renderer.say), {Sign.LEGAL: legal})

@@ -1,75 +1,20 @@
-"""Exercises in a row: a lesson, or the mistakes of one match."""
-
-from itertools import pairwise
+"""The mistakes of one match, as exercises in a row."""
 
 from starlette.responses import Response
 
-from app.engine.coach.themes import Theme
 from app.matches.model.seats import SeatedMatch
 from app.matches.views.names import names_in
 from app.matches.watching import Watching
 from app.players.visitor import CurrentVisitor, Visitor
 from app.review.moments import mistakes_in
 from app.review.review import Review
-from app.review.views.themes import TOPICS
 from app.rules import Seat, phrase, square_name
-from app.training.lessons import LESSONS, Lesson
 from app.training.pages import exercise
 from app.training.pages.exercise import Asked, ExerciseContext, ExercisePage, Sent
-from app.web import answers
-from app.web.dependencies import CurrentClient, Use
-from app.web.errors import no_such_page
+from app.web.dependencies import Use
 from app.web.routing import page_router
 
 router = page_router()
-
-
-@router.get("/lessons")
-async def lessons(client: CurrentClient) -> Response:
-    return answers.redirect(client, "/coach#lessons")
-
-
-@router.get("/lessons/{theme}")
-async def begin_lesson(visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme) -> Response:
-    number = await page.first_unsolved(visitor, list(_lesson(theme).steps))
-    return answers.redirect(visitor.client, f"/lessons/{theme}/{number}")
-
-
-@router.get("/lessons/{theme}/{number}")
-async def show_lesson(
-    visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme, number: int, asked: Asked
-) -> Response:
-    return await page.show(visitor, _in_a_lesson(theme, number), asked)
-
-
-@router.post("/lessons/{theme}/{number}")
-async def answer_lesson(
-    visitor: CurrentVisitor, page: Use[ExercisePage], theme: Theme, number: int, form: Sent
-) -> Response:
-    return await page.answer(visitor, _in_a_lesson(theme, number), form)
-
-
-def _lesson(theme: Theme) -> Lesson:
-    if theme not in LESSONS:
-        raise no_such_page()
-    return LESSONS[theme]
-
-
-def _in_a_lesson(theme: Theme, number: int) -> ExerciseContext:
-    steps, later = list(_lesson(theme).steps), dict(pairwise(LESSONS)).get(theme)
-    exercise_id, afterwards = exercise.step_of(steps, number), f"/lessons/{later}" if later else "/coach"
-    return ExerciseContext(
-        exercise_id=exercise_id,
-        path=f"/lessons/{theme}/{number}",
-        title=TOPICS[theme].name,
-        following=f"/lessons/{theme}/{number + 1}" if number < len(steps) else afterwards,
-        finished=phrase("Next lesson") if later else None,
-        side="training/exercise/lesson.html",
-        advice=LESSONS[theme].steps[exercise_id],
-        steps=steps,
-        number=number,
-        context={"theme": theme},
-    )
 
 
 @router.get("/m/{match_id}/mistakes/{seat}/{number}")

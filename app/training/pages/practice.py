@@ -1,4 +1,4 @@
-"""The coach's own page, exercises by theme, and a player's mistakes as they come back."""
+"""Practice: exercises by theme, and a player's mistakes as they come back."""
 
 from typing import Literal
 
@@ -6,11 +6,8 @@ from starlette.responses import Response
 
 from app.engine.coach.themes import Theme
 from app.players.visitor import CurrentVisitor, OptionalPlayer
-from app.review.statistics import Statistics
 from app.review.views.themes import TOPICS
 from app.rules import phrase
-from app.training.ladder import Ladder
-from app.training.lessons import LESSONS
 from app.training.pages.exercise import Asked, ExerciseContext, ExercisePage, Sent
 from app.training.training import Training
 from app.web import answers, limits
@@ -23,35 +20,16 @@ router = page_router()
 Source = Theme | Literal["mistakes"]
 
 
-@router.get("/coach", dependencies=[limit(limits.ANALYSIS)])
-async def coach(
-    client: CurrentClient,
-    viewer: OptionalPlayer,
-    training: Use[Training],
-    statistics: Use[Statistics],
-    ladder: Use[Ladder],
-) -> Response:
-    solved = await training.solved(viewer, [step for lesson in LESSONS.values() for step in lesson.steps])
-    return answers.page(
-        client,
-        "training/coach/page.html",
-        sight=(await statistics.of(viewer, 0)).sight if viewer else None,
-        progress=await training.progress(viewer),
-        mistakes=await training.mistakes_of(viewer),
-        climb=await ladder.of(viewer),
-        lessons={theme: (len(solved.intersection(each.steps)), len(each.steps)) for theme, each in LESSONS.items()},
-    )
-
-
-@router.get("/ladder")
-async def show_ladder(client: CurrentClient, viewer: OptionalPlayer, ladder: Use[Ladder]) -> Response:
-    return answers.page(client, "training/coach/ladder.html", climb=await ladder.of(viewer))
+@router.get("/train", dependencies=[limit(limits.ANALYSIS)])
+async def practice(client: CurrentClient, viewer: OptionalPlayer, training: Use[Training]) -> Response:
+    progress, mistakes = await training.progress(viewer), await training.mistakes_of(viewer)
+    return answers.page(client, "training/practice.html", progress=progress, mistakes=mistakes)
 
 
 @router.get("/train/mistakes")
 async def next_mistake(client: CurrentClient, viewer: OptionalPlayer, training: Use[Training]) -> Response:
     due = (await training.mistakes_of(viewer)).due
-    return answers.redirect(client, f"/train/mistakes/{due[0]}" if due else "/coach#mistakes")
+    return answers.redirect(client, f"/train/mistakes/{due[0]}" if due else "/train")
 
 
 @router.get("/train/swap", dependencies=[limit(limits.BOARDS)])
@@ -87,7 +65,6 @@ def _setting(source: Source, exercise_id: str) -> ExerciseContext:
         path=with_query(f"/train/{source}/{exercise_id}"),
         title=phrase("From your own matches") if source == "mistakes" else TOPICS[source].name,
         following=f"/train/{source}",
-        side="training/exercise/training.html",
+        side="training/exercise/own_mistake.html" if source == "mistakes" else "training/exercise/practice.html",
         rated=source != "mistakes",
-        context={"source": source},
     )

@@ -57,7 +57,7 @@ def test_the_next_step_follows_what_a_player_has_shown(lessons, totals, sight, s
 def test_the_home_board_begins_the_tutorial_whose_end_leads_to_the_chick(client, browser):
     me = browser()
     home = me.get("/")
-    assert "Watch your step. Try it: land on grey to win." in text_of(home)
+    assert "Watch your step. Tap pink’s colour to win." in text_of(home)
     assert "Look for the grey tile" in text_of(press(me, home, "c3"))
     assert "Same colour: you win the round!" in text_of(press(me, home, "d2"))
     assert "Count again" in text_of(press(me, me.get("/learn/8"), "14")) and "Watch your step" in me.get("/").text

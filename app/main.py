@@ -24,6 +24,7 @@ from app.core.services import Services
 from app.core.settings import Settings
 from app.engine import Engine
 from app.groups.feature import GROUPS
+from app.groups.privacy import hide_pupils_matches
 from app.home.feature import HOME
 from app.inbox.feature import INBOX
 from app.inbox.push.sender import PushSender
@@ -102,9 +103,11 @@ class Application:
         self.api.add_exception_handler(private_site.Outsider, private_site.turn_away)
         self.api.add_exception_handler(VisitorBlocked, send_to_blocked)
         self.api.router.default = partial(run_in_turn, errors.not_found)
-        checks: list[Callable[..., Any]] = (
-            [private_site.require_a_way_in, identify] if settings.passphrase else [identify]
-        )
+        checks: list[Callable[..., Any]] = [
+            *([private_site.require_a_way_in] if settings.passphrase else []),
+            identify,
+            hide_pupils_matches,
+        ]
         routers = [router for feature in reversed(FEATURES) for router in feature.routers]
         moves = [router for router in routers if router.route_class is MoveRoute]
         for router in (*moves, plumbing.router, *(each for each in routers if each.route_class is not MoveRoute)):

@@ -1,4 +1,4 @@
-"""The API's routes for entering a private site, and for the caller's data."""
+"""The API's routes for entering a private site, and for the caller's data and their pupils'."""
 
 from contextlib import suppress
 from typing import Any
@@ -12,13 +12,14 @@ from app.admin.forgetting import Forgetting
 from app.admin.own_data import OwnData
 from app.admin.pages.privacy import download
 from app.admin.private_site import SiteAccess
+from app.admin.pupils import PupilData
 from app.players.api import ProofBody
 from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.web import json_api
 from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Body, api_router, json_answer
-from app.web.limits import CHORES, NEW_MATCHES, WRONG_GUESSES
+from app.web.limits import CHORES, NEW_MATCHES, SMALL_ACTIONS, WRONG_GUESSES
 from app.web.routing import open_to_blocked, open_to_outsiders
 
 
@@ -59,3 +60,27 @@ async def enter(access: Use[SiteAccess], body: PassphraseBody) -> Response:
 async def download_data(player: CurrentPlayer, own_data: Use[OwnData]) -> Response:
     """All that is held on the caller, without secrets. Its sections follow the database, and may change."""
     return await download(player, own_data)
+
+
+@router.get(
+    "/groups/{group_id}/members/{player}/data",
+    response_model=dict[str, list[dict[str, Any]]],
+    openapi_extra=TOKEN,
+    dependencies=[limit(CHORES)],
+)
+async def download_pupils_data(
+    leader: CurrentPlayer, pupil_data: Use[PupilData], own_data: Use[OwnData], group_id: str, player: str
+) -> Response:
+    """All that is held on a pupil, as `GET /me/data` gives it."""
+    return await download(await pupil_data.pupil(group_id, leader, player), own_data)
+
+
+@router.post(
+    "/groups/{group_id}/members/{player}/erase",
+    status_code=204,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def erase_pupil(leader: CurrentPlayer, pupil_data: Use[PupilData], group_id: str, player: str) -> None:
+    """At once, and for good. A pupil who has been removed too."""
+    await pupil_data.erase(group_id, leader, player)

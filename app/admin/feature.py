@@ -3,7 +3,8 @@
 from app.admin import api
 from app.admin.backups import Backups
 from app.admin.forgetting import Forgetting
-from app.admin.pages import access, merge, privacy
+from app.admin.pages import access, merge, privacy, pupils
+from app.admin.pupils import SWEEP_SECONDS, PupilData
 from app.admin.retention import Retention
 from app.core.jobs import Background
 from app.core.services import Services
@@ -13,10 +14,11 @@ from app.web.feature import Feature
 def _start(services: Services) -> None:
     services[Forgetting].start()
     services[Retention].start(services[Background])
+    services[Background].every(SWEEP_SECONDS, services[PupilData].erase_overdue)
     services[Backups].start(services[Background])
 
 
 ADMIN = Feature(
-    routers=[access.router, privacy.router, merge.router, api.router],
+    routers=[access.router, privacy.router, merge.router, pupils.router, api.router],
     start=_start,
 )

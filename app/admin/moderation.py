@@ -5,16 +5,19 @@ from collections.abc import Iterable
 
 from sqlmodel import Session
 
+from app.admin.forgetting import Forgetting
 from app.admin.removal import Removal
 from app.core.db.backup import erasures
 from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.core.refusals import Conflict
+from app.core.system import wall_ms
 from app.groups import access, hooks, membership, public_group
 from app.groups.access import MOST_LEADERS, Role
 from app.groups.cleanup import Cleanup
 from app.groups.presence import GroupPresence
+from app.groups.privacy import LEFT
 from app.groups.queries import groups, members
 from app.matches.queries import matches
 from app.matches.tables import MatchRow
@@ -25,9 +28,17 @@ from app.rules import phrase
 
 
 class Moderation:
-    def __init__(self, store: Store, hub: Hub, cleanup: Cleanup, matches: Removal, presence: GroupPresence) -> None:
+    def __init__(
+        self,
+        store: Store,
+        hub: Hub,
+        cleanup: Cleanup,
+        matches: Removal,
+        presence: GroupPresence,
+        forgetting: Forgetting,
+    ) -> None:
         self._store, self._hub, self._cleanup, self._matches = store, hub, cleanup, matches
-        self._presence = presence
+        self._presence, self._forgetting = presence, forgetting
 
     async def replace_key(self, player: Player) -> str:
         """Their devices are signed out, since someone else may have had the old one."""
@@ -52,8 +63,8 @@ class Moderation:
             locked(session, player.id)
             if members.count(session, group_id, Role.LEADER) >= MOST_LEADERS:
                 raise Conflict("group_full", phrase("A group can have %(most)s leaders.", most=MOST_LEADERS))
-            if member := members.find(session, group_id, player.id):
-                member.made = False  # no leader can replace another's key
+            if players.pupil_of(session, player.id):
+                membership.hand_over(session, player.id, None)  # no leader manages another
             membership.add(session, group, player.id, Role.LEADER)
 
         await self._store.write(write)
@@ -87,24 +98,29 @@ class Moderation:
                 await self.remove_match(match)
 
     async def remove_group(self, group_id: str) -> None:
-        """As a leader's deleting does: its members keep their matches and their keys."""
+        """No backup brings it back."""
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
+        await self.erase_group(group_id)
 
-        def archive(session: Session) -> None:
+    async def erase_group(self, group_id: str) -> None:
+        """For good, with its pupils. Its other members keep their matches and their keys."""
+
+        def close(session: Session) -> list[str]:
             if group := groups.find(session, group_id, lock=True):
-                group.archived = True
+                group.archived, group.erase_after_ms = True, wall_ms()  # so a server finishes this if it is cut short
                 hooks.closed(session, group_id)
+            return members.pupils(session, group_id, tuple(Role))
 
         def delete(session: Session) -> list[str]:
             groups.find(session, group_id, lock=True)
-            for player_id in membership.unused(session, group_id):
-                players.clear(session, player_id)
-            leaders = groups.leaders(session, group_id)
-            groups.remove(session, group_id)
-            return leaders
+            player_ids = [each.player_id for each in members.every(session, group_id)]
+            membership.remove_group(session, group_id)
+            return player_ids
 
-        await self._store.write(archive)
-        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
+        pupils = await self._store.write(close)
         await self._cleanup.settle_matches(group_id)
+        for player_id in pupils:
+            await self._forgetting.remove(Player(player_id))
         for player_id in await self._store.write(delete):
-            self._hub.tell_everywhere(player_topic(player_id), "changed in a group")
+            self._hub.tell_everywhere(player_topic(player_id), LEFT)
         await self._cleanup.settle_matches(group_id)

@@ -12,7 +12,7 @@ from app.core.jobs import gently
 from app.core.live.hub import Hub
 from app.core.live.topics import inbox_topic, match_topic, player_topic
 from app.groups.presence import GroupPresence
-from app.groups.queries import groups, labels
+from app.groups.queries import groups, labels, pupil_names
 from app.matches.queries import matches
 from app.matches.rows import terms_of
 from app.players.queries import players
@@ -106,6 +106,7 @@ def _rename_player(session: Session, player_id: str, name: str) -> tuple[set[str
             member.name = name
     labels.give(session, [player_id])
     naming.name_challenges(session, player_id, name)
+    pupil_names.hide_after_renaming(session, [player_id])
     return {look_of(each) for each in old if each}, [group.id for group, _ in joined]
 
 
@@ -125,4 +126,5 @@ def _rename_seats(
             has_old_name = owner in (None, player_id) and shown and look_of(shown) in old_looks
             if has_old_name or (owner == player_id and not may_be_anyones):
                 matches.name_seat(session, row.id, seat.value, name)
+        pupil_names.hide_in(session, matches.row_of(session, row.id))
     return rows

@@ -9,6 +9,7 @@ from app.core.system import is_id
 from app.groups.queries import groups, members
 from app.groups.tables import GroupRow, MemberRow
 from app.players.player import Player, is_player_id
+from app.players.queries import players
 from app.rules import phrase
 
 MOST_MEMBERS = 500
@@ -25,6 +26,7 @@ class Role(StrEnum):
 
 
 INSIDE = (Role.LEADER, Role.MEMBER)
+LISTED = (*INSIDE, Role.WAITING)
 
 
 def no_such_group() -> NotFound:
@@ -35,8 +37,10 @@ def no_such_group() -> NotFound:
     )
 
 
-def require_unblocked(group: GroupRow) -> None:
+def require_open(group: GroupRow) -> None:
     """Only after the asker has been found to be inside, since an outsider must learn nothing."""
+    if group.erase_after_ms is not None:
+        raise no_such_group()
     if group.blocked:
         raise Closed("no_such_group", phrase("Whoever runs this site has blocked this group."))
 
@@ -57,7 +61,7 @@ def visible(
     role = role_in(session, group_id, player) if group else None
     if group is None or not (group.public or role in INSIDE):
         raise no_such_group()
-    require_unblocked(group)
+    require_open(group)
     return group, role
 
 
@@ -84,6 +88,13 @@ def member_of(session: Session, group_id: str, player_id: str, roles: tuple[Role
     member = members.find(session, group_id, player_id) if is_player_id(player_id) else None
     if member is None or member.role not in roles:
         raise Conflict("not_a_member", phrase("That player is not in this group."))
+    return member
+
+
+def pupil_in(session: Session, group_id: str, player_id: str, roles: tuple[Role, ...] = INSIDE) -> MemberRow:
+    member = member_of(session, group_id, player_id, roles)
+    if players.pupil_of(session, player_id) != group_id:
+        raise Conflict("not_a_pupil", phrase("That player is not a pupil of this group."))
     return member
 
 

@@ -31,7 +31,9 @@ def _require_may_replace(
 ) -> None:
     """Only a leader of the group that made the player, and only while that player leads no group."""
     access.led(session, group_id, leader, lock=lock, even_archived=True)
-    made = all(access.member_of(session, group_id, each).made for each in player_ids)
+    made = all(
+        access.member_of(session, group_id, each) and players.pupil_of(session, each) == group_id for each in player_ids
+    )
     if not made or members.leads_any(session, player_ids):  # or one group's leader could take over another
         raise Forbidden(
             "own_key", phrase("That player's key is their own. Only a key that this group made can be replaced.")

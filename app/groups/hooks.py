@@ -25,6 +25,8 @@ tournaments_of = Hook[[Session, str], list[ListedTournament]]()
 """Given a group's id, returns what its page lists."""
 member_left = Hook[[Session, str, str, bool], None]()
 """Called with the group's id, the player's id, and whether a leader removed them."""
+pupil_released = Hook[[Session, str, str | None], None]()
+"""Called with a pupil's id as a group stops managing them, and the id of the group that they move to, if any."""
 members_merged = Hook[[Session, str, str], None]()
 """Called with the id of the player who goes, and of the one who is kept."""
 archived = Hook[[Session, str, bool, int], None]()

@@ -3,23 +3,27 @@
 from sqlmodel import Session
 
 from app.core.refusals import Forbidden, Unidentified
-from app.core.system import wall_us
+from app.core.system import wall_ms, wall_us
 from app.groups import access, hooks
 from app.groups.access import INSIDE, Role
 from app.groups.codes import generated_name
-from app.groups.queries import groups, labels, members
+from app.groups.queries import groups, labels, members, pupil_names
 from app.groups.ratings import ledger
 from app.groups.ratings import queries as rating_queries
 from app.groups.tables import GroupRow, MemberRow
+from app.matches.challenges.people import name_of_face
 from app.players.device import Device, enrol
-from app.players.queries import players
+from app.players.queries import devices, players
 from app.rules import phrase
+
+UNDO_DAYS = 30
+"""How long a removed pupil or a deleted group can be restored."""
 
 
 def add(session: Session, group: GroupRow, player_id: str, role: Role, name: str | None = None) -> None:
     """Someone who comes back has the rating that they left with."""
     session.flush()
-    if group.public and players.is_managed(session, player_id):
+    if group.public and players.pupil_of(session, player_id):
         raise Forbidden("not_with_strangers", phrase("A player whom a group made does not play with strangers."))
     member = members.find(session, group.id, player_id)
     if member is None:
@@ -44,9 +48,29 @@ def take_part(session: Session, group_id: str, device: Device) -> GroupRow:
 
 
 def end(session: Session, member: MemberRow, *, by_leader: bool = False) -> None:
-    """They leave its tournaments, and its leaders lose any power over their key."""
+    """They leave its tournaments, and keep no pupil's name in their history."""
     hooks.member_left(session, member.group_id, member.player_id, by_leader)
-    member.role, member.made, member.seeks_until_ms = Role.FORMER.value, False, 0
+    member.role, member.seeks_until_ms = Role.FORMER.value, 0
+    pupil_names.hide_from(session, member.player_id, member.group_id)
+
+
+def undo_deadline_ms() -> int:
+    return wall_ms() + UNDO_DAYS * 86_400_000
+
+
+def hand_over(session: Session, player_id: str, to: str | None) -> None:
+    """Another group manages the pupil from now on, or none does. They are signed out of the class's tablets."""
+    hooks.pupil_released(session, player_id, to)
+    players.lock(session, player_id).sqlmodel_update({"pupil_of": to, "erase_after_ms": None})
+    devices.remove(session, player_id, [each.hash for each in devices.of_player(session, player_id) if each.tablet_id])
+
+
+def remove_group(session: Session, group_id: str) -> None:
+    """For good. No pupil leaves a name in its matches, not even one who was moved out of it."""
+    for member in members.every(session, group_id):
+        if (player := players.find(session, member.player_id)) and player.pupil_of:
+            groups.name_seats(session, group_id, player.id, name_of_face(player))
+    groups.remove(session, group_id)
 
 
 def unused(session: Session, group_id: str) -> list[str]:
@@ -83,30 +107,26 @@ def _abandon(session: Session, group: GroupRow) -> None:
     hooks.closed(session, group.id)
     for player_id in unused(session, group.id):
         players.clear(session, player_id)
-    for member in members.every(session, group.id):
-        member.made = False
     if not members.count(session, group.id, Role.MEMBER):
         session.flush()
-        groups.remove(session, group.id)
+        remove_group(session, group.id)
 
 
 _RANK = (Role.FORMER, Role.WAITING, Role.MEMBER, Role.LEADER)
 
 
 def merge(session: Session, guest_id: str, keeper_id: str) -> None:
-    """Before two players are merged. No leader can replace the key of the one who results."""
+    """Before two players are merged."""
     theirs, kept = groups.of_player(session, guest_id), groups.of_player(session, keeper_id)
     groups.lock_all(session.connection(), {group.id for group, _ in (*theirs, *kept)})
     session.expire_all()  # they may have changed while we waited
     hooks.members_merged(session, guest_id, keeper_id)
     labels.hand_to(session, guest_id, keeper_id)
-    for _, member in kept:
-        member.made = False
     for group, member in theirs:
         rating_queries.give_to(session, group.id, guest_id, keeper_id)
         if twin := members.find(session, group.id, keeper_id):
             twin.role = max(twin.role, member.role, key=lambda role: _RANK.index(Role(role)))
             ledger.recompute(session, group.id)
         else:
-            session.add(MemberRow.model_validate(member.model_dump() | {"player_id": keeper_id, "made": False}))
+            session.add(MemberRow.model_validate(member.model_dump() | {"player_id": keeper_id}))
     session.flush()

@@ -3,12 +3,13 @@
 from sqlalchemy import update
 from sqlmodel import Session, col
 
-from app.groups import membership
+from app.groups import hooks, membership
 from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
 from app.groups.queries import groups, labels
 from app.groups.ratings.tables import ResultRow
 from app.groups.tables import GroupRow, LabelRow, MemberRow
 from app.players.personal_data import PlayerData, Section, all_columns_but, both, named_in, through
+from app.players.queries import players
 
 
 def _lock_groups(session: Session, player_id: str) -> None:
@@ -17,7 +18,11 @@ def _lock_groups(session: Session, player_id: str) -> None:
 
 def _shut_out(session: Session, player_id: str) -> None:
     membership.withdraw_everywhere(session, player_id)  # or an arena would pair them again
-    session.exec(update(MemberRow).where(col(MemberRow.player_id) == player_id).values(name=None, made=False))
+    if players.pupil_of(session, player_id):
+        hooks.pupil_released(session, player_id, None)
+        for group, _ in groups.of_player(session, player_id):  # their matches are about to be open to outsiders
+            groups.name_seats(session, group.id, player_id, None)
+    session.exec(update(MemberRow).where(col(MemberRow.player_id) == player_id).values(name=None))
 
 
 PLAYER_DATA = PlayerData(

@@ -22,7 +22,7 @@ from app.core.live.channel import Watcher
 from app.core.live.hub import Hub, News
 from app.core.live.topics import Topic, TopicKind, match_topic
 from app.core.system import is_id, wall_ms
-from app.groups.access import INSIDE, Role, no_such_group, require_unblocked
+from app.groups.access import INSIDE, Role, no_such_group, require_open
 from app.groups.queries import groups, members
 from app.groups.snapshot import HERE_MS, Board, GroupSnapshot, read_group
 from app.groups.tables import MemberRow
@@ -164,5 +164,5 @@ def _admit(session: Session, group_id: str, viewer: Player | None) -> MemberRow 
     member = None if member is None or member.role == Role.FORMER else member
     if group is None or not (member or group.public):
         raise no_such_group()
-    require_unblocked(group)
+    require_open(group)
     return member

@@ -1,5 +1,6 @@
 """What a group does in the commits of its matches: it admits and names their players, and counts how they end."""
 
+from dataclasses import replace
 from functools import partial
 
 from sqlmodel import Session
@@ -8,7 +9,7 @@ from app.core.refusals import Conflict
 from app.groups import hooks
 from app.groups.access import INSIDE, Role
 from app.groups.presence import GroupPresence
-from app.groups.queries import groups, members
+from app.groups.queries import groups, members, pupil_names
 from app.groups.ratings import ledger
 from app.groups.ratings import queries as rating_queries
 from app.matches.model.results import Result
@@ -41,9 +42,12 @@ def _news(state: MatchState) -> object:
 
 def _add_writes(change: Pending) -> None:
     group_id, before, after = change.match.terms.group, change.match.state, change.state
+    seats_taken = change.new or after.joined != before.joined
     if group_id is None:
+        if seats_taken:
+            change.also(_hide_pupils_names, change)
         return
-    if change.new or after.joined != before.joined:
+    if seats_taken:
         players = (change.match.owners[Seat.ORANGE] or "", change.match.owners[Seat.PINK] or change.match.invited or "")
         change.locks_group = group_id
         change.also(_admit, group_id, change.match.id, players, after.joined, after.terms.tournament is not None)
@@ -52,6 +56,11 @@ def _add_writes(change: Pending) -> None:
     if before.joined and not after.open and after.version != before.version:
         change.locks_group = group_id
         change.also(_count, group_id, change.match.id, after)
+
+
+def _hide_pupils_names(session: Session, change: Pending) -> None:
+    if hidden := pupil_names.hide_in(session, matches.row_of(session, change.match.id)):
+        change.match = replace(change.match, names={**change.match.names, **hidden})
 
 
 def _admit(

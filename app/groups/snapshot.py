@@ -10,7 +10,7 @@ from sqlmodel import Session
 from app.core.system import is_id, wall_ms
 from app.engine.coach.sight import Sight
 from app.groups import hooks
-from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_unblocked
+from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_open
 from app.groups.homework.queries import Homework, read_homework
 from app.groups.queries import groups, members
 from app.groups.ratings.glicko import Rating
@@ -30,7 +30,7 @@ STUCK_MS = 90_000
 class Member(PublicProfile):
     number: int
     role: Role
-    made: bool
+    pupil: bool
     rating: Rating
     won: int
     drawn: int
@@ -70,13 +70,14 @@ class GroupSnapshot:
     tournaments: tuple[hooks.ListedTournament, ...]
     """The unfinished first, and then the latest."""
     homework: Mapping[str, Homework]
+    has_removed_pupils: bool
 
     def role_of(self, player: Player | None) -> Role | None:
         """Raises if that player may not see even the group's name."""
         member = self.members.get(player.id) if player else None
         if member is None and not self.group.public:
             raise no_such_group()
-        require_unblocked(self.group)
+        require_open(self.group)
         return member.role if member else None
 
     @property
@@ -103,6 +104,7 @@ def read_group(session: Session, group_id: str) -> GroupSnapshot:
         boards=tuple(_board(row, now) for row in groups.open_matches(session, group_id)),
         tournaments=tuple(chain(*hooks.tournaments_of(session, group_id))),
         homework=read_homework(session, group_id),
+        has_removed_pupils=bool(members.removed_pupils(session, group_id, now)),
     )
 
 
@@ -114,7 +116,7 @@ def _member(row: Any, now_ms: int) -> Member:
         bot=row.bot,
         chosen_face=row.face,
         role=Role(row.role),
-        made=row.made,
+        pupil=row.pupil_of == row.group_id,
         rating=Rating(row.rating, row.deviation, row.volatility),
         won=row.won,
         drawn=row.drawn,

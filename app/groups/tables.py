@@ -1,9 +1,17 @@
 """Groups and their members. Whatever changes a group first locks its row."""
 
+from enum import StrEnum
+
 from sqlalchemy import BigInteger, Double
 from sqlmodel import Field, SQLModel
 
 from app.core.db.tables import off
+
+
+class Kind(StrEnum):
+    CLASS = "class"
+    """A newcomer who joins it by its code is a pupil."""
+    CLUB = "club"
 
 
 class GroupRow(SQLModel, table=True):
@@ -11,6 +19,7 @@ class GroupRow(SQLModel, table=True):
 
     id: str = Field(primary_key=True)
     name: str
+    kind: str = Field(default="club", sa_column_kwargs={"server_default": "club"})
     code: str = Field(index=True, unique=True)
     code_open: bool = True
     approval: bool = False
@@ -25,6 +34,10 @@ class GroupRow(SQLModel, table=True):
     """Whether its members have generated names. Once it has been public, they always do."""
     results: int = 0
     """How many `ResultRow`s it has."""
+    erase_after_ms: int | None = Field(default=None, sa_type=BigInteger)
+    """Set while it is deleted, and can still be restored. It is archived too."""
+    was_archived: bool = off()
+    """Whether it was archived already when it was deleted."""
 
 
 class MemberRow(SQLModel, table=True):
@@ -38,8 +51,6 @@ class MemberRow(SQLModel, table=True):
     """What the group calls them, if not by their own name."""
     number: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     """What follows their name to tell them from namesakes, if not 0."""
-    made: bool = False
-    """Whether the group made the player, and its leaders can still replace their key."""
     joined_us: int = Field(sa_type=BigInteger)
     here_ms: int = Field(default=0, sa_type=BigInteger)
     """When they last had one of the group's pages or matches open."""

@@ -1,9 +1,11 @@
 """A group as one viewer sees it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from app.core.system import wall_ms
 from app.groups.access import Role, not_a_leader
 from app.groups.snapshot import Board, GroupSnapshot, Member
 from app.players.player import Player
@@ -22,6 +24,11 @@ def plain_name(name: str | None) -> str | Phrase:
 def label_of(name: str | Phrase, number: int, say: Say) -> str:
     """With the number that the group has given them among their namesakes."""
     return f"{say(name)} ({number})" if number else say(name)
+
+
+def days_until(deadline_ms: int) -> int:
+    """Rounded up."""
+    return math.ceil((deadline_ms - wall_ms()) / 86_400_000)
 
 
 def names_in_group(snapshot: GroupSnapshot, say: Say) -> Mapping[str, str]:

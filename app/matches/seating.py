@@ -50,7 +50,7 @@ class Seating:
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
         change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
         if typed and not (terms.on_one_device and host.enrolled):
-            change.also(players.remember_name, host.player.id, typed)
+            change.also(_remember_name, host.player.id, typed)
         return change
 
     async def share_device(self, host: Device, orange: Sitter, pink: Sitter, terms: Terms, today: date) -> SeatedMatch:
@@ -60,7 +60,7 @@ class Seating:
         change = await self.hosted(host, orange, pink, terms, today)
         for sitter in (orange, pink):
             if sitter.player and sitter.name:
-                change.also(players.remember_name, sitter.player.id, sitter.name)
+                change.also(_remember_name, sitter.player.id, sitter.name)
         return await self._writer.commit(change)
 
     async def join(self, match_id: str, guest: Device, name: str | None = None) -> SeatedMatch:
@@ -85,7 +85,7 @@ class Seating:
             change.also(matches.seat_pink, match_id, player.id)
             name_seat(change, Seat.PINK, lambda session: typed or players.name_of(session, player.id))
             if typed:
-                change.also(players.remember_name, player.id, typed)
+                change.also(_remember_name, player.id, typed)
 
         return await self._writer.change(match_id, decide)
 
@@ -173,6 +173,12 @@ def admit(change: Pending, player: Player, seat: Seat, if_forgotten: Callable[[]
 
     change.also(write)
     change.match = replace(match, holders={**match.holders, player.id: seat})
+
+
+def _remember_name(session: Session, player_id: str, name: str) -> None:
+    """Only a leader renames a pupil."""
+    if not players.pupil_of(session, player_id):
+        players.remember_name(session, player_id, name)
 
 
 def _sit_down(change: Pending, orange: Sitter, pink: Sitter, if_forgotten: Callable[[], Refusal]) -> None:

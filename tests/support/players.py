@@ -46,7 +46,7 @@ class Seated:
         )
 
     def state(self):
-        return ok(self.client.get(self.path))
+        return ok(self.client.get(self.path, headers=self.headers))
 
     def send(self, kind, version=None, **fields):
         version = self.state()["version"] if version is None else version

@@ -44,6 +44,10 @@ def idle_players(session: Session, since_ms: int, after: tuple[int, str], most: 
     return [(seen_ms or 0, player_id) for seen_ms, player_id in session.exec(idle.order_by(*place).limit(most))]
 
 
+def overdue_pupils(session: Session, now_ms: int) -> Sequence[str]:
+    return session.exec(select(PlayerRow.id).where(col(PlayerRow.erase_after_ms) <= now_ms)).all()
+
+
 def may_go(session: Session, player_id: str, since_ms: int) -> bool:
     """Whether they are idle, and lead no group in which anyone is not.
 

@@ -19,6 +19,7 @@ from app.groups.members import Members
 from app.groups.presence import GroupPresence
 from app.groups.pupils import Pupils
 from app.groups.snapshot import GroupSnapshot, Member
+from app.groups.tables import Kind
 from app.groups.views import label_of, names_in_group, plain_name
 from app.matches.api.shapes import State
 from app.matches.api.states import MatchStates
@@ -46,6 +47,7 @@ def group_of(snapshot: GroupSnapshot, viewer: Player | None) -> shapes.Group:
     shown: shapes.Group = {
         "id": group.id,
         "name": group.name,
+        "kind": Kind(group.kind),
         "role": role,
         "public": group.public,
         "archived": group.archived,
@@ -72,13 +74,15 @@ def _member(member: Member, for_a_leader: bool, rated: bool) -> shapes.Member:
         "provisional": member.rating.provisional if rated else None,
         "here": member.here,
     }
+    if member.pupil:
+        shown["pupil"] = True
     if for_a_leader:
-        shown.update({"won": member.won, "drawn": member.drawn, "lost": member.lost, "made": member.made})
+        shown.update({"won": member.won, "drawn": member.drawn, "lost": member.lost, "made": member.pupil})
         shown["sight"] = sight_of(member.sight)
     return shown
 
 
-async def _answer(groups: Groups, group_id: str, viewer: Player | None) -> Response:
+async def answer_with_group(groups: Groups, group_id: str, viewer: Player | None) -> Response:
     return json_answer(group_of(await groups.open(group_id, viewer), viewer))
 
 
@@ -96,7 +100,7 @@ async def _in_group(groups: Groups, group_id: str, device: Device) -> shapes.InG
 async def create_group(visitor: CurrentVisitor, groups: Use[Groups], body: shapes.NewGroupBody) -> Response:
     """The caller is its leader. Without a token, they are a new player."""
     device = visitor.device_or_newcomer()
-    group_id = await groups.create(device, body.name, body.leader_name)
+    group_id = await groups.create(device, body.name, body.leader_name, kind=body.kind)
     return json_answer(await _in_group(groups, group_id, device), 201)
 
 
@@ -117,7 +121,14 @@ async def join_group(visitor: CurrentVisitor, groups: Use[Groups], body: shapes.
 async def list_groups(viewer: OptionalPlayer, groups: Use[Groups]) -> Response:
     """The caller's, and the public one if there is one."""
     listed: list[shapes.ListedGroup] = [
-        {"id": each.id, "name": each.name, "role": each.role, "public": each.public, "archived": each.archived}
+        {
+            "id": each.id,
+            "name": each.name,
+            "kind": each.kind,
+            "role": each.role,
+            "public": each.public,
+            "archived": each.archived,
+        }
         for each in await groups.of(viewer)
     ]
     return json_answer({"groups": listed})
@@ -125,7 +136,7 @@ async def list_groups(viewer: OptionalPlayer, groups: Use[Groups]) -> Response:
 
 @router.get("/groups/{group_id}", response_model=shapes.Group, openapi_extra=OPTIONAL_TOKEN)
 async def get_group(viewer: OptionalPlayer, groups: Use[Groups], group_id: str) -> Response:
-    return await _answer(groups, group_id, viewer)
+    return await answer_with_group(groups, group_id, viewer)
 
 
 @router.get("/groups/{group_id}/events", response_class=EventStream, openapi_extra=OPTIONAL_TOKEN)
@@ -150,7 +161,7 @@ async def change_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str
         await groups.change(group_id, leader, **changes)
     if body.archived:
         await groups.archive(group_id, leader)
-    return await _answer(groups, group_id, leader)
+    return await answer_with_group(groups, group_id, leader)
 
 
 @router.post(
@@ -158,12 +169,21 @@ async def change_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str
 )
 async def change_code(leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> Response:
     await groups.change_code(group_id, leader)
-    return await _answer(groups, group_id, leader)
+    return await answer_with_group(groups, group_id, leader)
 
 
 @router.delete("/groups/{group_id}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)])
 async def delete_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> None:
+    """It can be restored for 30 days. Then it is erased, with its pupils."""
     await groups.delete(group_id, leader)
+
+
+@router.post(
+    "/groups/{group_id}/restore", response_model=shapes.Group, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+)
+async def restore_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> Response:
+    await groups.restore(group_id, leader)
+    return await answer_with_group(groups, group_id, leader)
 
 
 @router.post(
@@ -220,14 +240,14 @@ async def change_member(
     if body.role:
         await members.approve(group_id, leader, [player])
         await members.set_leader(group_id, leader, player, body.role == "leader")
-    return await _answer(groups, group_id, leader)
+    return await answer_with_group(groups, group_id, leader)
 
 
 @router.delete(
     "/groups/{group_id}/members/{player}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
 )
 async def remove_member(member: CurrentPlayer, members: Use[Members], group_id: str, player: str) -> None:
-    """A member can remove themselves."""
+    """A member can remove themselves, unless they are a pupil. A pupil can be restored for 30 days."""
     await members.remove(group_id, member, player)
 
 
@@ -239,7 +259,7 @@ async def remove_member(member: CurrentPlayer, members: Use[Members], group_id: 
     dependencies=[limit(SMALL_ACTIONS)],
 )
 async def replace_key(leader: CurrentPlayer, cards: Use[Cards], group_id: str, player: str) -> Response:
-    """Only of a player whom the group made. Their devices are signed out."""
+    """Only of a pupil. Their devices are signed out."""
     [issued] = await cards.replace_keys(group_id, leader, [player])
     return json_answer({"key": issued.key}, 201)
 

@@ -5,9 +5,10 @@ from typing import Literal, NotRequired
 from pydantic import Field, StrictBool
 from typing_extensions import TypedDict
 
-from app.groups.access import Role
+from app.groups.access import MOST_MEMBERS, Role
 from app.groups.class_lists import Why
 from app.groups.hooks import TournamentStatus
+from app.groups.tables import Kind
 from app.matches.api import shapes as match_shapes
 from app.review.api import shapes as review_shapes
 from app.web.json_api import Body, Name
@@ -16,6 +17,7 @@ from app.web.json_api import Body, Name
 class NewGroupBody(Body):
     name: str
     leader_name: Name = None
+    kind: Kind = Field(default=Kind.CLUB, description="A newcomer who joins a `class` by its code is a pupil.")
 
 
 class JoinBody(Body):
@@ -42,6 +44,11 @@ class PlayerBody(Body):
     player: str
 
 
+class TransferBody(Body):
+    to: str
+    players: list[str] = Field(max_length=MOST_MEMBERS)
+
+
 class Member(TypedDict):
     id: str
     name: str
@@ -50,6 +57,7 @@ class Member(TypedDict):
     rating: int | None
     provisional: bool | None
     here: bool
+    pupil: NotRequired[bool]
     won: NotRequired[int]
     drawn: NotRequired[int]
     lost: NotRequired[int]
@@ -67,6 +75,7 @@ class ListedTournament(Named):
 
 
 class ListedGroup(Named):
+    kind: Kind
     role: Role | None
     public: bool
     archived: bool

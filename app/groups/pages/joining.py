@@ -1,9 +1,14 @@
 """A player's groups, making one, and joining one."""
 
+from typing import Annotated
+
+from fastapi import Form
 from starlette.responses import Response
 
 from app.core.system import new_id
 from app.groups.groups import Groups
+from app.groups.tables import Kind
+from app.groups.views import days_until
 from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
 from app.players.this_device import ThisDevice
@@ -23,8 +28,14 @@ async def list_groups(
     client: CurrentClient, visitor: CurrentVisitor, groups: Use[Groups], names: Use[Names]
 ) -> Response:
     usual = await names.usual(visitor.player)
+    deleted = await groups.deleted_of(visitor.player) if visitor.player else []
     return answers.page(
-        client, "groups/list.html", groups=await groups.of(visitor.player), usual=usual, group_id=new_id()
+        client,
+        "groups/list.html",
+        groups=await groups.of(visitor.player),
+        deleted=[(each, days_until(each.erase_after_ms or 0)) for each in deleted],
+        usual=usual,
+        group_id=new_id(),
     )
 
 
@@ -38,13 +49,14 @@ async def make_group(
     name: Text = "",
     who: Text = "",
     group_id: Text = "",
+    kind: Annotated[Kind, Form()] = Kind.CLUB,
 ) -> Response:
     clean_title(title)
     device = await this_device.device_for_name(visitor, name, who)
     if device is None:
         return await ask_whose_name(client)
     own_name = await this_device.take_name(visitor, device, name)
-    made = await groups.create(device, title, own_name, approval=True, once=group_id)
+    made = await groups.create(device, title, own_name, kind=kind, approval=True, once=group_id)
     await this_device.carry_on_as(visitor, device)
     return answers.redirect(client, f"/g/{made}")
 
@@ -66,12 +78,13 @@ async def join(
     name: Text = "",
     who: Text = "",
 ) -> Response:
-    await groups.find_by_code(code)
+    group_id = await groups.find_by_code(code)
     if clean_name(name) is None:
         raise Malformed("bad_name", phrase("Type your name, so that the group's leader knows who you are."))
     device = await this_device.device_for_name(visitor, name, who)
     if device is None:
         return await ask_whose_name(client)
-    group_id = await groups.join(device, code, await this_device.take_name(visitor, device, name))
+    if not (device.pupil and await groups.managing(device.player) == group_id):  # or the form has come twice
+        await groups.join(device, code, await this_device.take_name(visitor, device, name))
     await this_device.carry_on_as(visitor, device)
     return answers.redirect(client, f"/g/{group_id}")

@@ -2,14 +2,16 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Form
+from fastapi import Depends, Form
 from starlette.responses import Response
 
 from app.groups.cards import Cards
 from app.groups.dependencies import LedGroup, VisibleGroup
 from app.groups.groups import CHOICES, Groups
 from app.groups.members import Members
-from app.players.visitor import CurrentPlayer
+from app.players.managed import Managed
+from app.players.recent_key import key_recently_typed
+from app.players.visitor import CurrentDevice, CurrentPlayer
 from app.rules import phrase
 from app.web import answers
 from app.web.dependencies import CurrentClient, Text, Use, limit
@@ -54,9 +56,16 @@ async def close(
     how: Annotated[Literal["archive", "restore", "delete"], Form()],
 ) -> Response:
     if how == "delete":
+        await key_recently_typed(client.request)
         await groups.delete(group_id, leader)
         return answers.redirect(client, "/groups")
     await groups.archive(group_id, leader, how == "archive")
+    return answers.redirect(client, f"/g/{group_id}")
+
+
+@router.post("/restore", dependencies=[limit(SMALL_ACTIONS)])
+async def restore(client: CurrentClient, leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> Response:
+    await groups.restore(group_id, leader)
     return answers.redirect(client, f"/g/{group_id}")
 
 
@@ -74,11 +83,13 @@ async def end_match(
 
 
 @router.get("/leave")
-async def ask_to_leave(client: CurrentClient, view: VisibleGroup) -> Response:
+async def ask_to_leave(client: CurrentClient, view: VisibleGroup, device: CurrentDevice) -> Response:
+    if device.pupil:
+        raise Managed
     return answers.page(client, "groups/leave.html", view=view)
 
 
-@router.post("/leave", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/leave", dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)])
 async def leave(client: CurrentClient, member: CurrentPlayer, members: Use[Members], group_id: str) -> Response:
     await members.remove(group_id, member, member.id)
     return answers.redirect(client, "/groups")
@@ -122,6 +133,8 @@ async def change_member(
     do: Annotated[Literal["rename", "promote", "demote", "remove"], Form()],
     name: Text = "",
 ) -> Response:
+    if do != "rename":
+        await key_recently_typed(client.request)
     if do == "remove":
         await members.remove(group_id, leader, player_id)
         return answers.redirect(client, "/groups" if player_id == leader.id else f"/g/{group_id}")

@@ -46,6 +46,10 @@ def of_player(session: Session, player_id: str) -> list[tuple[GroupRow, MemberRo
     return list(session.exec(joined.order_by(GroupRow.id)))
 
 
+def due_for_erasing(session: Session, now_ms: int) -> list[str]:
+    return list(session.exec(select(GroupRow.id).where(col(GroupRow.erase_after_ms) <= now_ms)))
+
+
 def remove(session: Session, group_id: str) -> None:
     session.exec(delete(GroupRow).where(col(GroupRow.id) == group_id))
 

@@ -47,6 +47,12 @@ def give(session: Session, player_ids: Collection[str]) -> None:
         member.number, holders[number] = number, member.player_id
 
 
+def reserve(session: Session, group_id: str, player_id: str, name: str | None, number: int) -> None:
+    """Let a pupil bring their label from another group, unless someone has had it in this one."""
+    row = {"group_id": group_id, "name_key": key_of(group_id, name), "player_id": player_id}
+    insert_if_new(session, LabelRow, key=key_of(group_id, name, number), number=number, **row)
+
+
 def hand_to(session: Session, guest_id: str, keeper_id: str) -> None:
     """The two are one person."""
     session.exec(update(LabelRow).where(_holder == guest_id).values(player_id=keeper_id))

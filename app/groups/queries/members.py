@@ -1,12 +1,13 @@
 """Who is in a group."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import bindparam, case, exists, func, or_, update
 from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.groups.tables import GroupRow, MemberRow
 from app.matches.challenges.tables import BlockRow
@@ -30,8 +31,8 @@ def every(session: Session, group_id: str) -> list[MemberRow]:
 
 
 def listed(session: Session, group_id: str, most: int) -> list[Any]:
-    """Rows of the member's columns, `shown_name`, `bot`, `face` and `sight`: leaders first, then the latest here."""
-    of_the_player = (col(PlayerRow.bot), col(PlayerRow.face), col(PlayerRow.sight))
+    """Rows of the member's columns, `shown_name`, and some of the player's: leaders first, then the latest here."""
+    of_the_player = (col(PlayerRow.bot), col(PlayerRow.face), col(PlayerRow.sight), col(PlayerRow.pupil_of))
     query = core_select(MemberRow, NAME.label("shown_name"), *of_the_player).join(PlayerRow)
     first = (case((_role == "leader", 0), else_=1), col(MemberRow.here_ms).desc())
     return list(
@@ -59,15 +60,40 @@ def share_a_group(session: Session, one: str, other: str) -> bool:
     """One in which they go by names that are not generated."""
     theirs = aliased(MemberRow)
     both = (col(theirs.group_id) == _group, col(theirs.player_id) == other, col(theirs.role).in_(_INSIDE))
-    mine = select(MemberRow.group_id).join(GroupRow).where(_player == one, _role.in_(_INSIDE), ~col(GroupRow.anonymous))
-    return session.exec(mine.where(exists().where(*both)).limit(1)).first() is not None
+    return session.exec(_with_own_names(one).where(exists().where(*both)).limit(1)).first() is not None
+
+
+def groups_with_own_names(session: Session, player_id: str) -> Sequence[str]:
+    return session.exec(_with_own_names(player_id)).all()
+
+
+def _with_own_names(player_id: str) -> SelectOfScalar[str]:
+    inside = select(MemberRow.group_id).join(GroupRow).where(_player == player_id, _role.in_(_INSIDE))
+    return inside.where(~col(GroupRow.anonymous), col(GroupRow.erase_after_ms).is_(None))
+
+
+def pupils(session: Session, group_id: str, roles: Collection[str] = _INSIDE) -> list[str]:
+    return list(session.exec(_pupils(group_id).where(_role.in_(roles))))
+
+
+def removed_pupils(session: Session, group_id: str, now_ms: int) -> list[Any]:
+    """Rows of id, name, number and when they are to be erased, the last removed first."""
+    deadline = col(PlayerRow.erase_after_ms)
+    query = core_select(_player, NAME, col(MemberRow.number), deadline).select_from(MemberRow).join(PlayerRow)
+    theirs = query.where(_group == group_id, col(PlayerRow.pupil_of) == group_id, deadline > now_ms)
+    return list(session.connection().execute(theirs.order_by(deadline.desc())))
+
+
+def _pupils(group_id: str) -> SelectOfScalar[str]:
+    theirs = select(MemberRow.player_id).join(PlayerRow).where(_group == group_id, PlayerRow.pupil_of == group_id)
+    return theirs.order_by(col(MemberRow.joined_us))
 
 
 def never_came(session: Session, group_id: str) -> list[str]:
-    """The players whom the group made, and who have never been seen in it or signed in anywhere."""
-    made = select(MemberRow.player_id).where(_group == group_id, MemberRow.made, MemberRow.here_ms == 0)
+    """The pupils who have never been seen in it or signed in anywhere."""
+    made = _pupils(group_id).where(_role.in_(_INSIDE), MemberRow.here_ms == 0)
     signed_in = exists().where(col(TokenRow.player_id) == _player)
-    return list(session.exec(made.where(~signed_in).order_by(col(MemberRow.joined_us))))
+    return list(session.exec(made.where(~signed_in)))
 
 
 def leads_any(session: Session, player_ids: Collection[str]) -> bool:
@@ -104,10 +130,6 @@ def seeker(session: Session, group_id: str, player_id: str, now_ms: int) -> str 
 
 def leaders_among(session: Session, player_ids: Collection[str]) -> list[str]:
     return list(session.connection().scalars(_LEADERS, {"ids": list(player_ids)})) if player_ids else []
-
-
-def managing_group(session: Session, player_id: str) -> str | None:
-    return session.exec(select(MemberRow.group_id).where(_player == player_id, MemberRow.made).limit(1)).first()
 
 
 def rename_seats(session: Session, player_id: str, old: str | None, name: str | None) -> None:

@@ -1,19 +1,26 @@
 """The people whom a player has played, kept up to date in the commits of their matches."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from itertools import chain
 
 from sqlmodel import Session
 
 from app.core.db.store import Store
+from app.core.services import Hook
 from app.matches.challenges import queries
 from app.matches.model.state import MatchState, Status
 from app.matches.queries import matches
 from app.matches.writer import Pending
 from app.players.player import Player
-from app.players.profiles import PublicProfile
+from app.players.profiles import FACE_NAMES, PublicProfile, face_of
+from app.players.tables import PlayerRow
 from app.rules import Seat
 
 MOST_PEOPLE = 200
+
+groups_with_own_names = Hook[[Session, str], Collection[str]]()
+"""Given a player's id, the groups whose pupils they know by name."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,22 +38,40 @@ class People:
 
     async def played(self, player: Player, most: int = MOST_PEOPLE, *, blocked_too: bool = False) -> list[Known]:
         """The latest first."""
-        return [
-            Known(
-                id=other.id,
-                name=other.name,
-                bot=other.bot,
-                chosen_face=other.face,
-                won=score.won,
-                lost=score.lost,
-                drawn=score.drawn,
-            )
-            for score, other in await self._store.read(queries.latest_acquaintances, player.id, most, blocked_too)
-        ]
+
+        def read(session: Session) -> list[Known]:
+            name_of = _names_for(session, player)
+            return [
+                Known(
+                    id=other.id,
+                    name=name_of(other),
+                    bot=other.bot,
+                    chosen_face=other.face,
+                    won=score.won,
+                    lost=score.lost,
+                    drawn=score.drawn,
+                )
+                for score, other in queries.latest_acquaintances(session, player.id, most, blocked_too)
+            ]
+
+        return await self._store.read(read)
 
     async def blocked(self, player: Player) -> list[PublicProfile]:
-        rows = await self._store.read(queries.blocked_by, player.id)
-        return [PublicProfile(id=row.id, name=alias or row.name, bot=row.bot) for row, alias in rows]
+        def read(session: Session) -> list[PublicProfile]:
+            name_of, rows = _names_for(session, player), queries.blocked_by(session, player.id)
+            return [PublicProfile(id=row.id, name=alias or name_of(row), bot=row.bot) for row, alias in rows]
+
+        return await self._store.read(read)
+
+
+def name_of_face(pupil: PlayerRow) -> str:
+    """What a pupil is called outside their group."""
+    return str(FACE_NAMES[face_of(pupil.id, pupil.face)])
+
+
+def _names_for(session: Session, viewer: Player) -> Callable[[PlayerRow], str | None]:
+    known = {None, *chain(*groups_with_own_names(session, viewer.id))}
+    return lambda other: other.name if other.pupil_of in known else name_of_face(other)
 
 
 def keep_acquaintances(change: Pending) -> None:

@@ -84,6 +84,11 @@ def find(session: Session, match_id: str) -> MatchRow | None:
     return session.get(MatchRow, match_id)
 
 
+def row_of(session: Session, match_id: str) -> Row[*tuple[Any, ...]]:
+    """As it is now, whatever the session has read before."""
+    return session.connection().execute(_MATCH_BY_ID, {"id": match_id}).one()
+
+
 def owners_if_known(session: Session, match_id: str) -> tuple[str | None, str | None] | None:
     """`None` if they play under generated names."""
     owners = select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id, ~col(MatchRow.anonymous))

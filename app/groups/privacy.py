@@ -65,12 +65,12 @@ class MatchPrivacy:
 def _closed_by(session: Session, match_id: str, device: Device | None) -> str | None:
     """The group that keeps the match from this visitor. A pupil who has been moved keeps their own matches."""
     group_id = pupil_names.group_to_hide_in(session, match_id)
-    if group_id is None or device is None:
-        return group_id
-    group = groups.find(session, group_id)
-    if group and group.erase_after_ms is None and access.role_in(session, group_id, device.player) in access.INSIDE:
+    if group_id is None:
         return None
-    return None if device.pupil and session.get(SeatRow, (match_id, device.player.id)) else group_id
+    group, role = groups.find(session, group_id), access.role_in(session, group_id, device.player if device else None)
+    if group and group.erase_after_ms is None and (group.public or role in access.INSIDE):
+        return None
+    return None if device and device.pupil and session.get(SeatRow, (match_id, device.player.id)) else group_id
 
 
 async def hide_pupils_matches(request: HTTPConnection) -> None:

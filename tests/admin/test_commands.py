@@ -71,7 +71,7 @@ def test_a_renamed_player_is_renamed_wherever_they_show(client, command):
         assert any("Rosa" in page.receive_text() for _ in range(4))
     assert [names_in(each.state()) for each in (rude, record, guests)] == [["Rosa", "Ben"]] * 2 + [["Gran", "Rosa"]]
     client.cookies["watch_player"] = ben.token
-    shown = [group.state(), cup.state(), ben.get("/me/people"), ben.get(f"/matches/{pairing['match']}")]
+    shown = [group.state(), cup.state(), ben.get("/me/people"), rude.get(f"/matches/{pairing['match']}")]
     assert all("Rosa" in str(each) and "Rude" not in str(each) for each in [*shown, client.get(f"/m/{sent.id}").text])
     assert "Nothing has" in command("find", "rude", fails=True)
 
@@ -148,5 +148,8 @@ def test_removing_a_tournaments_match_and_then_its_group(client, command):
     under_way = cup.seat(cup.start()["pairings"][0], "orange")
     command("remove", group.id)
     assert refused(group.lead("GET"), 404) == "no_such_group"
-    assert until(lambda: under_way.state()["status"] == "unfinished")
+    assert until(lambda: call(under_way, "GET", "/me").status_code == 401)
+    assert not sql(
+        client.app.site.settings.database_url, f"SELECT 1 FROM match WHERE id = '{under_way.id}' AND status = 'playing'"
+    )
     assert "Faults found: 0" in command("check")

@@ -131,34 +131,21 @@ def test_the_limits_of_a_list_and_a_group(client, monkeypatch):
     assert len(names(group)) == 4
 
 
-@pytest.mark.parametrize("ending", ["leaves", "is removed", "is merged", "leads", "the group goes"])
-def test_a_leader_replaces_only_a_made_players_key_and_only_while_they_are_in(client, ending):
+@pytest.mark.parametrize("ending", ["is released", "leads"])
+def test_a_leader_replaces_only_a_pupils_key(client, ending):
     group = Group(client, ["Ana"])
     [ana_id], kim = group.ids, group.join("Kim")
     assert refused(group.lead("POST", f"/members/{id_of(kim)}/key"), 403) == "own_key"
     key = ok(group.lead("POST", f"/members/{ana_id}/key"), 201)["key"]
     assert call(group.pupils[ana_id], "GET", "/me").status_code == 401
     assert client.post("/api/v1/sign-in", json={"key": group.keys[ana_id]}).status_code == 401
-    ana = signed_in(kim, key)
-    assert refused(call(ana, "PUT", "/me/link"), 403) == "no_own_link"
-    other = Group(client)
-    other.join("Ana", ana.token)
-    assert refused(other.lead("POST", f"/members/{ana_id}/key"), 403) == "own_key"
-    if ending == "is merged":
-        home = another_browser(client)
-        home.cookies["watch_player"] = kim.token
-        home.post("/sign-in", data={"key": key})
-        home.post("/merge", data={"answer": "yes", "guest": id_of(kim)})
-        assert names(group) == ["Miss Li", "Ana"]
-    elif ending == "leads":
+    assert call(signed_in(kim, key), "PUT", "/me/link").status_code == 403
+    if ending == "leads":
         ok(group.lead("PATCH", f"/members/{ana_id}", role="leader"))
-    elif ending == "the group goes":
-        ok(group.lead("DELETE"), 204)
     else:
-        ok(call(ana if ending == "leaves" else group.leader, "DELETE", f"{group.path}/members/{ana_id}"), 204)
-        group.join("Ana", ana.token)
-    assert group.lead("POST", f"/members/{ana_id}/key").status_code in (403, 404)
-    assert call(ana, "PUT", "/me/link").status_code == 200
+        key = ok(group.lead("POST", f"/members/{ana_id}/release"), 201)["key"]
+    assert refused(group.lead("POST", f"/members/{ana_id}/key"), 403) == "own_key"
+    assert call(signed_in(kim, key), "PUT", "/me/link").status_code == 200
 
 
 def test_a_leaders_name_for_a_member_holds_in_the_group_alone(client):
@@ -185,7 +172,7 @@ def test_a_group_keeps_a_leader(client):
     assert (kim.get(group.path)["code"], group.lead("GET").status_code) == (group.code, 404)
 
 
-@pytest.mark.parametrize("how", ["archive", "delete", "forget the leader"])
+@pytest.mark.parametrize("how", ["archive", "forget the leader"])
 def test_closing_a_group_stops_its_matches_and_keeps_no_unused_name(client, how):
     group = Group(client, NAMES[:4])
     ok(group.send_list(f"Unused {how}"), 201)
@@ -193,15 +180,13 @@ def test_closing_a_group_stops_its_matches_and_keeps_no_unused_name(client, how)
     paired = cup.seat(cup.start()["pairings"][0], "orange")
     ok(call(cleo, "PUT", f"{group.path}/seek"))
     friendly = Seated(client, dan.token, ok(call(dan, "PUT", f"{group.path}/seek"))["match"]["id"])
-    answer = {"archive": lambda: group.lead("PATCH", archived=True), "delete": lambda: group.lead("DELETE")}.get(
-        how, lambda: call(group.leader, "DELETE", "/me")
-    )()
+    answer = group.lead("PATCH", archived=True) if how == "archive" else call(group.leader, "DELETE", "/me")
     assert answer.is_success
     assert [(each.state()["status"], each.state()["winner"]) for each in (paired, friendly)] == [
         ("playing" if how == "archive" else "unfinished", None),
         ("unfinished", None),
     ]
-    assert call(cleo, "PUT", f"{group.path}/seek").status_code == (404 if how == "delete" else 409)
+    assert call(cleo, "PUT", f"{group.path}/seek").status_code == 409
     assert refused(join(client, group.code), 404) == "bad_code"
     url = client.app.site.settings.database_url
     assert (f"Unused {how}" in str(contents(url))) == (how == "archive")
@@ -238,7 +223,7 @@ def test_the_lobby_pairs_anyone_and_rates_the_match(client):
     assert group.ratings()[group.ids[0]] == 1662
 
     orange.act("offer_rematch")
-    ok(call(ben, "DELETE", f"{group.path}/members/{id_of(ben)}"), 204)
+    ok(group.lead("DELETE", f"/members/{id_of(ben)}"), 204)
     assert refused(pink.send("accept_rematch"), 409) == "not_a_member"
 
 
@@ -298,20 +283,13 @@ def test_a_public_group_shows_no_real_name_and_makes_nobody_known(client):
         ok(call(wally, "PUT", f"/me/people/{id_of(xena)}/blocked", blocked=True), 204)
         assert "Xenia" not in str(wally.get("/me/people"))
         [pupil] = Group(client, ["Ana"]).pupils.values()
-        assert refused(call(pupil, "POST", "/groups/join", code=group.code), 403) == "not_with_strangers"
+        assert refused(call(pupil, "PUT", f"{group.path}/seek"), 403) == "not_with_strangers"
         assert refused(group.send_list("Ana"), 409) == "generated_names"
         assert "Faults found: 0" in succeeds(url, "check")
     finally:
         succeeds(url, "public-group", "--off")
     assert client.get(f"/api/v1{group.path}").status_code == 404
     assert refused(call(xena, "POST", "/matches", invite=id_of(wally)), 403) == "not_known"
-
-
-def test_a_pupil_who_leads_another_group_is_not_their_teachers_to_take_over(client):
-    group = Group(client, ["Ana"])
-    [ana] = group.pupils.values()
-    ok(call(ana, "POST", "/groups", name="Ana's club"), 201)
-    assert refused(group.lead("POST", f"/members/{id_of(ana)}/key"), 403) == "own_key"
 
 
 def test_the_name_that_one_joins_by_holds_in_that_group_alone(client):

@@ -41,7 +41,7 @@ def test_removal_and_renaming_free_no_label(client):
 def test_numbers_start_again_once_all_of_a_name_are_erased(client):
     group = Group(client)
     for each in add(group, "Ana\nAna"):
-        ok(group.lead("DELETE", f"/members/{each}"), 204)
+        ok(group.lead("POST", f"/members/{each}/erase"), 204)
     assert [*add(group, "Ana").values()] == ["Ana"]
 
 

@@ -231,7 +231,8 @@ def test_starting_without_the_absent_never_ends_a_league(client, browser):
 
 
 def test_a_deleted_groups_id_is_never_used_again(client, browser):
-    teacher = browser(Seated.create(client, name="Li"))
+    key_of(li := Seated.create(client, name="Li"))
+    teacher = browser(li)
     form = teacher.get("/groups")
     first = press(teacher, form, "Make the group", title="4B").url.path
     code = teacher.get(f"/api/v1/groups/{first[3:]}").json()["code"]

@@ -46,7 +46,9 @@ class Seated:
         )
 
     def state(self):
-        return ok(self.client.get(self.path, headers=self.headers))
+        """As anyone sees it, or as this player does if it is closed to outsiders."""
+        answer = self.client.get(self.path)
+        return ok(self.client.get(self.path, headers=self.headers) if answer.status_code == 404 else answer)
 
     def send(self, kind, version=None, **fields):
         version = self.state()["version"] if version is None else version

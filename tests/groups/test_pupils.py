@@ -150,7 +150,8 @@ def test_a_leader_does_it_all_on_the_pages(client, browser):
     key_of(group.leader)
     assert "Ana" in teacher.get(f"{path}/members/{ana}/data.json").text
     assert "Removed pupils" in text_of(press(teacher, teacher.get(f"{path}/members/{ana}"), "Remove Ana"))
-    assert "Erased in 30 days" in text_of(removed := teacher.get(f"{path}/removed"))
+    removed = teacher.get(f"{path}/removed")
+    assert "Erased in 30 days" in text_of(removed)
     press(teacher, removed, "Restore")
     press(teacher, teacher.get(f"{path}/members/{ben}"), "Erase Ben")
     assert "A key for Cleo" in text_of(teacher.post(f"{path}/members/{cleo}/release"))

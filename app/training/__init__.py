@@ -1,1 +1,1 @@
-"""Getting better: the tutorial, lessons, puzzles, a player's own mistakes, and the ladder of rivals."""
+"""Getting better: the path of lessons and rivals, puzzles, and a player's own mistakes."""

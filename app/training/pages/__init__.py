@@ -1,1 +1,1 @@
-"""The pages of the tutorial, lessons, puzzles, the run and the ladder."""
+"""The pages of the tutorial, the path, puzzles, practice and the run."""

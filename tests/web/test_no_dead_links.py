@@ -35,7 +35,7 @@ def test_every_link_on_the_open_pages_of_a_private_site_opens(sqlite_url, ready_
             waiting |= links_on(page) - seen
         assert {"/sign-in", "/link"} <= seen
         client.cookies["watch_player"] = token
-        assert {"/learn", "/matches"} <= links_on(client.get("/rules"))
+        assert {"/path#next", "/matches"} <= links_on(client.get("/rules"))
 
 
 def test_a_blocked_player_is_offered_only_what_is_left_to_them(client, browser):

@@ -58,7 +58,7 @@ def test_every_page_route_answers_a_post_with_a_redirect(client, browser):
                     puzzle_id="x",
                     code="x",
                     source="any",
-                    theme="gap",
+                    key="gap",
                     seat="pink",
                     **dict.fromkeys(ids, 1),
                 ),

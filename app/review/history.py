@@ -26,10 +26,7 @@ _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")
 _NOT_PEOPLE = {
     "local": phrase("On one device"),
     "imported": phrase("Imported matches"),
-    **{
-        history.key_of_rival(rival): phrase("%(level)s (level %(number)s)", level=rival.name, number=rival.label)
-        for rival in Level
-    },
+    **{history.key_of_rival(rival): rival.name for rival in Level},
 }
 _OPPONENT_KEY = re.compile(r"[a-z0-9-]{1,40}")
 

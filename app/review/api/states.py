@@ -1,10 +1,15 @@
 """From a player's statistics to the API's shapes."""
 
 from app.engine.coach.sight import Sight
+from app.engine.levels import Level
+from app.matches.queries.history import key_of_rival
 from app.review.api import shapes
 from app.review.statistics import Figures
 from app.review.totals import Tally
 from app.web.json_api import timestamp
+
+_RIVALS = {key_of_rival(rival): f"{rival.name} (level {rival.label})" for rival in Level}
+"""The API names a rival's level, which the pages leave out."""
 
 
 def statistics_of(stats: Figures) -> shapes.Statistics:
@@ -13,7 +18,10 @@ def statistics_of(stats: Figures) -> shapes.Statistics:
         "as_starter": _tally(stats.totals.as_starter),
         "as_setter": _tally(stats.totals.as_setter),
         "endings": {ending: _tally(tally) for ending, tally in stats.totals.endings.items()},
-        "opponents": [{"opponent": each.key, "name": str(each.name), **_tally(each.tally)} for each in stats.opponents],
+        "opponents": [
+            {"opponent": each.key, "name": _RIVALS.get(each.key, str(each.name)), **_tally(each.tally)}
+            for each in stats.opponents
+        ],
         "accuracy": [
             {"match": each.match_id, "created_at": timestamp(each.at), "percent": round(each.percent, 1)}
             for each in stats.accuracy

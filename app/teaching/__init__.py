@@ -1,0 +1,1 @@
+"""What a teacher teaches with: six lessons, the projector, paper, and reports."""

@@ -1,0 +1,20 @@
+"""How teaching joins the application."""
+
+from app.teaching.paper import pages as paper_pages
+from app.teaching.reports import api as reports_api
+from app.teaching.reports import pages as reports_pages
+from app.teaching.stage import api as stage_api
+from app.teaching.stage import pages as stage_pages
+from app.teaching.unit import pages as unit_pages
+from app.web.feature import Feature
+
+TEACHING = Feature(
+    routers=[
+        unit_pages.router,
+        paper_pages.router,
+        reports_pages.router,
+        reports_api.router,
+        stage_pages.router,
+        stage_api.router,
+    ],
+)

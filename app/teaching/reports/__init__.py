@@ -1,0 +1,1 @@
+"""How each pupil is getting on."""

@@ -1,0 +1,1 @@
+"""The unit of six lessons, and the teachers' guide."""

@@ -1,0 +1,5 @@
+"""The pages."""
+
+from app.web.routing import page_router
+
+router = page_router()

@@ -33,6 +33,7 @@ from app.matches.game_time import GameTime
 from app.players.feature import PLAYERS
 from app.players.visitor import Visitor, VisitorBlocked, identify
 from app.review.feature import REVIEW
+from app.teaching.feature import TEACHING
 from app.tournaments.feature import TOURNAMENTS
 from app.training.feature import TRAINING
 from app.web import errors, plumbing
@@ -42,7 +43,7 @@ from app.web.monitoring import Metrics, Monitoring
 from app.web.routing import MoveRoute, run_in_turn
 from app.web.site import Site
 
-FEATURES = (HOME, ADMIN, TOURNAMENTS, GROUPS, TRAINING, REVIEW, INBOX, MATCHES, PLAYERS)
+FEATURES = (HOME, ADMIN, TEACHING, TOURNAMENTS, GROUPS, TRAINING, REVIEW, INBOX, MATCHES, PLAYERS)
 """Each imports only those after it. They hear of a change to a match in this order, so its group has named the seats
 before the inbox tells anyone."""
 

@@ -142,7 +142,9 @@ def test_a_reaction_leaves_a_request_for_a_seat_and_the_other_reaction(client, b
 
 
 def play_on_one_device(client, tablet, **sides):
-    both = as_player(client, tablet, match_id_of(press(tablet, tablet.get("/one-device"), "Start", rounds=1, **sides)))
+    both = as_player(
+        client, tablet, match_id_of(press(tablet, tablet.get("/one-device"), "Start", kind="full", rounds=1, **sides))
+    )
     assert play_round(both, both)["winner"] == "pink"
     return both
 

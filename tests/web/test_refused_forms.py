@@ -197,7 +197,7 @@ def test_the_home_page_keeps_each_players_last_choices(browser):
     press(me, me.get("/learn/8?points=16"), "Play your first match")
     home = me.get("/")
     fields = Page(home).pressing("Play a friend")[2]
-    assert (fields["rival"], fields["clock"], fields["setup"]) == ("wolf", "180+2", "setter")
+    assert (fields["rival"], fields["clock"], fields.get("setup", "")) == ("wolf", "180+2", "")
     assert '<details class="options" open>' in home.text
     assert Page(press(me, me.get("/switch"), "Someone new")).pressing("Play a friend")[2]["rival"] == "rabbit"
 

@@ -71,7 +71,7 @@ class Profile:
     """Whether they must type it on this device before anything that could take them over."""
     own_link: str | None
     managed: bool
-    """Whether a group made them, and its leaders can still replace their key."""
+    """Whether they are a pupil."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -111,15 +111,13 @@ class Profiles:
                 key_just_typed=just_typed(token),
                 needs_key=needs_key(player, token, Proof(device, shared)),
                 own_link=player.own_link,
-                managed=players.is_managed(session, player.id),
+                managed=player.pupil_of is not None,
             )
 
         return await self._store.read(read)
 
     async def managing_group(self, player: Player) -> str | None:
-        return await self._store.read(players.pupil_of, player.id) or next(
-            filter(None, await self._store.read(players.managing_group, player.id)), None
-        )
+        return await self._store.read(players.pupil_of, player.id)
 
     async def put_off_key(self, player: Player) -> None:
         await self._store.write(players.change, player.id, key_put_off=True)
@@ -152,7 +150,7 @@ class Profiles:
 
         def write(session: Session) -> str:
             row = locked(session, player.id)
-            if players.is_managed(session, player.id):
+            if row.pupil_of:
                 raise Forbidden("no_own_link", phrase("A player whom a group made has no link of their own."))
             row.own_link = row.own_link or new_id()
             return row.own_link

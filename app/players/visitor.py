@@ -140,10 +140,6 @@ class Visitor:
         """Whether this browser is shared."""
         return bool(self._cookies.numbered(cookies.OTHER_PLAYERS))
 
-    @property
-    def shared(self) -> bool:
-        return self.has_other_players
-
     async def proof(self, key: str | None, device: Device | None = None) -> Proof:
         """For something that may need the key typed. Its route limits `WRONG_GUESSES`."""
         typed_hash = await asyncio.to_thread(key_hash, key) if key else None

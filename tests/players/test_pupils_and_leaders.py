@@ -84,9 +84,10 @@ def test_nobody_switches_to_a_pupil_or_merges_with_one(client, browser):
 def test_a_leaders_browser_asks_for_the_key_and_a_program_does_not(client, browser, teacher):
     (leader, key), pc = teacher, browser()
     sign_in(pc, key)
-    assert pc.get("/devices").url.path == "/devices"
+    link = pc.post("/link/device")
+    assert "/link#" in link.text
     change(client, f"UPDATE token SET key_typed_ms = key_typed_ms - {keys.TYPED_MINUTES * 60_000}")
-    for path in ("/devices", "/my-data", "/my-data.json"):
+    for path in ("/devices", "/my-data", "/my-data.json", "/matches.zip", link.url):
         assert pc.get(path).url.path == "/key/check"
     stamp = Page(pc.get("/key")).pressing("Make a new key")[2]["replaces"]
     for path in ("/key", "/devices", "/devices/keep", "/link/device", "/install", "/forget"):

@@ -14,6 +14,7 @@ from app.matches.views.names import names_in
 from app.matches.watching import Watching
 from app.players.links import DEVICE_LINK_MINUTES, DeviceLink, PrivateLinks, SeatLink, link_secret
 from app.players.names import Names
+from app.players.recent_key import owner_only
 from app.players.this_device import ThisDevice
 from app.players.visitor import CurrentVisitor
 from app.rules import Seat, phrase
@@ -58,6 +59,8 @@ async def show_link(
     except NotFound:
         reason = phrase("That link has been used, has expired, or was made by another player.")
         raise NotFound("no_such_link", reason) from None
+    if isinstance(link, DeviceLink):
+        await owner_only(visitor)
     invite = link_to(visitor.client, f"/link#{link.secret}")
     return await _secret_page(
         visitor.client,

@@ -29,8 +29,6 @@ _OWNERS = (
 
 leaders_among = Hook[[Session, Collection[str]], Collection[str]]()
 """Which of these players lead a group."""
-managing_group = Hook[[Session, str], str | None]()
-"""The id of the group that made a player, if its leaders can still replace their key."""
 name_chosen = Hook[[Session, Collection[str]], None]()
 """Called with the ids of players whose usual name has just been set."""
 erased = Hook[[Session, str], None]()
@@ -65,11 +63,6 @@ def find(session: Session, player_id: str) -> PlayerRow | None:
 
 def pupil_of(session: Session, player_id: str) -> str | None:
     return session.exec(select(PlayerRow.pupil_of).where(PlayerRow.id == player_id)).first()
-
-
-def is_managed(session: Session, player_id: str) -> bool:
-    """Whether a group made them, and its leaders can still replace their key."""
-    return bool(pupil_of(session, player_id)) or any(managing_group(session, player_id))
 
 
 def bots_among(session: Session, player_ids: Collection[str | None]) -> set[str]:
@@ -118,12 +111,7 @@ def change(session: Session, player_id: str, /, **values: object) -> None:
 
 
 def remember_name(session: Session, player_id: str, name: str | None) -> None:
-    """Set the name that the player's next match starts with. A pupil keeps the one that they have."""
-    if not (pupil_of(session, player_id) and name_of(session, player_id)):
-        _set_name(session, player_id, name)
-
-
-def _set_name(session: Session, player_id: str, name: str | None) -> None:
+    """Set the name that the player's next match starts with."""
     change(session, player_id, name=name)
     name_chosen(session, [player_id])
 
@@ -133,7 +121,7 @@ def rename(session: Session, player_id: str, name: str | None) -> None:
     if player.gone:
         return
     renamed(session, player_id, player.name, name)
-    _set_name(session, player_id, name)
+    remember_name(session, player_id, name)
 
 
 def clear(session: Session, player_id: str) -> None:

@@ -33,6 +33,8 @@ from app.matches.game_time import GameTime
 from app.players.feature import PLAYERS
 from app.players.visitor import Visitor, VisitorBlocked, identify
 from app.review.feature import REVIEW
+from app.tablets.feature import TABLETS
+from app.tablets.visitors import keep_to_the_class
 from app.teaching.feature import TEACHING
 from app.tournaments.feature import TOURNAMENTS
 from app.training.feature import TRAINING
@@ -43,7 +45,7 @@ from app.web.monitoring import Metrics, Monitoring
 from app.web.routing import MoveRoute, run_in_turn
 from app.web.site import Site
 
-FEATURES = (HOME, ADMIN, TEACHING, TOURNAMENTS, GROUPS, TRAINING, REVIEW, INBOX, MATCHES, PLAYERS)
+FEATURES = (HOME, ADMIN, TEACHING, TABLETS, TOURNAMENTS, GROUPS, TRAINING, REVIEW, INBOX, MATCHES, PLAYERS)
 """Each imports only those after it. They hear of a change to a match in this order, so its group has named the seats
 before the inbox tells anyone."""
 
@@ -107,6 +109,7 @@ class Application:
         checks: list[Callable[..., Any]] = [
             *([private_site.require_a_way_in] if settings.passphrase else []),
             identify,
+            keep_to_the_class,
             hide_pupils_matches,
         ]
         routers = [router for feature in reversed(FEATURES) for router in feature.routers]

@@ -70,7 +70,7 @@ class SiteAccess:
 
     async def is_inside(self, visitor: Visitor) -> bool:
         """A blocked player counts, so as to be told that they are."""
-        if visitor.device or self._passphrase is None:
+        if visitor.device or visitor.tablet or self._passphrase is None:
             return True
         jar, (site, proof) = visitor.client.cookies, await self._current_pass()
         if hmac.compare_digest(jar.get(cookies.PASS + site) or "", proof):

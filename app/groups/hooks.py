@@ -1,4 +1,4 @@
-"""Where tournaments take part in a group's transactions. Those that write run with the group's row locked."""
+"""Where tournaments and tablets take part in a group's transactions. Those that write run with the group's row locked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,6 +21,19 @@ class ListedTournament:
     status: TournamentStatus
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TabletNews:
+    """What a group's leaders are told of its tablets and cards."""
+
+    tables: int
+    asking: int
+    locked: tuple[str, ...]
+    old_cards: tuple[str, ...]
+    """The last two are pupils' ids."""
+
+
+tablet_news = Hook[[Session, str], TabletNews]()
+"""Given a group's id."""
 tournaments_of = Hook[[Session, str], list[ListedTournament]]()
 """Given a group's id, returns what its page lists."""
 member_left = Hook[[Session, str, str, bool], None]()

@@ -70,6 +70,7 @@ class GroupSnapshot:
     tournaments: tuple[hooks.ListedTournament, ...]
     """The unfinished first, and then the latest."""
     homework: Mapping[str, Homework]
+    tablets: hooks.TabletNews
     has_removed_pupils: bool
 
     def role_of(self, player: Player | None) -> Role | None:
@@ -103,6 +104,7 @@ def read_group(session: Session, group_id: str) -> GroupSnapshot:
         members={row.player_id: _member(row, now) for row in sorted(rows, key=lambda row: row.joined_us)},
         boards=tuple(_board(row, now) for row in groups.open_matches(session, group_id)),
         tournaments=tuple(chain(*hooks.tournaments_of(session, group_id))),
+        tablets=hooks.tablet_news(session, group_id)[0],
         homework=read_homework(session, group_id),
         has_removed_pupils=bool(members.removed_pupils(session, group_id, now)),
     )

@@ -1,6 +1,7 @@
 """Who is asking: the dependency that finds out, and the cookies that keep a player in a browser."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast
 
@@ -45,12 +46,22 @@ class VisitorBlocked(Blocked):
     """The visitor's own player is blocked, and not one whom they asked to become."""
 
 
+class TabletVisitors(ABC):
+    """Who a request with a class tablet's token is from. The tablets provide it."""
+
+    @abstractmethod
+    async def recognise(self, visitor: "Visitor", token: str) -> None:
+        """Sets the visitor's `tablet`, and may change their `device` and `partner`."""
+
+
 class Visitor:
     def __init__(self, client: Client) -> None:
         self.client, self._cookies = client, client.cookies
         self.device: Device | None = None
         self.partner: Device | None = None
         """The opponent, when the two play a group's match on this one device."""
+        self.tablet: object | None = None
+        """The class's tablet or projector that this is, as the tablets know it."""
         self.identified = False
         """False on an error page, which is drawn without looking up who is there."""
 
@@ -63,13 +74,17 @@ class Visitor:
         request, services, self.identified = self.client.request, self.client.site.services, True
         if (bearer := self.bearer) is not None:
             self.device = await services[Tokens].check(bearer)
+            if self.device is None or self.device.expires:
+                await services[TabletVisitors].recognise(self, bearer)
             if self.device is None and not is_marked(request, takes_tablet_token):
                 raise Unidentified
         else:
             self.device = await services[Tokens].check(*self._cookies.numbered(cookies.PLAYER).values())
             if self.device is None and (token := self._next_token):
                 self.device = await services[Tokens].check(token)
-        if self.device and not services[Devices].just_noted(self.device):
+            if tablet_token := self._cookies.get(cookies.TABLET):
+                await services[TabletVisitors].recognise(self, tablet_token)
+        if self.device and self.device.token and not services[Devices].just_noted(self.device):
             self.note_use(self.device)
         if self.blocked and request.scope["type"] == "websocket":
             raise Unidentified  # which makes the page load again, and so say why
@@ -107,7 +122,7 @@ class Visitor:
         """What the visitor shows to say who they are, true or not."""
         bearer = self.client.request.headers.get("authorization") if self.client.for_api else None
         held = bearer or ".".join(self._cookies.numbered(cookies.PLAYER).values())
-        return held or self._cookies.get(cookies.NEXT_PLAYER) or ""
+        return held or self._cookies.get(cookies.TABLET) or self._cookies.get(cookies.NEXT_PLAYER) or ""
 
     @property
     def player(self) -> Player | None:

@@ -29,7 +29,7 @@ from app.web import answers
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.errors import status_of
-from app.web.limits import CLASS_LISTS, IMPORT_FORM_BYTES, LONG_BODY_BYTES, NEW_KEYS, SMALL_ACTIONS, TooMany
+from app.web.limits import CLASS_LISTS, IMPORT_FORM_BYTES, NEW_KEYS, SMALL_ACTIONS, TooMany
 from app.web.routing import never_kept, page_router
 
 router = page_router("/g/{group_id}", form_limits={"max_part_size": IMPORT_FORM_BYTES})
@@ -107,25 +107,7 @@ async def add_pupils(
     return await _cards_page(client, view, [each for _, each in added.pupils], skipped if added.already_in else None)
 
 
-@router.post("/new-cards", max_body_size=LONG_BODY_BYTES, dependencies=[limit(SMALL_ACTIONS)])
-async def replace_keys(
-    client: CurrentClient,
-    leader: CurrentPlayer,
-    cards: Use[Cards],
-    spend_keys: Annotated[Spend, budget(NEW_KEYS)],
-    view: LedGroup,
-    group_id: str,
-    players: Text = "",
-    stamp: Text = "",
-) -> Response:
-    player_ids = [*dict.fromkeys(players.split())][:MOST_MEMBERS]
-    spend_keys(len(player_ids))
-    return await _cards_page(client, view, await cards.replace_keys(group_id, leader, player_ids, stamp))
-
-
 @router.get("/names")
-@router.get("/cards")
-@router.get("/new-cards")
 async def back_to_list(client: CurrentClient, view: LedGroup) -> Response:
     return answers.redirect(client, f"/g/{view.snapshot.group.id}/add{client.query}")
 

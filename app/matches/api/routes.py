@@ -15,6 +15,7 @@ from app.matches.challenges.challenges import Challenges
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remarks
 from app.matches.seating import Seating
+from app.matches.together import Pair
 from app.matches.watching import Watching
 from app.players.device import Device
 from app.players.visitor import CurrentPlayer, CurrentVisitor, Visitor
@@ -35,13 +36,17 @@ class _MoveServices:
 
     actions: Actions
     states: MatchStates
+    watching: Watching
 
 
 @moves.post("/matches/{match_id}/actions", response_model=shapes.State, openapi_extra=TOKEN)
 async def act(request: Request, services: Use[_MoveServices], match_id: str, body: ActionBody) -> Response:
     """Answers with the state after the action, once that is safely stored."""
     client = Client.of(request)
-    player = Visitor.of(client).known_device().player
+    visitor = Visitor.of(client)
+    player = visitor.known_device().player
+    if visitor.partner:  # a class tablet, which acts for both seats
+        player = Pair(await services.watching.read(match_id), player, visitor.partner.player).player_at(body.seat)
     await limit_unless_a_move(client, body.type)
     _, text = services.states.encode_state(client, await services.actions.act(match_id, player, body.action()))
     return Response(text, media_type="application/json")

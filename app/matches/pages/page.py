@@ -52,7 +52,7 @@ class BoardPage:
 
     async def _extras(self, visitor: Visitor, match: SeatedMatch) -> PlayerExtras:
         device = visitor.device
-        if device is None or not match.seat_of(device.player.id):
+        if device is None or not device.token or not match.seat_of(device.player.id):
             return PlayerExtras()
         profile = await self._profiles.at(device)
         return PlayerExtras(

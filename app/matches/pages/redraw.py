@@ -30,6 +30,8 @@ class Panels:
 
     async def find_pair(self, visitor: Visitor, match_id: str) -> Pair | None:
         """If both players are playing it in this browser, set `visitor.partner`, so that panels are drawn for both."""
+        if visitor.tablet and visitor.player and visitor.partner:
+            return Pair(await self._watching.read(match_id), visitor.player, visitor.partner.player)
         if visitor.player is None or visitor.client.cookies.get(cookies.TOGETHER) != match_id:
             return None
         match = await self._watching.read(match_id)

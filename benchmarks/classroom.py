@@ -1,4 +1,4 @@
-"""32 pupils and a projector behind one address, with limits on: refusals, and what the projector costs a move.
+"""Classes behind one address, with limits on: 32 pupils on their own devices, and 26 at 13 class tablets.
 
 Run `python -m benchmarks.classroom`.
 """
@@ -18,9 +18,10 @@ from benchmarks.load.processes import scratch, watch
 from benchmarks.load.report import Figure
 from benchmarks.load.school import School, ask
 from benchmarks.load.seats import HTMX_FORM, PageSeat, as_browser
+from benchmarks.load.tablets import TabletLesson
 from benchmarks.load.wire import Failed, Http, open_socket
 
-PUPILS, STAGES = 32, 5
+PUPILS, PUPILS_AT_TABLETS, STAGES = 32, 26, 5
 _THINK_SECONDS = 0.5
 _TOKEN = re.compile(rb"watch_player=([\w-]+)")
 _chance = Random(6)
@@ -73,7 +74,8 @@ class Lesson:
         for side, seat in seats.items():
             await self.visit(f"/m/{pairing['match']}", self.tokens[pairing[side]])
             await seat.listen()
-        while (state := await ask(self.port, f"/matches/{pairing['match']}", None, method="GET"))["to_act"]:
+        path, token = f"/matches/{pairing['match']}", self.tokens[pairing["orange"]]
+        while (state := await ask(self.port, path, token, method="GET"))["to_act"]:
             await asyncio.sleep(_THINK_SECONDS * 2 * _chance.random())
             mover, other = seats[state["to_act"]], seats["pink" if state["to_act"] == "orange" else "orange"]
             began = time.perf_counter()
@@ -102,6 +104,11 @@ class Lesson:
         return latencies
 
 
+def _refusals(name: str, statuses: Counter[int]) -> Figure:
+    refused = sum(count for status, count in statuses.items() if status >= 400)
+    return Figure(name, refused, statuses.total(), "requests", ceiling=0)
+
+
 async def measure(quick: bool) -> list[Figure]:
     stages, seconds = 1 if quick else STAGES, {True: list[float](), False: list[float]()}
     with scratch() as folder:
@@ -112,14 +119,16 @@ async def measure(quick: bool) -> list[Figure]:
             for _ in range(stages):
                 for projector, cup in cups.items():
                     seconds[projector] += await lesson.stage(cup, projector)
+            tablets = TabletLesson(await School.of(server.port, PUPILS_AT_TABLETS))
+            await tablets.run(stages)
     if not lesson.redraws:
         raise Failed("The projector showed no boards.")
-    refused = sum(count for status, count in lesson.statuses.items() if status >= 400)
     shown, not_shown = (median(seconds[projector]) * 1000 for projector in (True, False))
     return [
-        Figure(
-            f"Refusals in a class of {PUPILS}, with limits on", refused, lesson.statuses.total(), "requests", ceiling=0
-        ),
+        _refusals(f"Refusals for {PUPILS_AT_TABLETS} pupils at class tablets, with limits on", tablets.statuses),
+        Figure("Taps for a pupil to sign in at a class tablet", tablets.taps_to_sign_in, 20, "letters", ceiling=3),
+        Figure("Taps for a new pair to start at a table", tablets.taps_to_start, 20, "letters", ceiling=2),
+        _refusals(f"Refusals in a class of {PUPILS}, with limits on", lesson.statuses),
         Figure(
             "A move in that class with the projector open, median", shown, not_shown, "without it", "ms", at_most=1.5
         ),

@@ -1,4 +1,4 @@
-"""A card holds the key of a player whom a group made. This decides who may replace one, and replaces it."""
+"""Replacing a pupil's key, and with it their card."""
 
 import asyncio
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from app.core.db.store import Store
 from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.core.refusals import Conflict, Forbidden
+from app.core.services import Hook
 from app.core.system import digest
 from app.groups import access
 from app.groups.queries import members
@@ -18,6 +19,9 @@ from app.players.keys import stamp_of
 from app.players.player import Player
 from app.players.queries import devices, players
 from app.rules import phrase
+
+cards_replaced = Hook[[Session, Sequence[str]], None]()
+"""Called with the ids of pupils whose key has been replaced, so that every other way in of theirs ends too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +70,7 @@ class Cards:
             _require_may_replace(session, group_id, leader, player_ids, lock=True)
             if stamp not in (None, _stamp(session, player_ids)):
                 raise Conflict("key_made", phrase("Those cards were made already, and are shown only once."))
+            cards_replaced(session, player_ids)
             for player_id, hashed in zip(player_ids, hashes, strict=True):
                 players.change(session, player_id, key_hash=hashed)
                 devices.remove(session, player_id, [each.hash for each in devices.of_player(session, player_id)])

@@ -1,6 +1,7 @@
 """Two members of a group who play their match on one device, each as themselves.
 
-The match stays one between two players. The device holds both their tokens, and each action is made as one of them.
+The match stays one between two players. Both are players of the device, or it is a class tablet that acts for both.
+Each action is made as one of them.
 """
 
 from collections.abc import Iterable
@@ -10,8 +11,6 @@ from app.core.refusals import Conflict
 from app.matches.model.seats import SeatedMatch, not_a_player
 from app.matches.watching import Watching
 from app.players.device import Device
-from app.players.devices import Devices
-from app.players.keys import Keys
 from app.players.player import Player
 from app.rules import Seat, phrase
 
@@ -38,8 +37,8 @@ def opponent_among(devices: Iterable[Device], match: SeatedMatch, player_id: str
 
 
 class Together:
-    def __init__(self, watching: Watching, keys: Keys, devices: Devices) -> None:
-        self._watching, self._keys, self._devices = watching, keys, devices
+    def __init__(self, watching: Watching) -> None:
+        self._watching = watching
 
     async def movable(self, match_id: str, player_id: str | None) -> SeatedMatch:
         """The match, if that player may move it to one device."""
@@ -49,12 +48,3 @@ class Together:
         if not (match.terms.group and match.state.playing):
             raise Conflict("match_over", phrase("Only a group's match that is under way can be moved to one device."))
         return match
-
-    async def sign_in_opponent(self, match: SeatedMatch, player_id: str, key: str) -> Device:
-        """Whose key it is shows only after signing in, so anyone else is signed out again."""
-        device = await self._keys.sign_in(key)
-        if device.leads or opponent_among([device], match, player_id) is None:
-            await self._devices.leave(device)
-            leader = phrase("A leader is never kept on a shared device. Play on the leader's own.")
-            raise Conflict("not_the_opponent", leader if device.leads else phrase("That is not your opponent's key."))
-        return device

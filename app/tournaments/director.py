@@ -157,6 +157,8 @@ class Director:
         return Result.ORANGE if lead > 0 else Result.PINK if lead < 0 else Result.DRAW
 
     async def _open_board(self, snapshot: TournamentSnapshot, paired: Paired) -> bool:
+        if snapshot.wooden:
+            return False
         began, orange, pink = time.monotonic(), Sitter(Player(paired.orange)), Sitter(Player(paired.pink or ""))
         change = await self._seating.between(orange, pink, snapshot.terms, datetime.now(UTC).date())
         change.also(_claim, snapshot.row.id, paired, change.match.id)
@@ -207,6 +209,6 @@ def _time_is_up(session: Session, snapshot: TournamentSnapshot) -> None:
 def _clear_due(session: Session, snapshot: TournamentSnapshot) -> None:
     tournament = locked(session, snapshot.row.id)
     if tournament.seq == snapshot.row.seq and (
-        snapshot.paused or not queries.any_without_a_board(session, tournament.id)
+        snapshot.paused or snapshot.wooden or not queries.any_without_a_board(session, tournament.id)
     ):
         tournament.due_ms = None

@@ -6,7 +6,7 @@ from app.groups.cleanup import Cleanup
 from app.tournaments import group_events, progress, queries
 from app.tournaments.api import routes
 from app.tournaments.director import Director
-from app.tournaments.pages import new, projector, tournament
+from app.tournaments.pages import new, tournament
 from app.tournaments.views import FORMATS, scores_of
 from app.web.feature import Feature
 
@@ -29,7 +29,7 @@ def _start(services: Services) -> None:
 
 
 TOURNAMENTS = Feature(
-    routers=[routes.router, tournament.router, new.router, projector.router],
+    routers=[routes.router, tournament.router, new.router],
     template_globals={"formats": FORMATS, "scores_of": scores_of},
     connect=_connect,
     start=_start,

@@ -9,6 +9,7 @@ from app.matches.model.terms import TimeControl, Wishes
 from app.rules import Malformed, Match, Setup, phrase
 from app.rules.names import clean_title
 from app.tournaments.pairing.results import Format
+from app.tournaments.places import Boards
 from app.tournaments.tables import TournamentRow
 
 STAGES = range(1, 21)
@@ -20,6 +21,7 @@ DEFAULT_MINUTES = 30
 class Plan:
     name: str
     format: Format
+    boards: Boards = Boards.OWN
     stages: int | None = None
     minutes: int | None = None
     automatic: bool = False
@@ -47,7 +49,8 @@ class Plan:
             stages=self.stages,
             minutes=(self.minutes or DEFAULT_MINUTES) if self.format is Format.ARENA else None,
             automatic=self.automatic,
-            here_only=self.format is Format.ARENA and not self.days_per_move,
+            here_only=self.format is Format.ARENA and self.boards is Boards.OWN and not self.days_per_move,
+            boards=self.boards.value,
             rounds=rounds,
             setup=setup.value,
             clock_seconds=self.clock.seconds if self.clock else None,

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from app.core.system import wall_ms
 from app.matches.model.results import Result
 from app.players.player import is_player_id
-from app.tournaments import queries
+from app.tournaments import places, queries
 from app.tournaments.pairing.results import Format
 from app.tournaments.tables import PairingRow, TournamentRow
 
@@ -38,8 +38,12 @@ class Closing(StrEnum):
 
 
 def changed(session: Session, tournament: TournamentRow) -> None:
-    """Finish it if it is over, and otherwise have the director look at it."""
+    """Give out the free tables. Then finish it if it is over, and otherwise have the director look at it."""
     tournament.seq += 1
+    if tournament.boards == places.Boards.TABLES:
+        places.seat_at_tablets(session, tournament.group_id)
+    elif tournament.boards == places.Boards.WOODEN:
+        places.seat_at_wooden_boards(session, tournament.group_id)
     if tournament.status == Status.FINISHED:
         return
     if _over(session, tournament):

@@ -6,6 +6,7 @@ from sqlalchemy import delete, exists, func, update
 from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from app.groups.queries.members import NAME
 from app.groups.tables import MemberRow
@@ -14,6 +15,7 @@ from app.players.tables import PlayerRow
 from app.tournaments.tables import EntrantRow, PairingRow, TournamentRow
 
 _paired_in, _entered_in = col(PairingRow.tournament_id), col(EntrantRow.tournament_id)
+_RUNNING = col(TournamentRow.status) == "running"
 _OPEN = (col(PairingRow.result).is_(None), col(PairingRow.pink_id).is_not(None))
 
 
@@ -90,6 +92,28 @@ def pairings(session: Session, tournament_id: str) -> list[Any]:
 
 def pairings_in_group(session: Session, group_id: str) -> list[PairingRow]:
     return list(session.exec(select(PairingRow).join(TournamentRow).where(TournamentRow.group_id == group_id)))
+
+
+def open_pairings(session: Session, group_id: str, boards: str) -> list[PairingRow]:
+    """Of the group's tournaments that are played on that kind of board, in the order that they were made."""
+    in_order = (col(TournamentRow.created_us), col(PairingRow.stage), col(PairingRow.board))
+    return list(session.exec(_on_boards(group_id, boards).where(_RUNNING, *_OPEN).order_by(*in_order)))
+
+
+def pairing_at(session: Session, group_id: str, table: int) -> PairingRow | None:
+    """The one that is open at that tablet's table."""
+    return session.exec(_on_boards(group_id, "tables").where(_RUNNING, PairingRow.table == table, *_OPEN)).first()
+
+
+def pairing_played_at(session: Session, group_id: str, table: int, match_id: str) -> PairingRow | None:
+    """That match's, even once it is over, if it was sent to that tablet's table."""
+    there = _on_boards(group_id, "tables").where(PairingRow.table == table, PairingRow.match_id == match_id)
+    return session.exec(there).first()
+
+
+def _on_boards(group_id: str, boards: str) -> SelectOfScalar[PairingRow]:
+    theirs = (TournamentRow.group_id == group_id, TournamentRow.boards == str(boards))
+    return select(PairingRow).join(TournamentRow).where(*theirs)
 
 
 def was_paired(session: Session, player_id: str) -> bool:

@@ -32,6 +32,20 @@ class Rulings:
 
         await self._decide(tournament_id, paired, result, decide, correcting=correcting)
 
+    async def enter(self, tournament_id: str, paired: Paired, result: Result, points: tuple[int, int] | None) -> None:
+        """What happened on a wooden board. Without `points`, those that it had are kept."""
+
+        def write(session: Session) -> None:
+            locked(session, tournament_id)
+            pairing = queries.pairing(session, tournament_id, paired.stage, paired.board)
+            assert pairing
+            had = progress.points_to_fit((pairing.orange_points, pairing.pink_points), result)
+            pairing.orange_points, pairing.pink_points = points or had
+            pairing.ruled = False
+            progress.decide(session, pairing, result)
+
+        await self._store.write(write)
+
     async def walk_over(self, tournament_id: str, paired: Paired, result: Result, by: By) -> None:
         """Its loser has left, or both have. To leave by choice a match that both are playing is to resign it."""
         loser = Seat(result).other if result.has_a_winner else None

@@ -20,6 +20,7 @@ from app.tournaments import queries
 from app.tournaments.pairing.league import LARGEST_COUNTED_FIELD, league_stages_left
 from app.tournaments.pairing.results import Format, Pairing
 from app.tournaments.pairing.standings import Standing, league_standings, standings
+from app.tournaments.places import Boards
 from app.tournaments.progress import By, Status, is_walkover, result_of
 from app.tournaments.tables import TournamentRow
 
@@ -37,6 +38,7 @@ class Entrant:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Paired(Pairing):
     board: int
+    table: int | None
     match: str | None
     ruled: bool
     ended_ms: int | None
@@ -75,6 +77,15 @@ class TournamentSnapshot:
     @property
     def status(self) -> Status:
         return Status(self.row.status)
+
+    @property
+    def wooden(self) -> bool:
+        return self.row.boards == Boards.WOODEN
+
+    @property
+    def at_tables(self) -> bool:
+        """Whether pairs are sent to tables, where nobody signs in."""
+        return self.row.boards != Boards.OWN
 
     @cached_property
     def present(self) -> list[str]:
@@ -128,7 +139,7 @@ class TournamentSnapshot:
     @property
     def away(self) -> list[str]:
         """Entrants who are not here, where that would keep an opponent waiting."""
-        waited_for = self.goes_on and not self.row.days_per_move
+        waited_for = self.goes_on and not (self.row.days_per_move or self.at_tables)
         return [each for each in self.present if waited_for and not self.entrants[each].here]
 
     def pairing(self, stage: int, board: int) -> Paired:
@@ -192,6 +203,7 @@ def read_tournament(session: Session, tournament_id: str) -> TournamentSnapshot:
         Paired(
             stage=each.stage,
             board=each.board,
+            table=each.table,
             orange=each.orange_id,
             pink=each.pink_id,
             match=each.match_id,

@@ -25,6 +25,8 @@ class TournamentRow(SQLModel, table=True):
     """Whether each stage after the first starts by itself."""
     here_only: bool = False
     """Whether it pairs only those who are here, as a live arena in a classroom must."""
+    boards: str = Field(default="own", sa_column_kwargs={"server_default": "own"})
+    """See `places.Boards`."""
 
     # The terms of its matches.
     rounds: int
@@ -66,6 +68,8 @@ class PairingRow(SQLModel, table=True):
     orange_id: str
     pink_id: str | None = None
     """None in a bye."""
+    table: int | None = None
+    """None if each plays on their own device, or while the pair waits for a free table."""
     match_id: str | None = Field(default=None, index=True)
     rated_as: str | None = None
     """If its match was rated, the key of that `ResultRow`. Unlike `match_id`, it stays when the match is removed."""

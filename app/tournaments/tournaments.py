@@ -66,7 +66,7 @@ class Tournaments:
     ) -> tuple[TournamentSnapshot, Role | None]:
         """The same, once every open pairing has its match."""
         snapshot, role = await self.read(tournament_id, viewer)
-        if snapshot.paused or all(each.match for each in snapshot.open):
+        if snapshot.paused or snapshot.wooden or all(each.match for each in snapshot.open):
             return snapshot, role
         await self._director.advance(tournament_id)
         return await self.read(tournament_id, viewer)
@@ -235,14 +235,28 @@ class Tournaments:
         await self._director.after_leaving(tournament_id, player_ids)
 
     async def set_result(
-        self, tournament_id: str, leader: Player, stage: int, board: int, result: Result, seen: str | None = None
+        self,
+        tournament_id: str,
+        leader: Player,
+        stage: int,
+        board: int,
+        result: Result,
+        seen: str | None = None,
+        points: tuple[int, int] | None = None,
     ) -> None:
         """It ends a match that is under way, and corrects one that has ended. `seen` is the result that it had."""
         snapshot = await self._led(tournament_id, leader)
         paired = snapshot.pairing(stage, board)
         if seen is not None and (paired.result or "") not in (seen, result):
             raise Conflict("stale", phrase("That match has just got a result. Look again before you change it."))
-        await self._rulings.rule(tournament_id, paired, result, correcting=True)
+        if points and not snapshot.wooden:
+            raise Malformed("invalid_input", phrase("Only a match on a wooden board takes “points”."))
+        if points and points != progress.points_to_fit(points, result):
+            raise Malformed("invalid_input", phrase("Those points do not fit that result."))
+        if snapshot.wooden:
+            await self._rulings.enter(tournament_id, paired, result, points)
+        else:
+            await self._rulings.rule(tournament_id, paired, result, correcting=True)
         await self._advance(snapshot.row)
 
     async def end(self, tournament_id: str, leader: Player, *, by_points: bool) -> None:

@@ -34,8 +34,8 @@ class School:
         added = await ask(port, f"/groups/{made['group']['id']}/members", made["token"], "\n".join(names))
         return cls(port, made["group"]["id"], made["token"], {each["id"]: each["key"] for each in added["members"]})
 
-    async def swiss(self, stages: int) -> str:
-        plan = {"name": "Cup", "format": "swiss", "players": list(self.keys), "stages": stages}
+    async def swiss(self, stages: int, boards: str = "own") -> str:
+        plan = {"name": "Cup", "format": "swiss", "players": list(self.keys), "stages": stages, "boards": boards}
         return str((await ask(self.port, f"/groups/{self.group_id}/tournaments", self.leader, plan))["id"])
 
     async def start_stage(self, tournament_id: str) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""A teacher's lesson, from the home page to the podium. WATCH_TEST_PICTURES names a folder for its screens."""
+"""A lesson at class tablets, from a pasted list to the podium. WATCH_TEST_PICTURES names a folder for its screens."""
 
 import io
 import os
@@ -14,6 +14,8 @@ from tests.support.players import Seated
 
 pytestmark = [pytest.mark.slow, pytest.mark.still]
 
+TABLET = {"viewport": {"width": 1024, "height": 700}, "has_touch": True}
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 CLASS_LIST = """Class 4B
 
 No.\tSurname, Name\tBorn
@@ -23,6 +25,8 @@ No.\tSurname, Name\tBorn
 4\tRuiz, Dan\t2017
 5\tKatz, Eva\t2018
 """
+_COUNT_INPUT = """for (const kind of ["pointerdown", "keydown"])
+    addEventListener(kind, () => (sessionStorage[kind] = Number(sessionStorage[kind] ?? 0) + 1), true);"""
 
 
 def look(someone, name):
@@ -31,140 +35,140 @@ def look(someone, name):
         someone.page.screenshot(path=Path(folder) / f"{name}.png")
 
 
-def play_their_matches(api, pupils):
-    """Each is at their board. The first two moves of each match are made in the browsers."""
-    for pupil in pupils:
-        pupil.page.wait_for_url("**/m/*")
-    at = {}
-    for pupil in pupils:
-        seated = pupil.seated(api)
-        side = "orange" if seated.state()["players"]["orange"]["id"] == seated.get("/me")["id"] else "pink"
-        at.setdefault(seated.id, {})[side] = (pupil, seated)
-    for sides in at.values():
-        for side in ("orange", "pink"):
-            pupil, seated = sides[side]
-            pupil.move(seated.state()["legal"][0])
-    yield
-    for sides in at.values():
-        play_out(sides["orange"][1], sides["pink"][1])
+def taps_and_keys(tablet):
+    """Since this was last asked, as the browser counted them."""
+    counts = tablet.page.evaluate("['pointerdown', 'keydown'].map((kind) => Number(sessionStorage[kind] ?? 0))")
+    tablet.page.evaluate("sessionStorage.pointerdown = sessionStorage.keydown = 0")
+    return counts
+
+
+def sign_in(tablet, name, pictures):
+    tablet.press(name)
+    tablet.hit(tablet.page.get_by_role("checkbox", name=pictures[0]))
+    tablet.hit(tablet.page.get_by_role("button", name=pictures[1], exact=True))
+
+
+def sit_at_the_table(tablet, api):
+    """Both tap Ready, and each places a pawn. Returns the tablet's place at their match."""
+    tablet.sees("Table 1: ")
+    names = tablet.page.locator(".pair bdi").all_inner_texts()
+    look(tablet, "09-call")
+    taps_and_keys(tablet)
+    for name in names:
+        tablet.hit(tablet.page.locator(".pair [aria-pressed=false]", has_text=name))
+        expect(tablet.page.locator(".pair [aria-pressed=false]", has_text=name)).to_have_count(0)
+    tablet.page.wait_for_url("**/m/*")
+    assert taps_and_keys(tablet) == [2, 0]
+    token = next(each["value"] for each in tablet.context.cookies() if each["name"] == "watch_tablet")
+    table = Seated(api, token, tablet.page.url.rpartition("/")[2])
+    assert [each["name"] for each in table.get(f"/matches/{table.id}")["players"].values()] == names
+    for _ in names:
+        tablet.move(table.get(f"/matches/{table.id}")["legal"][0])
+    look(tablet, "10-board")
+    return table
 
 
 def test_a_lesson(person, api, server):
-    teacher = person(f"http://{PLAIN_HOST}:{server.port}").open("/")
-    teacher.press("For a class, a club or a family")
+    url = f"http://{PLAIN_HOST}:{server.port}"
+    teacher = person(url, **PHONE).open("/groups")
     teacher.page.fill("[name=title]", "Class 4B")
     teacher.page.fill("[name=name]", "Miss Li")
-    look(teacher, "01-groups")
     teacher.press("Make the group")
-    teacher.sees("Let people join by themselves")
-    look(teacher, "02-new-group")
+    teacher.press("Show my key", "I have copied it")
+    teacher.page.wait_for_url("**/g/*")
+    group = teacher.page.url
     teacher.press("Add a class list")
     teacher.page.fill("textarea", CLASS_LIST)
-    look(teacher, "03-list")
-    teacher.press("Read the list")
-    expect(teacher.page.locator("textarea[name=names]")).to_have_value(
-        "Ana García\nBen Okoro\nCleo Lin\nDan Ruiz\nEva Katz"
-    )
-    look(teacher, "04-names")
-    teacher.press("Add them and make their cards")
-    teacher.sees("Print them now")
-    look(teacher, "05-cards")
-    teacher.page.evaluate("window.print = () => (window.printed = true); window.printed = false")
-    teacher.press("Print the cards")
+    teacher.press("Read the list", "Add them and make their cards")
+    expect(teacher.page.locator(".key-card svg")).to_have_count(5)
+    look(teacher, "01-cards")
     teacher.page.emulate_media(media="print")
-    assert (
-        teacher.page.evaluate("window.printed"),
-        teacher.page.locator("a, button").filter(visible=True).count(),
-    ) == (True, 1)
-    expect(teacher.page.locator(".key-card svg").filter(visible=True)).to_have_count(5)
-    keys = teacher.page.locator("[data-key-words]").all_inner_texts()
-    look(teacher, "06-cards-printed")
+    expect(teacher.page.locator("main").locator("a, button").filter(visible=True)).to_have_count(0)
     teacher.page.emulate_media(media="screen")
-    teacher.press("Go to the group")
-    with teacher.context.expect_page() as opened:
-        teacher.press("Projector")
-    wall = opened.value
-    teacher.page.bring_to_front()
+    teacher.press("Secret pictures")
+    expect(teacher.page.locator(".slips > li")).to_have_count(5)
+    look(teacher, "02-pictures")
+    slips = teacher.page.locator(".slips > li").all()
+    pictures = {each.locator("strong").inner_text(): each.locator("li span").all_inner_texts() for each in slips}
 
-    def sign_in(key):
-        pupil = person(**PHONE).open(f"/sign-in#{key}")
-        pupil.press("Sign in")
-        pupil.sees("Play anyone")
-        return pupil
+    teacher.open(group).press("Class tablets")
+    wall = person(url, **PROJECTOR).open("/projector")
+    wall.page.fill("[name=code]", teacher.page.locator("#tablet-code").inner_text())
+    wall.press("Ask to be let in")
+    teacher.press("Let them all in")
+    tablet = person(url, **TABLET)
+    tablet.context.add_init_script(_COUNT_INPUT)
+    tablet.open(f"/tablet#{wall.page.locator('#tablet-code').inner_text()}")  # what the projector's QR code holds
+    teacher.sees(tablet.page.locator(".tablet-word").inner_text())
+    look(wall, "03-projector")
+    look(teacher, "04-asking")
+    teacher.press("Let them all in")
+    tablet.sees("Tap your name")
+    look(tablet, "05-names")
+    assert taps_and_keys(tablet) == [0, 0]
 
-    pupils = [sign_in(key) for key in keys[:4]]
-    expect(wall.locator("h2")).to_have_text("4 are here")
-    teacher.sees("5 of 6 here")
-    look(teacher, "07-register")
-    look(pupils[0], "08-lobby")
+    sign_in(tablet, "Ana García", pictures["Ana García"])
+    tablet.sees("Play anyone")
+    assert taps_and_keys(tablet) == [3, 0]
+    look(tablet, "06-lobby")
+    tablet.press("Add a second player")
+    sign_in(tablet, "Ben Okoro", pictures["Ben Okoro"])
+    tablet.sees("Play each other")
+    expect(wall.heading).to_have_text("Class 4B")
+    wall.sees("2 are here")
+    tablet.press("I'm done")
+    tablet.sees("Tap your name")
+    for _ in range(6):
+        tablet.page.go_back()
+        expect(tablet.page.locator(".roll, .question")).to_be_visible()
+        expect(tablet.page.locator(".tablet-bar")).to_have_text("Table 1")
+        assert "=" not in tablet.page.url
+    tablet.open("/tablet")
+
+    teacher.open(group)
+    look(teacher, "07-group")
     teacher.press("New tournament")
-    teacher.page.select_option("[name=stages]", "2")
-    look(teacher, "09-new-tournament")
-    teacher.press("Make the tournament")
-    teacher.sees("Not here: Eva Katz.")
-    look(teacher, "10-before-the-start")
-    teacher.press("Start without 1 player")
-
-    first = play_their_matches(api, pupils)
-    next(first)
-    expect(wall.locator(".small-boards > li")).to_have_count(2)
-    expect(wall.locator('.small-boards [role=img] [href^="#p-"]')).to_have_count(4)
-    look(pupils[0], "11-board")
-    late = sign_in(keys[4])
-    late.hit(late.page.locator("#tournaments a"))
-    late.sees("You have no match in this stage.")
-    look(teacher, "12-stage")
-    look(late, "13-late")
-    next(first, None)
-    pupils[0].control("See my place").wait_for()
-    look(pupils[0], "14-match-over")
-    pupils[0].press("See my place")
-    pupils[0].sees("Ana García, you are in place")
-    look(pupils[0], "15-my-place")
-
-    teacher.tap_twice(teacher.control("Start stage 2"))  # three of them are still at their finished boards
-    teacher.sees("Stage 2 of 2")
-    sitting_out = teacher.page.locator("li:has-text('sits out') .who").inner_text()
-    everyone = dict(zip(("Ana García", "Ben Okoro", "Cleo Lin", "Dan Ruiz", "Eva Katz"), [*pupils, late], strict=True))
-    playing = [pupil for name, pupil in everyone.items() if name != sitting_out]
-    for pupil in playing:
-        expect(pupil.page.locator("#panel.playing")).to_be_attached()
-    for _ in play_their_matches(api, playing):
-        look(teacher, "16-second-stage")
+    teacher.page.select_option("[name=stages]", "1")
+    teacher.press("Make the tournament", "Start stage 1")
+    expect(wall.page.locator(".seating > li")).to_have_count(2)
+    look(wall, "08-seating")
+    assert wall.page.locator(".seating bdi").first.bounding_box()["height"] >= 32
+    expect(wall.page.locator("a, button, input").filter(visible=True)).to_have_text(["Skip to the content"])
+    for _ in range(2):  # the second pair waits for the one table
+        table = sit_at_the_table(tablet, api)
+        assert play_out(table, table)["status"] == "finished"
+        tablet.press("I'm done")
+    tablet.sees("Tap your name")
 
     winner = teacher.page.locator("#standings tbody th").first
     expect(teacher.page.locator("#podium")).to_be_visible()
-    expect(wall.locator("#podium .step-1")).to_contain_text(winner.inner_text())
-    look(teacher, "17-podium")
+    expect(wall.page.locator("#podium .step-1")).to_contain_text(winner.inner_text())
     teacher.press("All results, to print or download")
-    expect(teacher.page.locator(".cross tbody tr")).to_have_count(5)
     with teacher.page.expect_download() as download:
         teacher.press("Standings for Excel")
     assert load_workbook(io.BytesIO(Path(download.value.path()).read_bytes())).active.max_row == 6
-    look(teacher, "18-results")
+
+    tablet.press("Eva Katz")
+    look(tablet, "11-question")
+    tablet.page.get_by_role("checkbox", name=pictures["Eva Katz"][0]).press("Enter")
+    tablet.page.get_by_role("button", name=pictures["Eva Katz"][1], exact=True).press("Enter")
+    tablet.sees("Play anyone")
+    teacher.open(group).press("End the lesson")
+    tablet.sees("Tap your name")
 
 
-def test_two_pupils_share_a_tablet_and_back_does_not_bounce(person, api):
+def test_back_from_a_pairing_does_not_bounce(person, api):
     group = Group(api, NAMES[:2])
-    (ana, ben), tablet = group.keys.values(), person(**PHONE)
-    tablet.open(f"/sign-in#{ana}").press("Sign in", "Play anyone")
-    tablet.sees("Waiting for an opponent")
-    made = api.put(f"/api/v1{group.path}/seek", headers=group.pupils[group.ids[1]].headers).json()["match"]
-    tablet.page.wait_for_url(f"**/m/{made['id']}")
-    tablet.page.go_back()
-    tablet.press("Go to your match against Ben", "We share this device")
-    tablet.page.fill("[name=key]", ben)
-    tablet.press("We are both here")
-    tablet.sees(", place your pawn")
-    seated = Seated(api, None, made["id"])
-    for _ in range(3):
-        tablet.move(seated.state()["legal"][0])
-    assert api.get(f"{seated.path}/presence").json() | {"reaction": None} == {
-        "orange": True,
-        "pink": True,
-        "watching": 0,
-        "reaction": None,
-    }
+    ana, ben = group.pupils.values()
+    me = person(**PHONE)
+    me.context.add_cookies([{"name": "watch_player", "value": ana.token, "url": me.url}])
+    me.open(f"/g/{group.id}").press("Play anyone")
+    me.sees("Waiting for an opponent")
+    made = api.put(f"/api/v1{group.path}/seek", headers=ben.headers).json()["match"]
+    me.page.wait_for_url(f"**/m/{made['id']}")
+    me.page.go_back()
+    me.press("Go to your match against Ben")
+    me.page.wait_for_url(f"**/m/{made['id']}")
 
 
 def test_a_friendly_match_gives_way_to_a_pairing(person, api):

@@ -6,9 +6,9 @@ from app.matches.together import Together, opponent_among
 from app.matches.views.names import names_in
 from app.players.this_device import ThisDevice
 from app.players.visitor import CurrentVisitor
-from app.web import answers, cookies, limits
+from app.web import answers, cookies
 from app.web.client import Client
-from app.web.dependencies import Text, Use, limit
+from app.web.dependencies import Text, Use
 from app.web.routing import page_router
 
 router = page_router("/m/{match_id}/together")
@@ -30,13 +30,12 @@ async def ask(
     return answers.page(visitor.client, "matches/together.html", match=match, name=name, here=here)
 
 
-@router.post("", dependencies=[limit(limits.WRONG_GUESSES)])
+@router.post("")
 async def sit_together(
     visitor: CurrentVisitor,
     together: Use[Together],
     this_device: Use[ThisDevice],
     match_id: str,
-    key: Text = "",
     apart: Text = "",
 ) -> Response:
     if apart:
@@ -44,8 +43,6 @@ async def sit_together(
         return answers.redirect(visitor.client, f"/m/{match_id}")
     match = await together.movable(match_id, visitor.player_id)
     if opponent_among(await this_device.everyone(visitor), match, visitor.player_id) is None:
-        device = await together.sign_in_opponent(match, visitor.own_id, key)
-        visitor.note_use(device)
-        await this_device.add(visitor, device)
+        return answers.redirect(visitor.client, f"/m/{match_id}/together")
     remember_together(visitor.client, match_id)
     return answers.redirect(visitor.client, f"/m/{match_id}")

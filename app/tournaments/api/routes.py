@@ -31,6 +31,7 @@ async def _answer(tournaments: Tournaments, tournament_id: str, viewer: Player |
         "name": snapshot.row.name,
         "group": snapshot.row.group_id,
         "format": snapshot.format,
+        "boards": snapshot.row.boards,
         "status": snapshot.status,
         "stages": list(map(_stage, snapshot.stages)),
         "standings": [
@@ -61,6 +62,7 @@ def _stage(pairings: list[Paired]) -> shapes.Stage:
             {
                 "orange": each.orange,
                 "pink": each.pink,
+                "table": each.table,
                 "match": each.match,
                 "result": each.result,
                 "ruled": each.ruled,
@@ -177,7 +179,8 @@ async def set_result(
     body: shapes.ResultBody,
 ) -> Response:
     """Both numbers count from 1."""
-    await tournaments.set_result(tournament_id, leader, stage, board, body.result)
+    points = (body.points.orange, body.points.pink) if body.points else None
+    await tournaments.set_result(tournament_id, leader, stage, board, body.result, points=points)
     return await _answer(tournaments, tournament_id, leader)
 
 

@@ -10,9 +10,12 @@ from app.matches.model.results import Result
 from app.matches.model.terms import DAYS_PER_MOVE, TimeControl
 from app.rules import MAX_ROUNDS, Setup
 from app.tournaments.pairing.results import Format
+from app.tournaments.places import Boards
 from app.tournaments.plans import MINUTES, STAGES, Plan
 from app.tournaments.progress import Status
 from app.web.json_api import Body
+
+MOST_POINTS = 999
 
 
 class TermsBody(Body):
@@ -28,6 +31,7 @@ class TournamentBody(Body):
     name: str
     format: Format
     players: list[str] = Field(max_length=MOST_MEMBERS + MOST_LEADERS)
+    boards: Boards = Boards.OWN
     settings: TermsBody | None = None
     stages: StrictInt | None = Field(default=None, ge=STAGES[0], le=STAGES[-1])
     minutes: StrictInt | None = Field(default=None, ge=MINUTES[0], le=MINUTES[-1])
@@ -50,8 +54,14 @@ class StageBody(Body):
     end_matches: list[str] = Field(default=[], max_length=MOST_MEMBERS, description="From `lobby_matches`.")
 
 
+class PointsBody(Body):
+    orange: StrictInt = Field(ge=0, le=MOST_POINTS)
+    pink: StrictInt = Field(ge=0, le=MOST_POINTS)
+
+
 class ResultBody(Body):
     result: Result
+    points: PointsBody | None = Field(default=None, description="Only on wooden boards.")
 
 
 class EndBody(Body):
@@ -61,6 +71,7 @@ class EndBody(Body):
 class Pairing(TypedDict):
     orange: str
     pink: str
+    table: int | None
     match: str | None
     result: Result | None
     ruled: bool
@@ -87,6 +98,7 @@ class Standing(TypedDict):
 class Tournament(Named):
     group: str
     format: Format
+    boards: str
     status: Status
     stages: list[Stage]
     standings: list[Standing]

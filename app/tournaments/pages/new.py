@@ -14,6 +14,7 @@ from app.matches.pages.options import CLOCK_PRESETS, DAYS_PRESETS
 from app.players.visitor import CurrentPlayer
 from app.rules import MAX_ROUNDS, Setup, phrase
 from app.tournaments.pairing.results import Format
+from app.tournaments.places import Boards
 from app.tournaments.plans import DEFAULT_MINUTES, MINUTES, STAGES, Plan
 from app.tournaments.tournaments import Tournaments
 from app.web import answers, forms
@@ -32,6 +33,7 @@ class TournamentForm(BaseModel):
     once: str = ""
     title: str = ""
     format: Format = Format.SWISS
+    boards: Boards = Boards.OWN
     stages: int = Field(default=0, ge=0, le=STAGES[-1])
     minutes: int = Field(default=DEFAULT_MINUTES, ge=MINUTES[0], le=MINUTES[-1])
     clock: str = ""
@@ -46,6 +48,7 @@ class TournamentForm(BaseModel):
         return Plan(
             name=self.title,
             format=self.format,
+            boards=self.boards,
             stages=self.stages or None if self.format is Format.SWISS else None,
             minutes=self.minutes if self.format is Format.ARENA else None,
             automatic=days is not None,
@@ -64,6 +67,7 @@ async def ask(client: CurrentClient, view: LedGroup) -> Response:
     defaults = {
         "once": new_id(),
         "title": _unused(client.renderer.say(title), {each.name for each in view.snapshot.tournaments}),
+        "boards": Boards.TABLES if view.snapshot.tablets.tables else Boards.OWN,
         "takebacks": group.takebacks,
         "beginner_help": group.beginner_help,
     }

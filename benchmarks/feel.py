@@ -1,4 +1,4 @@
-"""How a match feels in Chromium, on a phone's screen, over a link on loopback with a 300 ms round trip.
+"""How a match feels in Chromium, on a phone's screen, over a slow link on loopback and over one that drops.
 
 Run `python -m benchmarks.feel`. It fails if a target is missed.
 """
@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks import dropping_link
 from benchmarks.load import report
 from benchmarks.load.games import new_script
 from benchmarks.load.report import Figure
@@ -48,6 +49,8 @@ def measure(browser: Browser, server: Server) -> list[Figure]:
             reader.hit(reader.page.locator("#step-forward"))
             reader.page.wait_for_timeout(2 * ROUND_TRIP_MS)
             samples["step"].append(since_tap(reader, reader, "scene"))
+        for person in people:
+            person.context.close()
 
     def timed(what: str, name: str, at_most: float) -> Figure:
         return Figure(what, median(samples[name]), ROUND_TRIP_MS, "a round trip", "ms", at_most=at_most)
@@ -67,7 +70,8 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         with Server(f"sqlite:///{folder}/watch.db", Path(folder), rate_limits="off") as server:
             server.client().get("/puzzles").raise_for_status()  # answers once the solver has loaded
-            figures = measure(launch(playwright, whole=True), server)
+            browser = launch(playwright, whole=True)
+            figures = measure(browser, server) + dropping_link.measure(browser, server, ROUND_TRIP_MS)
         sys.exit(not report.print_table(figures))
 
 

@@ -1,15 +1,15 @@
 // The board answers the finger before the server does. What is shown ahead gives way to whatever the server draws.
-import { resumeClock, stopClock } from "./clocks.js";
+import { holdClock } from "./clocks.js";
 import { $, $$, panel, standOn, whenDrawn } from "./page.js";
 import { carriedOut } from "./requests.js";
 import { knock } from "./sounds.js";
 import { showTrouble } from "./trouble.js";
 
 const DOUBT_MS = 900;
-let move;
+let press; // a move that is on its way, or whatever else is in the outbox
 let swaps = [];
 
-const settled = (ctx) => ctx.status === "response received" || ctx.ended || carriedOut(ctx);
+const settled = (ctx) => ctx.status === "response received" || ctx.ended || ctx.abandoned || carriedOut(ctx);
 
 function newPawn(seat) {
   const pawn = Object.assign(document.createElement("span"), { id: `pawn-${seat}`, className: "pawn" });
@@ -17,43 +17,52 @@ function newPawn(seat) {
   return $(".pawns").appendChild(pawn);
 }
 
-function showMove() {
-  if (move && (settled(move.ctx) || move.scene !== panel().dataset.scene)) endMove();
-  if (!move) return;
-  const pawn = $(`#pawn-${move.seat}`) ?? newPawn(move.seat);
-  standOn(pawn, move.to);
-  pawn.toggleAttribute("data-js-ahead", true);
-  $(`[data-square="${pawn.dataset.on}"]`)?.toggleAttribute("data-js-gone", true);
-  $(`[data-square="${move.to}"]`).toggleAttribute("data-js-held", true);
-  $(".board-area").toggleAttribute("data-js-ahead", true);
-  if ($(".match .clock.running")) stopClock();
-}
-
-/** If the server has not moved the pawn, it slides back, or goes. */
-function endMove() {
-  clearTimeout(move.doubting);
-  showTrouble("sending", false);
-  resumeClock();
-  for (const name of ["data-js-ahead", "data-js-gone", "data-js-held", "data-js-unsure"]) {
-    for (const each of $$(`[${name}]`)) each.removeAttribute(name);
-  }
-  const pawn = $(`#pawn-${move.seat}`);
-  if (pawn?.dataset.on) standOn(pawn, null);
-  else pawn?.remove();
-  move = undefined;
-}
-
-function doubt() {
-  $(".board-area").toggleAttribute("data-js-unsure", true);
+function showPress() {
+  if (press && (settled(press.ctx) || (press.to && press.scene !== panel().dataset.scene))) endPress();
+  if (press?.to) showMove(press);
+  holdClock(Boolean(press?.to && !press.unsure));
+  if (!press?.unsure) return;
+  const { selector, fields } = press.ctx.message ?? {};
+  if (!fields?.seen) $(".board-area").toggleAttribute("data-js-unsure", true);
+  if (!press.to) $(selector)?.toggleAttribute("data-js-unsure", true);
   showTrouble("sending", true);
 }
 
-/** The tiles as the server last drew them, with the swaps that it has yet to answer. */
+function showMove({ seat, to }) {
+  const pawn = $(`#pawn-${seat}`) ?? newPawn(seat);
+  standOn(pawn, to);
+  pawn.toggleAttribute("data-js-ahead", true);
+  $(`[data-square="${pawn.dataset.on}"]`)?.toggleAttribute("data-js-gone", true);
+  $(`[data-square="${to}"]`).toggleAttribute("data-js-held", true);
+  $(".board-area").toggleAttribute("data-js-ahead", true);
+}
+
+/** If the server has not moved the pawn, it slides back, or goes. */
+function endPress() {
+  clearTimeout(press.doubting);
+  showTrouble("sending", false);
+  for (const name of ["data-js-ahead", "data-js-gone", "data-js-held", "data-js-unsure"]) {
+    for (const each of $$(`[${name}]`)) each.removeAttribute(name);
+  }
+  const pawn = press.to && $(`#pawn-${press.seat}`);
+  if (pawn?.dataset.on) standOn(pawn, null);
+  else pawn?.remove();
+  press = undefined;
+}
+
+function doubt(ctx) {
+  if (press?.ctx !== ctx) return;
+  press.unsure = true;
+  showPress();
+}
+
+/** The tiles as the server last drew them, with the swaps that it has yet to answer, or else as they were confirmed. */
 function showSwaps() {
-  const [tiles, squares] = [[...($("[data-swaps]")?.dataset.swaps ?? "").replaceAll("/", "")], $$("[data-square]")];
-  if (!swaps.length) return;
+  const [draft, confirmed] = [$("[data-swaps]")?.dataset.swaps, press?.ctx.message?.fields.layout];
   swaps = swaps.filter(({ ctx }) => !settled(ctx));
-  for (const { pair } of swaps) {
+  if (!draft) return;
+  const [tiles, squares] = [[...(confirmed ?? draft).replaceAll("/", "")], $$("[data-square]")];
+  for (const { pair } of confirmed ? [] : swaps) {
     const [one, other] = pair.map((name) => squares.findIndex((each) => each.value === name));
     [tiles[one], tiles[other]] = [tiles[other], tiles[one]];
   }
@@ -64,23 +73,23 @@ function showSwaps() {
 }
 
 document.addEventListener("watch:pressed", ({ detail: ctx }) => {
-  const square = ctx.request.submitter;
-  if (!square?.dataset.square) return;
-  const { dataset, elements } = square.form;
+  const square = ctx.request.submitter?.dataset.square && ctx.request.submitter;
+  const { dataset = {}, elements } = square?.form ?? {};
+  const moves = dataset.mover && square.matches(".legal");
   if (dataset.swaps && elements.picked.value && ctx.builds) {
     swaps.push({ ctx, pair: [elements.picked.value, square.value] });
-    showSwaps();
-  } else if (dataset.mover && square.matches(".legal") && !move) {
-    move = { ctx, seat: dataset.mover, to: square.value, scene: panel().dataset.scene, doubting: setTimeout(doubt, DOUBT_MS) };
-    showMove();
-    knock();
+  } else if ((moves || ctx.message) && !press) {
+    press = { ctx, seat: dataset.mover, to: square?.value, scene: panel().dataset.scene, doubting: setTimeout(doubt, DOUBT_MS, ctx) };
+    if (moves) knock();
   }
+  show();
 });
 
 function show() {
-  showMove();
+  showPress();
   showSwaps();
 }
 
+document.addEventListener("watch:stuck", ({ detail: ctx }) => doubt(ctx));
 document.addEventListener("watch:ended", show);
 whenDrawn(show);

@@ -3,6 +3,7 @@ import { $, whenDrawn } from "./page.js";
 
 const LOW_MS = 10_000;
 let ticking;
+let held = false;
 let fallsAt; // on the browser's own steady clock, which setting the device's time does not move
 
 function face(milliseconds) {
@@ -23,16 +24,15 @@ function tick() {
 export function setClock(milliseconds, runs) {
   clearInterval(ticking);
   fallsAt = performance.now() + milliseconds;
-  if (runs) ticking = setInterval(tick, 100);
+  if (runs) ticking = setInterval(() => held || tick(), 100);
   tick();
 }
 
 /** Nobody is charged for the time that the server is down. */
 export const stopClock = () => clearInterval(ticking);
 
-export function resumeClock() {
-  if ($(".match .clock.running")) setClock(fallsAt - performance.now(), true);
-}
+/** The face stands still while a move is on its way, and the time behind it runs on. */
+export const holdClock = (holds) => (held = holds);
 
 whenDrawn((event) => {
   if (event && event.target.id !== "panel") return;

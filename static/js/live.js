@@ -1,6 +1,6 @@
 // The socket's watchdog. The server sends something every five seconds, so a longer silence is a dead link.
 import { setClock, stopClock } from "./clocks.js";
-import { $, panel, whenDrawn } from "./page.js";
+import { $, panel, tellOf, whenDrawn } from "./page.js";
 import { busy } from "./requests.js";
 import { showTrouble } from "./trouble.js";
 
@@ -44,7 +44,7 @@ const sayIfOnScreen = () => say(document.hidden ? "hidden" : "shown");
 const askIfBehind = () => Number(panel().dataset.seq) < latest && say("again");
 
 function takeIn(beat) {
-  if ("left_ms" in beat && !$("[data-js-ahead]")) setClock(beat.left_ms, beat.runs);
+  if ("left_ms" in beat && !$(".board-area[data-js-ahead]:not([data-js-unsure])")) setClock(beat.left_ms, beat.runs);
   if ("ping" in beat) say(`pong ${beat.ping}`);
   if ("slow" in beat) showTrouble("slow", beat.slow);
   if ("seq" in beat) {
@@ -59,6 +59,7 @@ if (live) {
     if (socket !== connection.socket) {
       socket = connection.socket;
       sayIfOnScreen();
+      if (warning) tellOf("connected");
       if ($("#panel.match")) say("brief");
     }
     hear();
@@ -77,6 +78,8 @@ if (live) {
   });
   addEventListener("offline", lost);
   addEventListener("online", reconnect);
+  // A move has got through after all. A socket that has been silent since it was made did not outlive the trouble.
+  document.addEventListener("watch:got-through", ({ detail: { at } }) => reconnectAfter(warning ? 0 : Date.now() - at));
   document.addEventListener("visibilitychange", () => document.hidden || reconnectAfter(BEAT_MS));
   setInterval(reconnectAfter, 1000, SILENCE_MS);
 }

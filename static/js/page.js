@@ -16,6 +16,9 @@ export function whenDrawn(run) {
   document.addEventListener("htmx:after:settle", run);
 }
 
+/** Tell the other modules. */
+export const tellOf = (what, detail) => document.dispatchEvent(new CustomEvent(`watch:${what}`, { detail }));
+
 /** The part of the page that the server redraws. */
 export const panel = () => $("#panel");
 

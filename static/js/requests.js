@@ -1,5 +1,6 @@
 // Keeping requests honest: they go in order, a failure shows, and an old answer never replaces a newer one.
-import { $, clearNote, floatNote, on, panel, showNote } from "./page.js";
+import { admit } from "./outbox.js";
+import { $, clearNote, floatNote, on, panel, showNote, tellOf } from "./page.js";
 
 const SEND_AGAIN_MS = 10_000;
 const PUSH_WAIT_MS = 1200; // how long the push may trail a lost answer
@@ -9,9 +10,6 @@ let doubted; // a press whose answer was lost, and that no push has confirmed
 export const busy = () => waiting.length > 0;
 const acted = () => panel()?.dataset.acted;
 export const carriedOut = (ctx) => "acted" in ctx && ctx.acted !== acted();
-
-const isMove = (ctx) => ctx.sourceElement.matches("[data-moves]");
-const tellOf = (what, ctx) => document.dispatchEvent(new CustomEvent(`watch:${what}`, { detail: ctx }));
 
 /** Nothing more will come of this press. */
 function end(ctx) {
@@ -25,9 +23,9 @@ document.addEventListener("htmx:config:request", (event) => {
   const { action, body, submitter } = ctx.request;
   ctx.press = `${action} ${new URLSearchParams(body)}`;
   const repeats = (submitter?.dataset.square ? submitter.form : submitter ?? ctx.sourceElement).matches("[data-repeats]");
-  if (!repeats && waiting.some(({ press }) => press === ctx.press)) return event.preventDefault();
+  const twice = !repeats && waiting.some(({ press }) => press === ctx.press);
+  if (twice || !admit(ctx)) return event.preventDefault();
   ctx.queued = busy();
-  ctx.secondMove = isMove(ctx) && waiting.some(isMove);
   ctx.board = ctx.sourceElement.dataset.board;
   ctx.builds = !waiting.some((each) => (each.request.submitter ?? each.sourceElement).matches("[data-surprises]"));
   waiting.push(ctx);
@@ -59,13 +57,12 @@ function aim({ sourceElement, request, builds, board }) {
 document.addEventListener("htmx:before:request", (event) => {
   const { ctx } = event.detail;
   if (ctx.abandoned || (ctx.queued && !aim(ctx))) event.preventDefault();
-  else ctx.acted = acted();
+  else if (!ctx.message) ctx.acted = acted(); // the outbox judges for itself what has become of a message
 });
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (!waiting.includes(ctx)) return;
   if (doubted !== ctx) end(ctx);
-  if (ctx.secondMove && ctx.response?.status === 409) showNote($("#note").dataset.stale);
   const done = () => waiting.splice(waiting.indexOf(ctx), 1);
   if (ctx.hx?.redirect) setTimeout(done, SEND_AGAIN_MS); // the page is on its way out
   else done();
@@ -83,11 +80,11 @@ function stopWaitingIfConfirmed() {
 
 function failed(ctx) {
   if (!ctx.press || carriedOut(ctx)) return;
-  for (const each of waiting) each.abandoned = true; // they may have counted on this one
+  for (const each of waiting) each.abandoned ||= !each.message; // they may have counted on this one
   doubted = ctx;
   const tell = () => {
     end(ctx);
-    if (doubted === ctx) showNote($("#note").dataset.failed);
+    if (doubted === ctx && !waiting.some((each) => each.message)) showNote($("#note").dataset.failed);
   };
   setTimeout(tell, acted() && navigator.onLine ? PUSH_WAIT_MS : 0);
 }

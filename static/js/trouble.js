@@ -1,7 +1,7 @@
 // What is wrong with the connection, the worst first.
 import { $ } from "./page.js";
 
-const KINDS = ["lost", "sending", "slow"];
+const KINDS = ["sending", "lost", "slow"];
 const troubles = new Set();
 
 export function showTrouble(kind, holds) {

@@ -25,22 +25,21 @@ def stands(me, seat, square):
     me.page.wait_for_function(f"([id, square]) => ({_UNDER_PAWN})(id) === square", arg=[f"pawn-{seat}", square])
 
 
-@pytest.mark.parametrize(("moves", "square", "before"), [((), "a1", None), (CAPTURE[:2], "a2", "a1")])
-def test_a_move_shows_on_the_tap_says_when_it_is_unconfirmed_and_goes_back_if_lost(person, api, moves, square, before):
+@pytest.mark.parametrize(("moves", "square"), [((), "a1"), (CAPTURE[:2], "a2")])
+def test_a_move_shows_on_the_tap_says_when_it_is_unconfirmed_and_stays_if_lost(person, api, moves, square):
     ana, ben = pair(api)
     play_round(ana, ben, moves)
     me = person().sit(ben)
-    sent = me.hold("**/act")
-    me.hit(me.square(square))
-    stands(me, "pink", square)
-    me.sees("Sending your move")
-    sent.next().abort()
-    me.sees("That did not reach the server")
-    stands(me, "pink", before)
-    expect(me.page.locator("#offline")).to_be_empty()
-    me.hit(me.square(square))
-    sent.next().continue_()
+    with me.hold("**/act") as sent:
+        me.hit(me.square(square))
+        stands(me, "pink", square)
+        me.sees("Not sent yet")
+        sent.next().abort()
+        again = sent.next()
+        stands(me, "pink", square)
+        again.continue_()
     expect(me.heading).to_have_text("Waiting for Ana")
+    expect(me.page.locator("#offline")).to_be_empty()
     stands(me, "pink", square)
 
 
@@ -155,9 +154,9 @@ def test_while_a_move_is_on_its_way_looking_back_waits_and_a_second_move_is_told
     for control in (me.square("a2"), me.page.locator("#look-back"), me.page.locator("#look-on"), me.square("b1")):
         me.hit(control)
     stands(me, "pink", "a2")
-    for _ in range(2):
-        sent.next().continue_()
     expect(me.note).to_contain_text("Your earlier tap came first")
+    sent.next().continue_()
+    me.sees_pawn("a2")
 
 
 @pytest.mark.parametrize("screen", [PHONE, DESKTOP, PHONE | {"locale": "es"}], ids=["phone", "desktop", "spanish"])

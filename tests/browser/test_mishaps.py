@@ -92,10 +92,9 @@ def test_a_late_answer_does_not_undo_a_newer_push(person, seats):
 def test_offline_the_page_says_so_and_does_not_pretend(person, seats):
     me = person().sit(seats[1])
     me.context.set_offline(True)
-    me.square("a2").click()
-    expect(me.note).to_contain_text("did not reach the server")
     me.sees("Connection lost")
-    me.sees_pawn("a1")
+    me.press("Take back")
+    expect(me.note).to_contain_text("did not reach the server")
     play_round(*seats, CAPTURE[2:4])
     me.context.set_offline(False)
     me.sees_pawn("c2")

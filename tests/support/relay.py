@@ -13,7 +13,7 @@ class Relay:
         self._target = ("127.0.0.1", port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open, self._dead = [], set()
-        self.silent = False
+        self.silent = self._hanging = False
         self.bytes_down = 0
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
 
@@ -21,6 +21,14 @@ class Relay:
         """Swallow everything, with no reset. Connections that are open now never recover."""
         self.silent = True
         self._dead.update(self._open)
+
+    def hang(self):
+        """Go silent, and leave new connections hanging too."""
+        self._hanging = True
+        self.go_silent()
+
+    def restore(self):
+        self.silent = self._hanging = False
 
     def cut(self):
         """Refuse everything, as a device with no network does."""
@@ -33,6 +41,9 @@ class Relay:
         with suppress(OSError):
             while True:
                 near = self._listener.accept()[0]
+                if self._hanging:
+                    self._open.append(near)
+                    continue
                 if self.silent:
                     near.close()
                     continue

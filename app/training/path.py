@@ -67,7 +67,7 @@ def journey(solved: set[str], totals: Totals, sight: Sight | None) -> Journey:
     done = {step.key for step in STEPS if step.exercises and solved.issuperset(step.exercises)}
     done |= {rival.value for rival in climb.beaten}
     if climb.tallies[Level.DRAGON].drawn:  # on a mirrored board, perfect play can only be equalled
-        done.add(Level.DRAGON.value)
+        done.add(Level.DRAGON)
     if done or totals.matches.played or FIRST_MOVES.key in solved:
         done.add(FIRST_MOVES.key)
 

@@ -16,6 +16,7 @@ from app.training.path import journey
 from app.training.steps import BY_KEY, STEPS
 from app.training.training import REST_MS
 from tests.support.coaching import BLUNDER, link, solve, worked_out
+from tests.support.groups import Group
 from tests.support.pages import Page, match_id_of, press, text_of
 from tests.support.players import ok, pair, play_round
 from tests.support.site import on_sqlite  # noqa: F401
@@ -107,3 +108,11 @@ def test_statistics_leave_out_what_is_empty(client, browser):
     said = text_of(browser(ana).get("/statistics"))
     assert "Finished matches 1 Wins 1 Rounds as" in said and "Capture 1 0" in said
     assert [each for each in ("Draws", "Starter:", "Same colour", "Resigned", "ahead") if each in said] == []
+
+
+def test_a_pupils_home_page_offers_no_keys_links_or_groups_to_make(client, browser):
+    group = Group(client, ["Ana"])
+    offered = {"/key", "/sign-in", "/people", "/groups"}
+    for player, expected in ((group.pupils[group.ids[0]], set()), (pair(client)[0], offered - {"/key"})):
+        links = {attributes.get("href") for _, attributes in Page(browser(player).get("/")).tags}
+        assert links & offered == expected

@@ -6,9 +6,9 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -ra -p no:schemathesis -n 3 --d
 
 .PHONY: run test slow tour chromium lint floor pictures messages
 
-# make run [PORT=8000] [LAN=1] [ARGS="--workers 2"]
+# make run [PORT=8000] [LAN=1] [SHARE=1] [ARGS="--workers 2"]
 run: .venv/installed
-	@exec $(BIN)/watch-game serve $(if $(PORT),--port $(PORT)) $(if $(LAN),--lan) $(ARGS)
+	@exec $(BIN)/watch-game serve $(if $(PORT),--port $(PORT)) $(if $(LAN),--lan) $(if $(filter-out 0,$(SHARE)),--share) $(ARGS)
 
 chromium: .venv/installed-dev
 	@test -n "$$CHROMIUM" || { command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \

@@ -1,12 +1,14 @@
-"""Install the game outside the checkout, from a built wheel and from the git repository, and play a match on each.
+"""Run the README's `uv tool install`, from a built wheel and from the git repository, and play a match on each.
 
-Usage: python -m scripts.check_install [--python PROGRAM] [--only wheel|git]
+Usage: python -m scripts.check_install [--python PATH] [--only wheel|git]
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,6 +35,7 @@ def play_a_match(client: httpx.Client) -> str:
     files = re.findall(r'"(/static/[^"]+\.\w+)"', page)
     expect(len(files) >= 5 and all(client.get(path).is_success for path in files), "static files")
     expect(ana.get("/analysis", layout=LAYOUT)["value"] == 6, "the solver")
+    expect("Notation" in client.get("/manual/api").text and client.get("/manual/bot.py").is_success, "the API's manual")
     return str(ana.path)
 
 
@@ -54,15 +57,20 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run([sys.executable, "-m", "build", "--outdir", folder, HOME], check=True, stdout=subprocess.DEVNULL)
-        subprocess.run([chosen.python, "-m", "venv", folder / "venv"], check=True)
-        programs = folder / "venv" / "bin"
-        pip: list[str | Path] = [programs / "pip", "--quiet", "--disable-pip-version-check"]
+        places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+        uv = partial(subprocess.run, check=True, cwd=folder, env=os.environ | places)
+        options = [
+            "--quiet",
+            "--python",
+            str(Path(chosen.python).absolute()),
+            "--constraints",
+            str(HOME / "constraints.txt"),
+        ]
         sources = {"wheel": str(next(folder.glob("*.whl"))), "git": f"git+{HOME.as_uri()}"}
         for kind in [chosen.only] if chosen.only else sources:
-            install = ["install", "--constraint", str(HOME / "constraints.txt"), sources[kind]]
-            subprocess.run([*pip, *install], check=True, cwd=folder)
-            play(programs / "watch-game", folder / kind)
-            subprocess.run([*pip, "uninstall", "--yes", "watch-game"], check=True)
+            uv(["uv", "tool", "install", *options, sources[kind]])
+            play(folder / "bin" / "watch-game", folder / kind)
+            uv(["uv", "tool", "uninstall", "--quiet", "watch-game"])
             print(f"Installed from {kind} on {version}: played a match in both languages.")
 
 

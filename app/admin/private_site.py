@@ -1,5 +1,6 @@
 """Who gets into a private site: any player, a browser that has typed the passphrase, and whoever is on their way in.
 
+A shared server is private too. It needs no passphrase, and lets in its own machine.
 Every route is closed unless it is marked `open_to_outsiders`.
 """
 
@@ -36,8 +37,11 @@ _SECRET = "door"
 
 
 class Outsider(Forbidden):
-    def __init__(self) -> None:
-        reason = phrase("This site is private. You need its passphrase, an invite, a group's code or your key.")
+    def __init__(self, *, has_passphrase: bool) -> None:
+        if has_passphrase:
+            reason = phrase("This site is private. You need its passphrase, an invite, a group's code or your key.")
+        else:
+            reason = phrase("This site is private. You need an invite, a group's code or your key.")
         super().__init__("private_site", reason)
 
 
@@ -51,29 +55,32 @@ class Pass(NamedTuple):
 
 class SiteAccess:
     def __init__(self, store: Store, settings: Settings, tokens: Tokens) -> None:
-        self._store, self._tokens = store, tokens
+        self._store, self._tokens, self._private = store, tokens, settings.private
         self._pass: Pass | None = None
         self._passphrase = _plain(settings.passphrase.get_secret_value()) if settings.passphrase else None
 
     def check(self, typed: str) -> None:
-        """On a site that is not private, anything will do."""
-        if self._passphrase is not None and not hmac.compare_digest(_plain(typed), self._passphrase):
+        """On a site that is not private, anything will do. On a private one with no passphrase, nothing will."""
+        if self._passphrase is None:
+            if self._private:
+                raise Outsider(has_passphrase=False)
+        elif not hmac.compare_digest(_plain(typed), self._passphrase):
             reason = phrase("That is not this site’s passphrase. A key and a group’s code have buttons of their own.")
             raise BadKey("bad_passphrase", reason)
 
     async def let_in(self, client: Client, typed: str) -> None:
         """Give a pass to a browser that has typed the passphrase."""
+        self.check(typed)
         if self._passphrase is not None:
-            self.check(typed)
             site, proof = await self._current_pass()
             client.cookies.set(cookies.PASS + site, proof)
 
     async def is_inside(self, visitor: Visitor) -> bool:
         """A blocked player counts, so as to be told that they are."""
-        if visitor.device or visitor.tablet or self._passphrase is None:
+        if visitor.device or visitor.tablet or visitor.client.is_host or not self._private:
             return True
         jar, (site, proof) = visitor.client.cookies, await self._current_pass()
-        if hmac.compare_digest(jar.get(cookies.PASS + site) or "", proof):
+        if self._passphrase is not None and hmac.compare_digest(jar.get(cookies.PASS + site) or "", proof):
             return True
         for tokens in jar.numbered(cookies.OTHER_PLAYERS).values():  # a shared device, between two players
             if any(not each.blocked for each in await self._tokens.check_all(tokens.split(".")[:100])):
@@ -111,7 +118,7 @@ async def require_a_way_in(visitor: CurrentVisitor, access: Use[SiteAccess], wat
     inside = request.scope[INSIDE] = await access.is_inside(visitor)
     switching = visitor.has_other_players and is_marked(request, open_to_shared_devices)
     if not (inside or switching or is_marked(request, open_to_outsiders) or await _holds_an_invite(request, watching)):
-        raise Outsider
+        raise Outsider(has_passphrase=visitor.client.site.settings.passphrase is not None)
 
 
 async def _holds_an_invite(request: HTTPConnection, watching: Watching) -> bool:
@@ -127,7 +134,7 @@ async def _holds_an_invite(request: HTTPConnection, watching: Watching) -> bool:
 async def turn_away(request: HTTPConnection, _: Exception) -> Response:
     client = Client(request)
     if client.for_api or request.scope["type"] == "websocket":
-        return refuse(request, Outsider())
+        return refuse(request, Outsider(has_passphrase=client.site.settings.passphrase is not None))
     if request.scope["method"] != "GET":
         match_id = request.path_params.get("match_id")
         return answers.redirect(client, with_query("/enter", then=f"/m/{match_id}" if match_id else ""))

@@ -1,4 +1,4 @@
-"""Where templates, static files and migrations are: inside an installed wheel, or beside a checkout's `app`."""
+"""Where templates, static files, manuals and migrations are: in an installed wheel, or beside a checkout's `app`."""
 
 from pathlib import Path
 
@@ -7,5 +7,6 @@ _HOME = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 TEMPLATES = _HOME / "templates"
 STATIC = _HOME / "static"
+DOCS = _HOME / "docs"
 MIGRATIONS = _HOME / "migrations"
 LOCALES = _PACKAGE / "locales"

@@ -61,6 +61,10 @@ class Settings(BaseSettings):
     """Origins, with commas between, that count as push services beside the browsers' own."""
     lan_url: str | None = None
     """The address offered to a host who is browsing `localhost`. `serve --lan` sets it."""
+    tunnel_port: int | None = None
+    """The port on which only the tunnel's visitors arrive. `serve --share` sets it."""
+    tunnel_file: Path | None = None
+    """Holds the tunnel's address of the moment. `serve --share` sets it."""
 
     @field_validator("public_url", "lan_url")
     @classmethod
@@ -95,6 +99,15 @@ class Settings(BaseSettings):
             except ValueError:
                 raise ValueError("must be addresses or networks with commas between, * or none") from None
         return proxies
+
+    @property
+    def shared(self) -> bool:
+        return self.tunnel_port is not None
+
+    @property
+    def private(self) -> bool:
+        """Whether newcomers need a way in."""
+        return self.passphrase is not None or self.shared
 
     @property
     def root(self) -> str:

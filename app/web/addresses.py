@@ -30,6 +30,10 @@ class Invite(NamedTuple):
     on_localhost: bool
     """Whether the host is browsing an address that means nothing to another device."""
     reachable: bool
+    tunnelled: bool = False
+    """Whether it leads through a shared server's tunnel, and so may change while a page is open."""
+    awaited: bool = False
+    """Whether a shared server is waiting for its tunnel, and so has no link to give."""
 
 
 def invite_for(client: Client, match_id: str) -> Invite:
@@ -38,11 +42,15 @@ def invite_for(client: Client, match_id: str) -> Invite:
 
 def link_to(client: Client, path: str) -> Invite:
     """From `localhost`, the link uses the address on the local network, if the server listens there."""
-    local, lan_url = _is_local(urlsplit(client.base_url).hostname or ""), client.site.settings.lan_url
+    if shared_url := client.shared_url:
+        return Invite(shared_url + path, on_localhost=False, reachable=True, tunnelled=True)
+    if client.site.settings.shared:
+        return Invite(client.base_url + path, on_localhost=True, reachable=False, awaited=True)
+    local, lan_url = is_local(urlsplit(client.base_url).hostname or ""), client.site.settings.lan_url
     return Invite((lan_url if local and lan_url else client.base_url) + path, local, not local or lan_url is not None)
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
     try:
         address = ip_address(host)
     except ValueError:

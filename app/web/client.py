@@ -17,6 +17,7 @@ from app.web import cookies
 from app.web.kept_forms import SOMEONE_ELSE, KeptForm
 from app.web.limits import network_of
 from app.web.rendering import Renderer
+from app.web.shared_address import SharedAddress
 from app.web.site import Site
 
 THEMES = ("light", "dark")
@@ -24,6 +25,8 @@ DRAWN_FOR = "for"
 """The field in which each form names the player that its page was drawn for."""
 KEPT = "kept"
 """The query field that names a refused form to show again."""
+FROM_THE_HOST = "watch.from_the_host"
+"""The key under which a shared server notes, in a request's scope, that it was made on the server's own machine."""
 _HOST = re.compile(r"(?:[A-Za-z0-9._-]{1,253}|\[([0-9A-Fa-f:.]+)\])(?::[0-9]{1,5})?")
 _ZONE = re.compile(r"[A-Za-z0-9_+-]{1,30}(/[A-Za-z0-9_+-]{1,30}){0,2}")
 
@@ -92,11 +95,23 @@ class Client:
         """An address to come back to."""
         return quote(self.path, errors="replace") + self.query
 
-    @cached_property
+    @property
+    def is_host(self) -> bool:
+        """Whether this is a shared server's own machine."""
+        return bool(self.request.scope.get(FROM_THE_HOST))
+
+    @property
+    def shared_url(self) -> str | None:
+        """Not kept, because it can change while a stream is open."""
+        return self.site.services[SharedAddress].url if self.site.settings.shared else None
+
+    @property
     def base_url(self) -> str:
         """The base of every absolute link."""
-        if self.site.settings.public_url:
-            return self.site.settings.public_url
+        return self.site.settings.public_url or self.shared_url or self._asked_url
+
+    @cached_property
+    def _asked_url(self) -> str:
         host = self.request.headers.get("host", "")
         scheme = "https" if self.request.scope["scheme"] in ("https", "wss") else "http"
         return f"{scheme}://{host if _is_host(host) else 'localhost'}"

@@ -52,6 +52,10 @@ function openPrivateLink() {
   const form = $("[data-private-link]");
   if (!form || !location.hash) return;
   form.elements.link.value = location.hash;
+  if (form.dataset.privateLink === "on-a-tap") {
+    form.elements.link.closest("label").hidden = true; // a chat app's preview may run scripts, and must not use it up
+    return;
+  }
   history.replaceState(null, "", location.pathname);
   form.submit();
 }

@@ -70,7 +70,6 @@ def test_only_lan_puts_the_machines_own_address_in_invites(sqlite_url, monkeypat
     monkeypatch.setattr(process, "listen", lambda *_: Listener())
     monkeypatch.setattr(process, "lan_address", lambda _: "172.17.0.2")
     monkeypatch.setattr(process, "_serve", lambda *_: served.append(Settings().lan_url))
-    for name in ("dictConfig", "_stop_cleanly_on_signals"):
-        monkeypatch.setattr(process, name, lambda *_: None)
+    monkeypatch.setattr(process, "_stop_cleanly_on_signals", lambda: None)
     assert ("172.17" in succeeds(sqlite_url, "serve", *arguments)) == bool(offered)
     assert served == [offered]

@@ -1,10 +1,12 @@
 """The listening socket, and the address at which others can reach it."""
 
+import errno
 import re
 import socket
 import sys
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from typing import Any
 
 import ifaddr
 
@@ -28,12 +30,21 @@ def listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server(address, family=family, backlog=2048)
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        sys.exit(f"watch-game: Cannot listen on {host} port {port}: {cause}.")
+        free = _next_free_port(address, family) if getattr(error, "errno", None) == errno.EADDRINUSE else None
+        advice = f" Port {free} is free: add --port {free} (make run PORT={free})." if free else ""
+        sys.exit(f"watch-game: Cannot listen on {host} port {port}: {cause}.{advice}")
     if sys.platform == "linux":  # the kernel drops a peer that has stopped taking data, which a close would wait for
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SEND_SECONDS * 1000)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.set_inheritable(True)
     return listener
+
+
+def _next_free_port(address: tuple[Any, ...], family: socket.AddressFamily) -> int | None:
+    for port in range(address[1] + 1, 65536):
+        with suppress(OSError), socket.create_server((address[0], port, *address[2:]), family=family):
+            return port
+    return None
 
 
 def event_loop() -> str:

@@ -5,7 +5,8 @@ import os
 import signal
 import socket
 import sys
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from tempfile import TemporaryDirectory
 
 import uvicorn
@@ -15,10 +16,12 @@ from uvicorn.supervisors import Multiprocess
 
 from app.admin.backups import Backups
 from app.cli.environment import read_settings
-from app.cli.hosting.announcing import announcement
+from app.cli.hosting.announcing import announcement, open_browser, say
 from app.cli.hosting.connections import KEEP_ALIVE_SECONDS, Connection
 from app.cli.hosting.logs import LOGGING
-from app.cli.hosting.network import event_loop, lan_address, listen, url_of
+from app.cli.hosting.network import event_loop, lan_address, listen, local_url, url_of
+from app.cli.hosting.tunnel import Tunnel, find_cloudflared, tunnel_to
+from app.cli.terminal import fail
 from app.core.db.backup import copies
 from app.core.db.database import Database
 from app.core.db.errors import DatabaseProblem, explained
@@ -34,26 +37,47 @@ _FROZEN_SECONDS = 10
 """A worker that is silent for this long is killed, which also frees SQLite's write lock."""
 
 
-def run(host: str, port: int, workers: int, lan: bool) -> None:
+def run(host: str, port: int, workers: int, *, lan: bool, share: bool, browser: bool) -> None:
     settings = read_settings()
+    if share and settings.public_url:
+        fail("--share makes a public address of its own. Unset WATCH_PUBLIC_URL, or leave --share out.")
+    cloudflared = find_cloudflared() if share else None
     database = open_database(settings.database_url)
-    listener = listen(host, port)
+    listeners = [listen(host, port)]
     with closing(database):
         _prepare(database, settings)
-    host, port = listener.getsockname()[:2]
+    host, port = listeners[0].getsockname()[:2]
     if lan and not settings.public_url and not settings.lan_url:
         _offer_lan_address(host, port)
-    print(*announcement(host, port, read_settings(), database), sep="\n", flush=True)
-    config = _config(workers)
     _stop_cleanly_on_signals()
-    # This is `uvicorn.run`, but on our own socket, which has the option that drops a client that never reads.
-    if workers == 1:
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
-    else:
-        _run_workers(config, listener, settings.metrics)
-    listener.close()
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        tunnel = stack.enter_context(_tunnel_with_own_port(cloudflared, listeners)) if cloudflared else None
+        say(*announcement(host, port, read_settings(), database))
+        if tunnel:
+            tunnel.open()
+        if browser:
+            open_browser(settings.public_url or local_url(host, port))
+        _serve(listeners, workers, settings.metrics)
+    for listener in listeners:
+        listener.close()
     _back_up_at_the_end(settings)
+
+
+def _serve(listeners: list[socket.socket], workers: int, metrics: bool) -> None:
+    """This is `uvicorn.run`, but on our own sockets, which have the option that drops a client that never reads."""
+    if workers == 1:
+        uvicorn.Server(_config(workers)).run(listeners)
+    else:
+        _run_workers(_config(workers), listeners, metrics)
+
+
+@contextmanager
+def _tunnel_with_own_port(cloudflared: str, listeners: list[socket.socket]) -> Iterator[Tunnel]:
+    listeners.append(listen("127.0.0.1", 0))
+    port = listeners[-1].getsockname()[1]
+    with tunnel_to(cloudflared, port) as tunnel:
+        os.environ.update(WATCH_TUNNEL_PORT=str(port), WATCH_TUNNEL_FILE=str(tunnel.address_file))  # for the workers
+        yield tunnel
 
 
 def _prepare(database: Database, settings: Settings) -> None:
@@ -123,9 +147,9 @@ class _Supervisor(Multiprocess):
                 mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
-def _run_workers(config: uvicorn.Config, listener: socket.socket, metrics: bool) -> None:
+def _run_workers(config: uvicorn.Config, listeners: list[socket.socket], metrics: bool) -> None:
     on_hangup = None if sys.platform == "win32" else signal.getsignal(signal.SIGHUP)
-    supervisor = _Supervisor(config, [listener])
+    supervisor = _Supervisor(config, listeners)
     if sys.platform != "win32":  # uvicorn would answer a closed terminal by restarting the workers
         signal.signal(signal.SIGHUP, on_hangup)
     with TemporaryDirectory(prefix="watch-metrics-") as folder:

@@ -5,27 +5,14 @@ import multiprocessing
 import signal
 import threading
 from types import FrameType
-from typing import Any
-
-from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from app.cli.environment import read_settings
+from app.cli.hosting.arrivals import ProxyHeaders, SharedArrivals
 from app.cli.hosting.connections import NoteRequests
 from app.cli.hosting.network import allow_many_connections
 from app.core.live.hub import Hub
 from app.main import Application
 from app.web.site import Site
-
-
-class ProxyHeaders(ProxyHeadersMiddleware):
-    """uvicorn reads a trusted proxy's `X-Forwarded-For` and `-Proto`. This adds `-Host`."""
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if (peer := scope.get("client")) and peer[0] in self.trusted_hosts:
-            hosts = next((value for name, value in scope["headers"] if name == b"x-forwarded-host"), b"")
-            if host := hosts.partition(b",")[0].strip():  # of a chain of proxies, the first met the browser
-                scope["headers"] = [(b"host", host), *(each for each in scope["headers"] if each[0] != b"host")]
-        await super().__call__(scope, receive, send)
 
 
 def application() -> NoteRequests:
@@ -36,7 +23,8 @@ def application() -> NoteRequests:
     for number in (signal.SIGINT, signal.SIGTERM):
         _end_streams_on(number, app.site)
     threading.Thread(target=_stop_with_the_supervisor, name="watch-supervisor", daemon=True).start()
-    return NoteRequests(ProxyHeaders(app, settings.trusted_proxies))  # type: ignore[arg-type]
+    proxied = ProxyHeaders(app, settings.trusted_proxies)  # type: ignore[arg-type]
+    return NoteRequests(SharedArrivals(app, proxied, settings) if settings.shared else proxied)
 
 
 def _end_streams_on(number: signal.Signals, site: Site) -> None:

@@ -100,9 +100,6 @@ class ThisDevice:
         """Before anything is done for someone who is to take the device, so that nobody here loses their way back."""
         if coming != visitor.player:
             _require_key_of_leader(visitor.device)
-        await self._require_room(visitor, coming)
-
-    async def _require_room(self, visitor: Visitor, coming: Player | None) -> None:
         staying = [each for each in await self.everyone(visitor) if each.player != coming and each.remembered]
         if len(staying) > MOST_OTHER_PLAYERS:
             reason = phrase(
@@ -116,18 +113,6 @@ class ThisDevice:
         """Stop remembering a player on this browser."""
         cookie, here = await self._players_here(visitor)
         self._remember(visitor, cookie, [each for each in here if each.player not in (device.player, visitor.player)])
-
-    async def add(self, visitor: Visitor, device: Device) -> None:
-        """Put someone on this browser beside whoever is playing."""
-        if not device.remembered:
-            await self._devices.leave(device)
-            raise Conflict("not_the_opponent", phrase("Pupils play side by side at one of their class's tablets."))
-        await self._require_room(visitor, device.player)
-        cookie, here = await self._players_here(visitor)
-        await self._devices.set_aside([], shared=[*here, device])
-        self._remember(
-            visitor, cookie, [device, *(each for each in here if each.player not in (device.player, visitor.player))]
-        )
 
     def _remember(self, visitor: Visitor, cookie: str, others: list[Device]) -> None:
         if others:

@@ -107,7 +107,7 @@ class Application:
         self.api.add_exception_handler(VisitorBlocked, send_to_blocked)
         self.api.router.default = partial(run_in_turn, errors.not_found)
         checks: list[Callable[..., Any]] = [
-            *([private_site.require_a_way_in] if settings.passphrase else []),
+            *([private_site.require_a_way_in] if settings.private else []),
             identify,
             keep_to_the_class,
             hide_pupils_matches,

@@ -34,7 +34,7 @@ def link_secret(device: Device, nonce: str) -> str:
     return base64.b32encode(mixed).decode().lower()[:_SECRET_LENGTH]
 
 
-def _secret_in(pasted: str) -> str | None:
+def secret_in(pasted: str) -> str | None:
     """What may be the secret in a link, whatever a chat app has added to it or done to its case."""
     text = without_invisibles(unicodedata.normalize("NFKC", unquote(pasted))).rpartition("#")[2]
     found = _SECRET.match("".join(text.split()).lower())
@@ -62,7 +62,7 @@ class PrivateLinks:
 
     async def look_up(self, pasted: str) -> DeviceLink | SeatLink:
         """What a link, or its secret alone, is for. Looking does not use it up."""
-        secret = _secret_in(pasted)
+        secret = secret_in(pasted)
         row = await self._store.read(_find_link, digest(secret), wall_ms()) if secret else None
         if secret is None or row is None:
             raise _spent()

@@ -108,7 +108,7 @@ class Visitor:
     @property
     def outsider(self) -> bool:
         """Whether a private site is closed to them. An error page, drawn without checking, goes by their cookies."""
-        if self.client.site.settings.passphrase is None:
+        if not self.client.site.settings.private or self.client.is_host:
             return False
         request, ways_in = self.client.request, (cookies.PLAYER, cookies.OTHER_PLAYERS, cookies.PASS)
         return not request.scope.get(INSIDE, any(name.startswith(ways_in) for name in request.cookies))

@@ -33,6 +33,7 @@ async def privacy(client: CurrentClient) -> Response:
         client,
         "admin/privacy.html",
         private=settings.passphrase is not None,
+        shared=settings.shared,
         own_push_services=settings.push_origins.replace(",", ", "),
         kept_minutes=KEPT_MINUTES,
         backup_days=longest_days(settings),

@@ -67,6 +67,7 @@ class Panels:
             dead_ends,
             client.renderer,
             match.state.joined or client.base_url,
+            client.is_host,
             tenths,
             match.terms.days_per_move and client.zone,
         )
@@ -93,4 +94,5 @@ class Panels:
             group_closed=dead_ends.group,
             deadline=deadline and deadline.astimezone(client.zone),
         )
-        return {"view": view, "invite": None if match.state.joined else invite_for(client, match.id)}
+        invite = None if match.state.joined else invite_for(client, match.id)
+        return {"view": view, "invite": invite, "is_host": client.is_host}

@@ -23,10 +23,11 @@ from app.rules import Malformed, Phrase, Seat, phrase
 
 PAGE_SIZE = 20
 _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")
+RIVALS = {history.key_of_rival(rival): rival for rival in Level}
 _NOT_PEOPLE = {
     "local": phrase("On one device"),
     "imported": phrase("Imported matches"),
-    **{history.key_of_rival(rival): rival.name for rival in Level},
+    **{key: rival.name for key, rival in RIVALS.items()},
 }
 _OPPONENT_KEY = re.compile(r"[a-z0-9-]{1,40}")
 

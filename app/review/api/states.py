@@ -1,14 +1,13 @@
 """From a player's statistics to the API's shapes."""
 
 from app.engine.coach.sight import Sight
-from app.engine.levels import Level
-from app.matches.queries.history import key_of_rival
 from app.review.api import shapes
+from app.review.history import RIVALS
 from app.review.statistics import Figures
 from app.review.totals import Tally
 from app.web.json_api import timestamp
 
-_RIVALS = {key_of_rival(rival): f"{rival.name} (level {rival.label})" for rival in Level}
+_RIVALS = {key: f"{rival.name} (level {rival.label})" for key, rival in RIVALS.items()}
 """The API names a rival's level, which the pages leave out."""
 
 

@@ -69,7 +69,7 @@ def test_only_lan_puts_the_machines_own_address_in_invites(sqlite_url, monkeypat
     served = []
     monkeypatch.setattr(process, "listen", lambda *_: Listener())
     monkeypatch.setattr(process, "lan_address", lambda _: "172.17.0.2")
-    monkeypatch.setattr(process, "_serve", lambda *_: served.append(Settings().lan_url))
+    monkeypatch.setattr(process.uvicorn.Server, "run", lambda *_: served.append(Settings().lan_url))
     monkeypatch.setattr(process, "_stop_cleanly_on_signals", lambda: None)
     assert ("172.17" in succeeds(sqlite_url, "serve", *arguments)) == bool(offered)
     assert served == [offered]

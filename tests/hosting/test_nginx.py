@@ -10,7 +10,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.support.players import Seated, pair, play_round, refused
+from tests.support.players import LAYOUT, Seated, pair, play_round, refused
 from tests.support.programs import free_port, missing
 from tests.support.server import Server, until
 from tests.support.streams import events, page_socket, panel_at
@@ -83,7 +83,7 @@ def test_a_match_is_played_live_through_the_proxy(site, client):
     with site.client() as other:
         ben = ana.invite(other)
         with page_socket(site.url, ben, ssl=site.tls, origin=site.origin) as page, events(ben) as stream:
-            laid = client.post(f"/m/{match_id}/act", data={"version": 1, "type": "layout"})
+            laid = client.post(f"/m/{match_id}/act", data={"version": 1, "type": "layout", "layout": LAYOUT})
             assert laid.headers["location"] == f"/watch/m/{match_id}"
             assert f'hx-post="/watch/m/{match_id}/act"' in panel_at(page, 2)
             assert stream.reaches(2)["url"] == f"{site.url}/m/{match_id}"

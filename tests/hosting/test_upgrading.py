@@ -52,7 +52,7 @@ def test_matches_under_way_go_on(database_url, tmp_path):
         assert state["rounds"][1]["moves"][:3] == timed["rounds"][1]["moves"]
         assert state["rounds"][1]["winner"]
 
-        ben.post(f"/m/{laying['id']}/act", data={"version": laying["version"], "type": "layout"})  # a page left open
+        press(ben, ben.get(f"/m/{laying['id']}"), "Confirm the board")
         assert Seated(ben, BEN, laying["id"]).state()["phase"] == "place"
 
         match = Seated(ana, ANA, against_the_computer["id"])

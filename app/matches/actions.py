@@ -6,11 +6,13 @@ from app.core.db.readers import Lane
 from app.core.refusals import Conflict
 from app.core.system import CHANCE
 from app.engine import Engine
+from app.matches.model import takebacks
 from app.matches.model.decisions import Action, ActionType, Need, acting_seat, decide, decline_invite, settle_time
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
+from app.matches.model.second_tries import last_slip
 from app.matches.model.state import Status
-from app.matches.model.turns import require_round, require_to_lay
+from app.matches.model.turns import moved_on, require_round, require_to_lay
 from app.matches.queries import matches
 from app.matches.rated_boards import RatedBoards
 from app.matches.seating import Seating
@@ -63,6 +65,24 @@ class Actions:
         if too_late:
             raise Conflict("out_of_time", phrase("The clock ran out first, so that round is over."))
         return match
+
+    async def try_again(self, match_id: str, player: Player, version: int | None, on_screen: int | None) -> SeatedMatch:
+        """Against the computer, take back a lost round as far as the player's last real choice."""
+        takeback = Action(ActionType.OFFER_TAKEBACK, version, round=on_screen)
+
+        async def go_back(change: Pending) -> None:
+            seat = change.actor = change.match.require_seat(player.id)
+            point = takebacks.takeback_point(change.state, seat) if change.state.terms.computer else None
+            ended = change.state.rounds[point.round] if point else None
+            lost = ended.position if ended and ended.outcome and ended.outcome.winner is not seat else None
+            slip = last_slip(lost) if lost else None
+            if slip is None or settle_time(change):
+                raise moved_on()
+            decide(change, seat, takeback, player.id)
+            while len(change.state.round.moves) > len(slip.before.moves):
+                takebacks.offer(change, seat)
+
+        return await self._writer.change(match_id, go_back)
 
     async def act_together(self, pair: Pair, action: Action) -> SeatedMatch:
         """Both are at the screen, so what one offers the other has agreed to."""

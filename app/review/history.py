@@ -1,6 +1,7 @@
 """A player's list of matches."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Self
@@ -9,8 +10,9 @@ from app.core.db.store import Store
 from app.core.system import moment
 from app.engine.levels import Level
 from app.matches.cache import MatchCache
+from app.matches.faces import faces_in, faces_of
 from app.matches.model.log import Forfeit
-from app.matches.model.seats import SeatedMatch, own_name, shown_name
+from app.matches.model.seats import SeatedMatch, own_name
 from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.queries import history
@@ -18,7 +20,9 @@ from app.matches.queries.history import Filters as Filters
 from app.matches.queries.history import Result as Result
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow, SeatRow
+from app.matches.views.names import listed_name
 from app.players.player import Player
+from app.players.profiles import FACE_NAMES, face_of
 from app.rules import Malformed, Phrase, Seat, phrase
 
 PAGE_SIZE = 20
@@ -29,6 +33,7 @@ _NOT_PEOPLE = {
     "imported": phrase("Imported matches"),
     **{key: rival.name for key, rival in RIVALS.items()},
 }
+_RIVALS = {history.key_of_rival(rival): rival.name for rival in Level}
 _OPPONENT_KEY = re.compile(r"[a-z0-9-]{1,40}")
 
 
@@ -58,10 +63,15 @@ class Summary:
     my_turn: bool
 
     @classmethod
-    def of(cls, row: MatchRow, held: SeatRow, gave_up: tuple[str | None, str | None] = (None, None)) -> Self:
+    def of(
+        cls,
+        row: MatchRow,
+        held: SeatRow,
+        faces: Mapping[str, str | None],
+        gave_up: tuple[str | None, str | None] = (None, None),
+    ) -> Self:
         resigned, forfeit = gave_up
         seat, status, terms = Seat(held.seat), Status(row.status), terms_of(row)
-        names = {Seat.ORANGE: row.orange_name, Seat.PINK: row.pink_name}
         totals = {Seat.ORANGE: row.orange_total, Seat.PINK: row.pink_total}
         return cls(
             id=row.id,
@@ -71,8 +81,8 @@ class Summary:
             status=status,
             terms=terms,
             seat=seat,
-            my_name=shown_name(names[seat], seat, terms),
-            their_name=shown_name(names[seat.other], seat.other, terms),
+            my_name=listed_name(row, seat, terms, faces),
+            their_name=listed_name(row, seat.other, terms, faces),
             my_total=totals[seat],
             their_total=totals[seat.other],
             winner=Seat(row.winner) if row.winner else None,
@@ -101,7 +111,10 @@ class History:
         listed = await self._store.read(history.page, player.id, filters, start, PAGE_SIZE + 1)
         last = listed[PAGE_SIZE - 1][0] if len(listed) > PAGE_SIZE else None
         resigned = await self._store.read(history.who_resigned, [row.id for row, _ in listed])
-        summaries = [Summary.of(row, held, resigned.get(row.id, (None, None))) for row, held in listed[:PAGE_SIZE]]
+        faces = await self._store.read(faces_in, [row for row, _ in listed])
+        summaries = [
+            Summary.of(row, held, faces, resigned.get(row.id, (None, None))) for row, held in listed[:PAGE_SIZE]
+        ]
         return summaries, f"{last.created_us}-{last.id}" if last else None
 
     async def whole_page(
@@ -113,7 +126,9 @@ class History:
 
     async def open_matches(self, player: Player, most: int) -> list[Summary]:
         """Matches still to finish, those where it is the player's turn first."""
-        return [Summary.of(*each) for each in await self._store.read(history.open_matches, player.id, most)]
+        listed = await self._store.read(history.open_matches, player.id, most)
+        faces = await self._store.read(faces_in, [row for row, _ in listed])
+        return [Summary.of(row, held, faces) for row, held in listed]
 
     async def has_finished_one(self, player: Player) -> bool:
         return await self._store.read(history.has_finished_one, player.id)
@@ -121,7 +136,15 @@ class History:
     async def opponents(self, player: Player) -> dict[str, str | Phrase]:
         """The name of everyone whom the player has met, under the key that filters by them."""
         rows = await self._store.read(history.opponents, player.id)
-        return {row.opponent: opponent_name(row.opponent, row.name, Seat(row.seat).other) for row in rows}
+        named = {row.opponent: opponent_name(row.opponent, row.name, Seat(row.seat).other) for row in rows}
+        return await self.as_on_the_pages(named)
+
+    async def as_on_the_pages(self, opponents: Mapping[str, str | Phrase]) -> dict[str, str | Phrase]:
+        """In place of the API's names: a rival has no number, and a player with no name goes by their animal."""
+        unnamed = [key for key, name in opponents.items() if not isinstance(name, str)]
+        faces = await self._store.read(faces_of, unnamed)
+        animals = {key: FACE_NAMES[face_of(key, chosen)] for key, chosen in faces.items()}
+        return {key: _RIVALS.get(key) or animals.get(key, name) for key, name in opponents.items()}
 
     async def hide(self, match_id: str, player: Player, hidden: bool = True) -> None:
         """Hide a match from this player's history, or bring it back. The opponent's is untouched."""

@@ -1,51 +1,38 @@
-"""How little stands between a newcomer and their first move, and how few ways there are to learn."""
+"""How little stands between two friends and their first move, and between a review and its story."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.players import pair, play_round
 
 pytestmark = pytest.mark.still
-
 TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
-_WORDS_ON_SCREEN = """() => {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), words = [];
-    for (let node; (node = walker.nextNode()); ) {
-        const chosen = node.parentElement.closest("option:checked")?.closest("select");
-        const element = chosen ?? node.parentElement, {top, width} = element.getBoundingClientRect();
-        const shown = element.checkVisibility({visibilityProperty: true}) && width > 1 && top < innerHeight;
-        if (shown && !element.closest(".board, .unseen")) words.push(...node.data.split(/\\s+/));
-    }
-    return words.filter((word) => /\\p{L}/u.test(word));
-}"""
-_LEARNING = ("learn", "path", "puzzles", "train", "run")
 
 
-def test_a_newcomer_moves_after_three_taps_and_sixty_words(person):
-    """The taps are Play, the pawn's start and its first step. What stays on the screen is read once."""
-    child = person(**TALL_PHONE).open("/")
-    home = child.page.evaluate(_WORDS_ON_SCREEN)
-    child.press("Play the computer")
-    legal = child.page.locator(".legal[data-square]")
-    expect(legal.first).to_be_visible()
-    placing = child.page.evaluate(_WORDS_ON_SCREEN)
-    child.move("c3")
-    expect(child.page.locator("#pawn-pink")).to_be_attached()
-    expect(legal).to_have_count(4)
-    moving = [word for word in child.page.evaluate(_WORDS_ON_SCREEN) if word not in placing]
-    child.move(legal.first.get_attribute("data-square"))
-    masthead = child.page.locator(".masthead").inner_text().split()
-    read = home + [word for word in placing if word not in masthead] + moving
-    assert len(read) <= 60, " ".join(read)
+def test_host_and_friend_make_the_first_move_in_five_taps(person):
+    host, friend, taps = person(**TALL_PHONE).open("/"), person(**TALL_PHONE), []
+
+    def tap(who, control):
+        taps.append(control)
+        who.hit(control)
+
+    tap(host, host.control("Play a friend"))
+    friend.open(host.page.input_value("#link")).sees("Land on your opponent’s colour")
+    tap(friend, friend.control("Join"))
+    tap(friend, friend.page.locator(".legal").first)
+    tap(host, host.page.locator(".legal").last)
+    assert friend.in_view(friend.page.locator("#goal"))
+    tap(friend, friend.page.locator(".legal").first)
+    expect(host.page.locator(".square.gone")).to_have_count(1)
+    assert len(taps) <= 5
 
 
-def test_a_tap_on_the_home_board_plays(person):
-    child = person(**TALL_PHONE).open("/")
-    child.move("d2")
-    child.sees("Same colour: you win the round!")
-
-
-def test_there_are_three_doors_to_learning(person, seats):
-    for child in (person(**TALL_PHONE), person(**TALL_PHONE).sit(seats[0])):
-        links = child.open("/").page.locator("a[href]").evaluate_all("links => links.map(link => link.pathname)")
-        assert {link.split("/")[1] for link in links}.intersection(_LEARNING) == {"path", "puzzles", "train"}
+def test_a_review_opens_with_eight_controls_at_most(person, api):
+    ana, ben = pair(api, rounds=1)
+    play_round(ana, ben)
+    me = person(**TALL_PHONE).sit(ben)
+    me.press("Review")
+    assert me.in_view(me.control("Find the better move"))
+    controls = me.page.locator("a:not(.skip), button, summary, input, select").filter(visible=True).all()
+    assert sum(each.bounding_box()["y"] < 844 for each in controls) <= 8

@@ -42,6 +42,7 @@ def test_a_form_drawn_for_one_player_is_refused_for_another(person, api, path, b
     kim, tablet = Seated.create(api, name="Kim"), person()
     tablet.sit(kim).open(path).sees("Kim")
     other_tab = switch_in_another_tab(tablet, "Someone new")
+    other_tab.get_by_text("More options").click()
     other_tab.get_by_label("Your name").fill("Lee")
     other_tab.get_by_text("Play a friend").click()
     other_tab.wait_for_url("**/m/*")
@@ -60,7 +61,7 @@ def test_a_match_page_follows_a_switch_of_player(person, seats):
 
 def test_a_new_name_over_the_old_asks_whose_it_is(person, api):
     lucia, tablet = Seated.create(api, name="Lucía"), person(**PHONE)
-    tablet.sit(lucia).open("/").page.get_by_label("Your name").fill("Carmen")
+    tablet.sit(lucia).open("/").give_name("Carmen")
     tablet.press("Play the computer")
     expect(tablet.heading).to_have_text("Someone new, or a new name?")
     tablet.page.reload()
@@ -85,7 +86,7 @@ def test_two_installations_on_one_host_both_keep_their_players(person, server, s
         for url, names in ((server.url, ("Ana", "Eva")), (second.url, ("Ben", "Leo"))):
             for name in names:
                 me.open(f"{url}/switch").press("Someone new")
-                me.page.get_by_label("Your name").fill(name)
+                me.give_name(name)
                 me.press("Play a friend")
                 me.page.wait_for_url("**/m/*")
         for url, names in ((server.url, ["Eva", "Ana"]), (second.url, ["Leo", "Ben"])):

@@ -69,7 +69,7 @@ def test_a_note_covers_none_of_the_tutorials_answers(person, locale):
 
 def test_the_board_stays_in_view_when_a_move_is_chosen_from_the_list(person, seats):
     play_round(*seats, CAPTURE[2:])
-    me = person(**SMALL_PHONE).open(f"/m/{seats[0].id}/replay")
+    me = person(**SMALL_PHONE).open(f"/m/{seats[0].id}/replay/1/5")
     me.page.locator("#move-6").tap()
     expect(me.page.locator("#move-6")).to_have_attribute("aria-current", "step")
     assert me.in_view(me.page.locator(".board"))

@@ -38,8 +38,8 @@ def take_turns(starter, setter, moves=CAPTURE):
 def test_two_friends_play_a_match_and_replay_it_after_a_restart(person, sqlite_url, tmp_path):
     with Server(sqlite_url, tmp_path) as server:
         ana, ben = person(server.url, **AS_USUAL).open("/"), person(server.url, **AS_USUAL, **PHONE)
-        ana.page.get_by_label("Your name").fill("Ana")
-        ana.press("More options")
+        ana.give_name("Ana")
+        ana.page.get_by_label("Full").check()
         ana.page.select_option("[name=rounds]", "2")
         ana.press("Play a friend")
         ben.open(ana.page.input_value("#link"))
@@ -48,7 +48,7 @@ def test_two_friends_play_a_match_and_replay_it_after_a_restart(person, sqlite_u
         expect(ana.heading).to_have_text("Waiting for your friend")
         ben.page.get_by_label("Your name").fill("Ben")
         ben.press("Join")
-        ben.sees("The tile you leave is removed")
+        expect(ben.heading).to_have_text("Place your pawn")
         take_turns(ben, ana)
         ben.sees("Ana captured your pawn. Ana scores 21 points.")
 
@@ -93,9 +93,12 @@ def test_each_player_has_their_own_language(person, api):
 
 def test_a_match_without_javascript(person):
     ana, ben = (person(java_script_enabled=False, reduced_motion="reduce") for _ in range(2))
-    ana.open("/").press("Play a friend")
-    ben.open(ana.page.input_value("#link")).press("Join")
-    ben.sees("Orange is laying the tiles.")
+    ana.open("/").give_name("Ana")
+    ana.page.get_by_label("Full").check()
+    ana.press("Play a friend")
+    ben.open(ana.page.input_value("#link")).page.get_by_label("Your name").fill("Ben")
+    ben.press("Join")
+    ben.sees("Ana is laying the tiles.")
     ana.press("Reload to see the latest move")
     for one, other in last_swaps(ana):
         ana.square(one).click()
@@ -103,13 +106,13 @@ def test_a_match_without_javascript(person):
         ana.square(other).click()
         expect(ana.page.locator(".picked")).to_have_count(0)
     ana.press("Confirm the board")
-    expect(ana.heading).to_have_text("Waiting for Pink")
+    expect(ana.heading).to_have_text("Waiting for Ben")
     for ply, square in enumerate(CAPTURE):
         mover = (ben, ana)[ply % 2]
         mover.press("Reload to see the latest move")
         mover.move(square)
     ana.press("Next round", "Resign", "Give up the whole match")
-    expect(ana.heading).to_have_text("Pink wins the match")
+    expect(ana.heading).to_have_text("Ben wins the match")
 
 
 def test_the_tutorial_ends_in_a_match_against_level_one(person, api):
@@ -132,6 +135,7 @@ def test_one_device_with_a_takeback(person):
     both = person(**PHONE).open("/")
     both.press("Two players, one device")
     both.page.get_by_label("Pink’s name").fill("Leo")
+    both.page.get_by_label("Full").check()
     both.press("Start the match")
     expect(both.heading).to_have_text("Leo, lay the tiles")
     lay(both)
@@ -217,7 +221,8 @@ def test_copy_works_on_plain_http(person, server):
     expect(host.note).to_have_text("Link copied.")
     assert host.page.evaluate("isSecureContext") is False
     link = host.page.input_value("#link")
-    host.open("/").page.get_by_label("Your name").press("Control+v")
+    host.open("/").press("More options")
+    host.page.get_by_label("Your name").press("Control+v")
     expect(host.page.get_by_label("Your name")).to_have_value(link)
 
 

@@ -39,7 +39,7 @@ def test_the_host_keeps_one_seat_and_the_invite_keeps_for_a_week(client, browser
     week_later = links.wall_ms() * 10**6 + 8 * 86_400 * 10**9
     monkeypatch.setattr("time.time_ns", lambda: week_later)
     friend = browser()
-    assert "The tile you leave is removed" in friend.get(f"/m/{ana.id}").text
+    assert "Land on your opponent’s colour" in friend.get(f"/m/{ana.id}").text
     friend.post(f"/m/{ana.id}/join", data={"name": "Ben"})
     assert plays(friend, ana)
 

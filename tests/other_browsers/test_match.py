@@ -103,8 +103,9 @@ def take_turns(starter, setter, moves):
 def test_webkit_and_firefox_play_a_match(drivers, server):
     ana, ben = (Player(name, drivers[name], server.url) for name in ("webkit", "firefox"))
     ana.driver.get(server.url)
-    ana.find("[name=name]").send_keys("Ana")
     ana.press("More options")
+    ana.find("[name=name]").send_keys("Ana")
+    Select(ana.find("[name=setup]")).select_by_value("setter")
     Select(ana.find("[name=rounds]")).select_by_visible_text("2")
     ana.press("Play a friend")
     ben.driver.get(ana.find("#link").get_attribute("value"))

@@ -112,6 +112,8 @@ def test_neither_hiding_nor_importing_a_live_match_opens_its_review(client, brow
 def test_trying_again_keeps_the_computers_level(client, browser):
     me = Seated.create(client, opponent="computer", level=1, setup="random")
     me.act("resign_round")
-    form = dict(re.findall(r'name="(layout|moves|level)" value="([^"]*)"', browser(me).get(f"/m/{me.id}/replay").text))
+    form = dict(
+        re.findall(r'name="(layout|moves|level)" value="([^"]*)"', browser(me).get(f"/m/{me.id}/replay/1/0").text)
+    )
     state = Seated(client, me.token, browser(me).post("/practise", data=form).url.path[3:]).state()
     assert (state["settings"]["level"], state["beginner_help"]) == (1, True)

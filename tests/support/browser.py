@@ -123,6 +123,12 @@ class Person:
         for name in names:
             self.hit(self.control(name))
 
+    def give_name(self, name):
+        """On the home page, where it is one of the options."""
+        if not self.page.get_by_label("Your name").is_visible():
+            self.press("More options")
+        self.page.get_by_label("Your name").fill(name)
+
     def square(self, name):
         return self.page.locator(f'[data-square="{name}"]')
 

@@ -61,6 +61,10 @@ class Kind(StrEnum):
     """Someone used that link."""
     SEAT_REVOKED = "seat_revoked"
     """The seat's owner ended its links, and shut out whoever had used one."""
+    HELP_IF_NEW = "help_if_new"
+    """The host leaves beginner's help to depend on whether the friend who joins is new."""
+    HELP = "help"
+    """They are, so it is on from here."""
     SET_UP = "set_up"
     """The moves so far were given, to begin a practice from."""
 

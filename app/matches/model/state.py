@@ -102,6 +102,7 @@ class MatchState:
     links_unused: frozenset[Seat] = frozenset()
     """The seats whose latest link nobody has used."""
     rematch: str | None = None
+    help_if_new: bool = False
     given: int = 0
     """How many moves a practice began with."""
     acted: tuple[int, int] = (0, 0)

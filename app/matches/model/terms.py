@@ -1,4 +1,4 @@
-"""What is agreed when a match is made, and never changes.
+"""What is agreed when a match is made, and never changes, but that beginner's help may come on for a new friend.
 
 The rest of the code asks the questions below, and never looks at the kind of opponent itself.
 """

@@ -90,6 +90,10 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
         case Kind.SEAT_REVOKED:
             links = {field: getattr(state, field) - {seat} for field in ("seat_links", "seats_shared", "links_unused")}
             return links | {"offer": None if state.offer and state.offer.by is seat else state.offer}
+        case Kind.HELP_IF_NEW:
+            return {"help_if_new": True}
+        case Kind.HELP:
+            return {"help_if_new": False, "terms": replace(state.terms, beginner_help=True)}
         case Kind.SET_UP:
             return {"given": len(state.round.moves)}
 

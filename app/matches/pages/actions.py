@@ -101,6 +101,18 @@ async def go_on(
     return await panels.after(visitor, match_id, doing)
 
 
+@router.post("/try-again", dependencies=[limit(limits.SMALL_ACTIONS)])
+async def try_again(
+    visitor: CurrentVisitor,
+    actions: Use[Actions],
+    panels: Use[Panels],
+    match_id: str,
+    form: Annotated[ActionForm, Form()],
+) -> Response:
+    doing = actions.try_again(match_id, _player(visitor), form.version, form.round)
+    return await panels.after(visitor, match_id, doing)
+
+
 @router.post("/react", dependencies=[limit(limits.REACTIONS)])
 async def react(
     visitor: CurrentVisitor, remarks: Use[Remarks], panels: Use[Panels], match_id: str, reaction: Text

@@ -12,12 +12,15 @@ from app.matches.actions import Actions
 from app.matches.challenges.challenges import Challenges
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.seats import SeatedMatch
+from app.matches.newcomers import Newcomers
 from app.matches.seating import Seating
+from app.matches.views.names import name_at
 from app.matches.watching import Inboxes, Watching
 from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
 from app.players.this_device import ThisDevice
 from app.players.visitor import CurrentPlayer, CurrentVisitor, Visitor
+from app.rules import Seat
 from app.web import answers, limits
 from app.web.board.showcase import showcase
 from app.web.client import Client
@@ -61,6 +64,7 @@ class InvitationPage:
         challenged = match.invited is not None and match.invited == visitor.player_id
         return {
             "match": match,
+            "host": name_at(match, Seat.ORANGE),
             "board": showcase(visitor.client.renderer.say),
             "usual": await self._names.usual(visitor.player),
             "stranger": challenged and await self._challenges.from_a_stranger(match),
@@ -73,6 +77,7 @@ async def join(
     visitor: CurrentVisitor,
     this_device: Use[ThisDevice],
     seating: Use[Seating],
+    newcomers: Use[Newcomers],
     match_id: str,
     name: Text = "",
     who: Text = "",
@@ -80,7 +85,9 @@ async def join(
     device = await this_device.device_for_name(visitor, name, who)
     if device is None:
         return await ask_whose_name(visitor.client)
-    await seating.join(match_id, device, await this_device.take_name(visitor, device, name))
+    match = await seating.join(match_id, device, await this_device.take_name(visitor, device, name))
+    if match.owners[Seat.PINK] == device.player.id:
+        await newcomers.help_if_new(match, device.player)
     await this_device.carry_on_as(visitor, device)
     return answers.redirect(visitor.client, f"/m/{match_id}")
 

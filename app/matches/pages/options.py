@@ -7,12 +7,13 @@ from urllib.parse import parse_qsl, urlencode
 from pydantic import BaseModel, BeforeValidator, Field
 from starlette.responses import Response
 
-from app.core.db.store import Store
 from app.engine import LEVELS
 from app.engine.levels import LADDER, Level
+from app.matches.model.log import Kind
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
-from app.matches.queries import history
+from app.matches.newcomers import Newcomers
 from app.matches.seating import Seating
+from app.matches.writer import MatchWriter
 from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
 from app.players.this_device import ThisDevice
@@ -66,6 +67,8 @@ class NewMatchForm(BaseModel):
 
     def wishes(self) -> Wishes:
         rounds, setup = KINDS[self.kind]
+        if setup is Setup.MIRROR and self.rounds and self.rounds % 2:  # a board cannot then be played from both sides
+            setup = Setup.RANDOM
         over_days = self.pace == "days" and self.opponent is Opponent.FRIEND
         clock = f"{OVER_DAYS}d" if over_days and self.clock not in DAYS_PRESETS else self.clock
         return Wishes(
@@ -129,8 +132,11 @@ def form_page(client: Client, template: str, defaults: dict[str, str], **context
 class StartForm:
     """Draws and answers `matches/start.html`."""
 
-    def __init__(self, store: Store, names: Names, this_device: ThisDevice, seating: Seating) -> None:
-        self._store, self._names, self._this_device, self._seating = store, names, this_device, seating
+    def __init__(
+        self, newcomers: Newcomers, names: Names, this_device: ThisDevice, seating: Seating, writer: MatchWriter
+    ) -> None:
+        self._newcomers, self._names, self._this_device = newcomers, names, this_device
+        self._seating, self._writer = seating, writer
 
     async def context(self, visitor: Visitor, rival: Level | None = None) -> dict[str, Any]:
         """`rival` is the one to suggest, unless the player chose another last time."""
@@ -139,7 +145,7 @@ class StartForm:
         return _options(visitor.client, {"name": usual or "", "rival": suggested}) | {
             "usual": usual,
             "suggested": suggested,
-            "has_played": player is not None and await self._store.read(history.has_finished_one, player.id),
+            "has_played": not await self._newcomers.is_new(player),
         }
 
     async def start(self, visitor: Visitor, form: NewMatchForm) -> Response:
@@ -147,7 +153,13 @@ class StartForm:
         if device is None:
             return await ask_whose_name(visitor.client)
         name = await self._this_device.take_name(visitor, device, form.name)
-        match = await self._seating.create(device, replace(wishes, name=name), visitor.client.today)
+        help_is_open = wishes.opponent is Opponent.FRIEND and wishes.beginner_help is None
+        if help_is_open and await self._newcomers.is_new(device.player):
+            wishes, help_is_open = replace(wishes, beginner_help=True), False
+        change = await self._seating.wished_for(device, replace(wishes, name=name), visitor.client.today)
+        if help_is_open:
+            change.add(Kind.HELP_IF_NEW)
+        match = await self._writer.commit(change)
         await self._this_device.carry_on_as(visitor, device)
         await remember_choices(visitor.client)
         return answers.redirect(visitor.client, f"/m/{match.id}")

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from app.core.refusals import Conflict
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Status
+from app.matches.newcomers import Newcomers
 from app.matches.pages.dead_ends import DeadEndFinder
 from app.matches.pages.invitation import InvitationPage
 from app.matches.pages.redraw import Panels
@@ -70,6 +71,7 @@ async def show(
     this_device: Use[ThisDevice],
     invitation_page: Use[InvitationPage],
     board_page: Use[BoardPage],
+    newcomers: Use[Newcomers],
     match_id: str,
     picked: str = "",
 ) -> Response:
@@ -83,6 +85,7 @@ async def show(
     challenged = match.invited is not None and match.invited == visitor.player_id and not match.state.joined
     if challenged or (match.state.status is Status.WAITING and not seated):
         return await invitation_page.answer(visitor, match, seated_here)
+    await newcomers.notice(match, visitor.player)
     return await board_page.answer(visitor, match, parse_square(picked) if picked else None, seated_here)
 
 

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from app.core.db.errors import Unavailable
 from app.core.refusals import NotFound
 from app.matches.model.seats import SeatedMatch
+from app.matches.newcomers import Newcomers
 from app.matches.pages.dead_ends import DeadEndFinder, DeadEnds
 from app.matches.remarks import Remarks
 from app.matches.together import Pair, opponent_among
@@ -24,7 +25,15 @@ from app.web.errors import status_of
 
 
 class Panels:
-    def __init__(self, watching: Watching, remarks: Remarks, dead_ends: DeadEndFinder, this_device: ThisDevice) -> None:
+    def __init__(
+        self,
+        watching: Watching,
+        remarks: Remarks,
+        dead_ends: DeadEndFinder,
+        this_device: ThisDevice,
+        newcomers: Newcomers,
+    ) -> None:
+        self._newcomers = newcomers
         self._watching, self._remarks, self._dead_ends, self._this_device = watching, remarks, dead_ends, this_device
         self._drawn: FIFOCache[Hashable, str] = FIFOCache(256)
 
@@ -65,6 +74,7 @@ class Panels:
             match.seat_of(visitor.player_id) and visitor.player_id,
             visitor.partner is None,
             dead_ends,
+            self._newcomers.is_learning(match, visitor.player_id),
             client.renderer,
             match.state.joined or client.base_url,
             client.is_host,
@@ -92,6 +102,7 @@ class Panels:
             picked=picked,
             rematch_closed=dead_ends.rematch,
             group_closed=dead_ends.group,
+            learning=self._newcomers.is_learning(match, visitor.player_id),
             deadline=deadline and deadline.astimezone(client.zone),
         )
         invite = None if match.state.joined else invite_for(client, match.id)

@@ -14,6 +14,7 @@ from functools import partial
 from starlette.websockets import WebSocket
 
 from app.matches.lags import Lags
+from app.matches.newcomers import Newcomers
 from app.matches.pages.dead_ends import DeadEndFinder, DeadEnds
 from app.matches.pages.redraw import Panels
 from app.matches.watching import Following, Inboxes, Watching
@@ -109,6 +110,7 @@ class PanelFeeds:
     dead_ends: DeadEndFinder
     lags: Lags
     inboxes: Inboxes
+    newcomers: Newcomers
 
     @asynccontextmanager
     async def open(self, match_id: str, client: Client) -> AsyncIterator[Feed]:
@@ -116,6 +118,7 @@ class PanelFeeds:
         await self.panels.find_pair(visitor, match_id)
         async with self.watching.follow(match_id, visitor.device) as following:
             dead_ends = await self.dead_ends.find(following.match, visitor.player)
+            await self.newcomers.notice(following.match, visitor.player)
             # A partner at the same screen shows as being here too.
             async with self.watching.follow(match_id, visitor.partner) if visitor.partner else nullcontext():
                 yield _PanelFeed(self, visitor, following, dead_ends)

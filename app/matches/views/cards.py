@@ -5,26 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import REACTIONS, Remark
+from app.matches.views.names import face_at
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
-from app.players.profiles import ANIMALS, face_of
 from app.rules import Colour, Seat, phrase
 from app.web.board.cells import Say, pawn_squares
 
 Mood: TypeAlias = Literal["calm", "thinking", "glad", "sad"]
-
-
-def face_at(match: SeatedMatch, seat: Seat) -> str:
-    """Someone who has not chosen one, and a guest, never have their opponent's."""
-    if seat is match.terms.computer_seat and (rival := match.terms.computer):
-        return rival
-    chosen, owner, other = dict(match.faces), match.owners[seat], match.owners[seat.other]
-    own = face_of(owner or match.id + seat, chosen.get(owner or ""))
-    theirs = face_of(other or match.id + seat.other, chosen.get(other or ""))
-    gives_way = owner not in chosen and (seat is Seat.PINK or other in chosen)
-    return ANIMALS[ANIMALS.index(own) - 1] if own is theirs and gives_way else own
 
 
 @dataclass(slots=True, kw_only=True)
@@ -59,7 +47,6 @@ def cards_of(
         square = standing.get(seat)
         on = shown.position.layout[square] if shown.position and square is not None else None
         said = next((each for each in remarks if each.seat is seat and each.is_reaction), None)
-        rival = terms.computer if seat is terms.computer_seat else None
         return Card(
             near=seat is near,
             seat=seat,
@@ -67,7 +54,7 @@ def cards_of(
             face=face_at(view.match, seat),
             mood=_mood(view, seat),
             bot=view.match.is_bot(seat),
-            about=_about(say, on, shown.starter is seat, seat is you, rival and rival.label),
+            about=_about(say, on, seat is you),
             total=state.total(seat),
             on=on,
             active=current and state.to_act is seat,
@@ -90,11 +77,8 @@ def _mood(view: Viewpoint, seat: Seat) -> Mood:
 
 
 @lru_cache(maxsize=1024)
-def _about(say: Say, on: Colour | None, starts: bool, is_you: bool, level: str | None) -> str:
-    if on:
-        doing = phrase("on %(colour)s", colour=on.word)
-    else:
-        doing = phrase("first to play") if starts else phrase("second to play")
-    if is_you:
-        return say(phrase("you, %(doing)s", doing=doing))
-    return say(phrase("level %(level)s, %(doing)s", level=level, doing=doing) if level else doing)
+def _about(say: Say, on: Colour | None, is_you: bool) -> str:
+    if on is None:
+        return say(phrase("you")) if is_you else ""
+    doing = phrase("on %(colour)s", colour=on.word)
+    return say(phrase("you, %(doing)s", doing=doing) if is_you else doing)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from app.matches.model.second_tries import Slip
 from app.matches.model.state import MatchState, Status
 from app.matches.views.viewpoint import Viewpoint
-from app.rules import Ending, Phrase, Round, Seat, counted, phrase
+from app.rules import Ending, Phrase, Round, Seat, Square, counted, phrase
 from app.rules.position import PLACEMENTS
 from app.rules.squares import SIDE
 
@@ -31,7 +32,7 @@ class Finale:
     row: int
 
 
-def finale_of(at: Viewpoint) -> Finale | None:
+def finale_of(at: Viewpoint, slip: Slip | None) -> Finale | None:
     state, outcome, you = at.state, at.shown.outcome, at.you
     if outcome is None or state.terms.imported or state.ruling:
         return None
@@ -47,7 +48,7 @@ def finale_of(at: Viewpoint) -> Finale | None:
         points=None if over else outcome.points,
         winner=winner,
         celebrates=over and winner is not None and not lost,
-        row=_free_row(at.on_board),
+        row=_free_row(at.on_board, (slip.chosen, slip.better) if slip else ()),
     )
 
 
@@ -75,7 +76,8 @@ def _steps_by(round_: Round, seat: Seat) -> int:
     return sum(round_.seat_at(ply) is seat for ply in range(PLACEMENTS, len(round_.moves)))
 
 
-def _free_row(round_: Round) -> int:
-    """The nearest to the middle that does not come between the pawns, or else that has neither."""
+def _free_row(round_: Round, marked: tuple[Square, ...]) -> int:
+    """The nearest to the middle that has no pawn, nor if possible a marked square, and does not part the pawns."""
     taken = sorted(square // SIDE for square in round_.moves[-2:])
-    return min(range(SIDE), key=lambda row: (row in taken, bool(taken) and taken[0] < row < taken[-1], abs(row - 2)))
+    marks, between = {square // SIDE for square in marked}, range(taken[0], taken[-1]) if taken else ()
+    return min(range(SIDE), key=lambda row: (row in taken, row in marks, row in between, abs(row - 2)))

@@ -8,6 +8,7 @@ from functools import lru_cache
 from app.matches.model.log import Forfeit
 from app.matches.model.seat_sharing import can_share
 from app.matches.model.seats import Series
+from app.matches.model.second_tries import Slip
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.remarks import LOST_SEAT, Remark
@@ -15,6 +16,7 @@ from app.matches.views.cards import Card, cards_of
 from app.matches.views.finale import Finale, finale_of
 from app.matches.views.prompts import Prompt, prompt_for
 from app.matches.views.questions import Answers, answers_of, notices_of
+from app.matches.views.teaching import Goal, goal_of, rule_to_name, slip_of
 from app.matches.views.toolbar import Controls, More, controls_of, more_of
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
@@ -62,6 +64,7 @@ class MatchView:
     picked: Square | None
     cards: tuple[Card, Card]
     prompt: Prompt
+    goal: Goal | None
     finale: Finale | None
     notice: Phrase | None
     answers: Answers | None
@@ -76,8 +79,8 @@ class MatchView:
     sound: str
     acted: str
     """Changes whenever something that the viewer sent has been carried out."""
-    newcomer: bool
-    """Whether the viewer came by a link and is in the first round, and so may never have met the game."""
+    primer: bool
+    """Whether to set out the rules: for a newcomer with nothing to do, and a spectator of the first round."""
     round_before: tuple[Phrase, ...]
     watching: int
     may_share_device: bool
@@ -99,22 +102,26 @@ def view_of(
     deadline: datetime | None = None,
     rematch_closed: bool = False,
     group_closed: bool = False,
+    learning: bool = False,
 ) -> MatchView:
     state, names = at.state, at.names
     lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
-    prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+    slip, rule = slip_of(at), rule_to_name(at) if learning else None
+    prompt, answers = prompt_for(at, rule, slip), answers_of(at, lost_seat, slip)
     if answers and rematch_closed:
         answers = replace(answers, rematch=None, rematch_id=None)
     if answers and group_closed:
         answers = replace(answers, tournament=None)
-    finale = finale_of(at)
+    finale = finale_of(at, slip)
     opening = at.held is None and at.index > 0 and not at.shown.outcome and len(at.shown.moves) < _OPENING
+    idle = at.shown.position is None and not at.acting
     return MatchView(
         at=at,
-        board=_board(at, picked),
+        board=_board(at, picked, slip),
         picked=picked,
         cards=cards_of(at, say, presence, remarks, now_ms),
         prompt=prompt,
+        goal=None if answers else goal_of(at),
         finale=finale,
         notice=next(notices_of(at, answers), None),
         answers=answers,
@@ -129,7 +136,7 @@ def view_of(
         announcement=_announcement(at, prompt, finale, say),
         sound=_sound(at),
         acted=_last_acted(at, remarks),
-        newcomer=at.held is not Seat.ORANGE and at.index == 0 and state.playing and not any(at.match.earlier),
+        primer=state.open and (learning and (idle or at.shown.outcome is not None) if at.held else at.index == 0),
         round_before=words.ending_of(state.rounds[at.index - 1], names) if opening else (),
         watching=presence.watching,
         may_share_device=state.terms.group is not None and not answers and _alone_at_the_start(at, presence),
@@ -144,14 +151,25 @@ def _alone_at_the_start(at: Viewpoint, presence: Presence) -> bool:
     return begins and at.you is not None and not presence.here(at.you.other) and not at.state.terms.days_per_move
 
 
-def _board(at: Viewpoint, picked: Square | None) -> Board:
+def _board(at: Viewpoint, picked: Square | None, slip: Slip | None) -> Board:
     if at.laying:
         advice = at.state.advice
         return layout_board(at.match.draft, picked, advice.swap if advice and advice.value > 0 else ())
     state = at.state
+    if at.current and at.shown.phase is Phase.LAYOUT and state.open and not state.computer_to_act:
+        return layout_board(at.match.draft)
+    if slip:
+        return _lost_board(at, slip)
     hint = [] if state.hint is None else [state.hint]
     signs = {Sign.LEGAL: state.legal, Sign.RISKY: state.warnings, Sign.BEST: hint} if at.acting else None
     return board_of(at.on_board, at.names, signs)
+
+
+def _lost_board(at: Viewpoint, slip: Slip) -> Board:
+    """With a cross on the slip and a tick on the better square."""
+    recent = len(slip.before.moves) + 2 == len(at.shown.moves)
+    better = [slip.better] if recent or slip.wins else []
+    return board_of(at.shown, at.names, {Sign.PLAYED: [slip.chosen], Sign.BEST: better})
 
 
 @lru_cache(maxsize=1024)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from app.matches.model.second_tries import Slip
 from app.matches.model.state import MatchState, Status
 from app.matches.views.names import why_given_up, why_ruled
+from app.matches.views.teaching import what_went_wrong
 from app.matches.views.viewpoint import Viewpoint
 from app.rules import Ending, Phase, Phrase, Round, Seat, counted, phrase
 from app.web.board.cells import Names
@@ -20,10 +22,14 @@ def _saying(heading: Phrase, *lines: Phrase) -> Prompt:
     return Prompt(heading=heading, lines=lines)
 
 
-_HOW_TO_LAY = phrase("Tap two tiles to swap them, or drag one onto another.")
+_HOW_TO_LAY = (
+    phrase("Tap two tiles to swap them."),
+    phrase("A good board lets you win wherever your opponent starts."),
+)
 
 
-def prompt_for(view: Viewpoint) -> Prompt:
+def prompt_for(view: Viewpoint, rule: Phrase | None = None, slip: Slip | None = None) -> Prompt:
+    """`rule` is the one to teach a newcomer now, and `slip` is where the viewer lost the round on show."""
     state, shown, names, you, acting = view.state, view.shown, view.names, view.you, view.acting
     if state.invite_declined:
         return _saying(phrase("%(name)s cannot play this time", name=names[Seat.PINK]))
@@ -33,7 +39,7 @@ def prompt_for(view: Viewpoint) -> Prompt:
         return _saying(phrase("This invite was cancelled"))
     if state.status is Status.WAITING:
         if acting:
-            return _saying(phrase("Lay the tiles while you wait"), _HOW_TO_LAY)
+            return _saying(phrase("Lay the tiles while you wait"), *_HOW_TO_LAY)
         if view.match.invited:
             heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
             return _saying(heading, phrase("The match starts as soon as they accept."))
@@ -54,6 +60,8 @@ def prompt_for(view: Viewpoint) -> Prompt:
             scored = lines[1:] if shown.outcome.ending is Ending.RESIGNED else ()
             lines = (why_given_up(names[state.resigned], state.resigned is you, state.forfeit), *scored)
             return _saying(_match_result(state, names, you), *lines)
+        if slip and shown.position:
+            lines = (*lines, what_went_wrong(slip, shown.position))
         if state.status is Status.FINISHED:
             return _saying(_match_result(state, names, you), phrase("Last round:"), *lines)
         if you and view.calling and state.terms.limits_idling:
@@ -63,15 +71,15 @@ def prompt_for(view: Viewpoint) -> Prompt:
         return _saying(phrase("%(name)s wins the round", name=names[shown.outcome.winner]), *lines)
     assert shown.to_act
     name = names[shown.to_act]
-    prompt = _your_turn(shown, name, you is not None) if acting else _their_turn(shown, name)
+    prompt = _your_turn(shown, name, you is not None, rule) if acting else _their_turn(shown, name)
     if state.took_back:
         took_back = phrase("%(name)s took a move back.", name=names[state.took_back])
         return _saying(
-            prompt.heading, phrase("You took a move back.") if state.took_back is you else took_back, prompt.lines[-1]
+            prompt.heading, phrase("You took a move back.") if state.took_back is you else took_back, prompt.lines[0]
         )
     if you and acting and state.terms.limits_idling and shown.phase is not Phase.MOVE:
         return _saying(
-            prompt.heading, *prompt.lines, phrase("At 0:00, %(name)s may claim the round.", name=names[you.other])
+            prompt.heading, prompt.lines[0], phrase("At 0:00, %(name)s may claim the round.", name=names[you.other])
         )
     return prompt
 
@@ -88,17 +96,17 @@ def _match_result(state: MatchState, names: Names, you: Seat | None) -> Phrase:
     return phrase("%(name)s wins the match, %(score)s", name=names[winner], score=score)
 
 
-def _your_turn(round_: Round, name: str, as_you: bool) -> Prompt:
+def _your_turn(round_: Round, name: str, as_you: bool, rule: Phrase | None) -> Prompt:
     if round_.phase is Phase.LAYOUT:
         heading = phrase("Lay the tiles") if as_you else phrase("%(name)s, lay the tiles", name=name)
-        return _saying(heading, _HOW_TO_LAY)
+        return _saying(heading, *_HOW_TO_LAY)
     if round_.phase is Phase.PLACE:
         heading = phrase("Place your pawn") if as_you else phrase("%(name)s, place your pawn", name=name)
         if round_.moves:
             return _saying(heading, phrase("Choose a ringed tile: another colour, and not touching the other pawn."))
-        return _saying(heading, phrase("Choose any tile. You also move first."))
+        return _saying(heading, phrase("Choose any tile."))
     heading = phrase("Your move") if as_you else phrase("%(name)s, your move", name=name)
-    return _saying(heading, phrase("Step to a ringed tile."), _worth(round_))
+    return _saying(heading, rule or _worth(round_))
 
 
 def _their_turn(round_: Round, name: str) -> Prompt:

@@ -7,11 +7,13 @@ from typing import Literal, TypeAlias
 from app.engine.levels import Level
 from app.matches.model.log import OfferType
 from app.matches.model.rematches import can_rematch
+from app.matches.model.second_tries import Slip
 from app.matches.model.state import Advice, Offer, Status
+from app.matches.model.takebacks import takeback_point
 from app.matches.model.terms import Opponent
 from app.matches.model.turns import reviewable
 from app.matches.views.viewpoint import Viewpoint
-from app.rules import Phase, Phrase, phrase, square_name
+from app.rules import Phase, Phrase, Position, phrase, square_name
 
 
 def advice_on_draft(advice: Advice, starter: str) -> Phrase:
@@ -44,14 +46,28 @@ class NextMatch:
     above: Level | None = None
 
 
+def _practice(position: Position, rival: Level, waits: bool = False) -> NextMatch:
+    moves = ",".join(map(square_name, position.moves))
+    fields = {"layout": position.layout, "moves": moves, "rival": rival, "waits": waits}
+    return NextMatch(path="/practise", fields=tuple(fields.items()))
+
+
+def second_try_of(view: Viewpoint, slip: Slip | None) -> Literal["undo"] | NextMatch | None:
+    """Against the computer the match itself goes back. A round lost to a friend is tried again as a practice."""
+    state, terms = view.state, view.state.terms
+    if slip is None or view.you is None or not terms.allows_rematch or state.offer or state.rematch:
+        return None
+    if terms.computer and (point := takeback_point(state, view.you)) and point.round == view.index:
+        return "undo"
+    return _practice(slip.before, terms.computer or Level.RABBIT) if reviewable(state, view.index) else None
+
+
 def next_match_of(view: Viewpoint) -> NextMatch | None:
     state, terms, rival, position = view.state, view.state.terms, view.state.terms.computer, view.shown.position
     if rival is None or view.you is None or state.status is not Status.FINISHED:
         return None
     if position and not terms.allows_rematch:
-        moves, waits = position.moves[: state.given], view.shown.seat_at(state.given) is not view.you
-        again = {"layout": position.layout, "moves": ",".join(map(square_name, moves)), "rival": rival, "waits": waits}
-        return NextMatch(path="/practise", fields=tuple(again.items()))
+        return _practice(position.rewound(state.given), rival, view.shown.seat_at(state.given) is not view.you)
     if state.winner is view.you and (above := rival.above):
         fields = {"opponent": Opponent.COMPUTER, "rival": above, "rounds": terms.rounds, "setup": terms.setup}
         return NextMatch(path="/", fields=tuple(fields.items()), above=above)
@@ -72,9 +88,10 @@ class Answers:
     rematch_id: str | None
     tournament: str | None
     next_match: NextMatch | None
+    second_try: Literal["undo"] | NextMatch | None
 
 
-def answers_of(view: Viewpoint, lost_seat: bool) -> Answers | None:
+def answers_of(view: Viewpoint, lost_seat: bool, slip: Slip | None) -> Answers | None:
     question = _question(view, lost_seat)
     if question is None:
         return None
@@ -89,6 +106,7 @@ def answers_of(view: Viewpoint, lost_seat: bool) -> Answers | None:
         rematch_id=view.state.rematch,
         tournament=view.state.terms.tournament,
         next_match=next_match_of(view),
+        second_try=second_try_of(view, slip),
     )
 
 

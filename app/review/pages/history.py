@@ -63,9 +63,12 @@ async def hide(
 
 
 @router.get("/statistics", dependencies=[limit(limits.ANALYSIS)])
-async def show_statistics(client: CurrentClient, viewer: OptionalPlayer, statistics: Use[Statistics]) -> Response:
+async def show_statistics(
+    client: CurrentClient, viewer: OptionalPlayer, statistics: Use[Statistics], history: Use[History]
+) -> Response:
     stats = await statistics.of(viewer, _OPPONENTS + 1) if viewer else Figures()
-    names = number_namesakes({each.key: each.name for each in stats.opponents[:_OPPONENTS]}, client.renderer.say)
+    met = await history.as_on_the_pages({each.key: each.name for each in stats.opponents[:_OPPONENTS]})
+    names = number_namesakes(met, client.renderer.say)
     return answers.page(
         client, "review/statistics.html", stats=stats, names=names, chart=sight_chart(stats.sight_over_time)
     )

@@ -15,9 +15,9 @@ from app.matches.watching import Watching
 from app.players.player import Player
 from app.players.visitor import OptionalPlayer
 from app.review.laying import Layings
-from app.review.moments import moment_of, moments_of
 from app.review.review import MatchReview, Review
 from app.review.views.replay import Aside, ReviewView, after_best_swap, along_line, view_of, with_lines
+from app.review.views.story import story_of, turning_point
 from app.rules import Position
 from app.web import answers, limits
 from app.web.board.words import ending_of
@@ -46,9 +46,16 @@ class Replay:
     layings: Layings
     spend_board: Spend
 
-    async def page(self, index: int, ply: int, line: Line = "", step: int = 0, opening: str | None = None) -> Response:
-        context = await self._context(index, ply, line, step, opening)
-        return answers.page_or_panel(self.client, "review/replay", **context)
+    async def page(self, index: int, ply: int, line: Line, step: int) -> Response:
+        return answers.page_or_panel(self.client, "review/replay", **await self._context(index, ply, line, step))
+
+    async def story(self, of_round: int | None = None) -> Response:
+        """What a review opens with. Until there is a story to tell, that is the moves."""
+        index, ply = turning_point(self.match, self.reviewed, of_round) if self.reviewed else (of_round or 0, 0)
+        context = await self._context(index, ply, opening="" if of_round is None else f"/{index + 1}")
+        view = context["view"]
+        story = self.reviewed and story_of(self.match, self.reviewed, index, ply, view.names, view.own)
+        return answers.page_or_panel(self.client, "review/replay", story=story, **context)
 
     async def ahead(self, index: int, ply: int, line: Line) -> AsyncIterator[tuple[str, dict[str, Any]]]:
         """Every step of a line, or else of the round, but for any that may yet change."""
@@ -128,16 +135,12 @@ CurrentReplay = Annotated[Replay, Depends(_replay)]
 
 @router.get("/m/{match_id}/replay")
 async def at_the_turning_point(replay: CurrentReplay) -> Response:
-    moments = moments_of(replay.match.state, replay.reviewed) if replay.reviewed else []
-    index, ply = (moments[0].index, moments[0].ply + 1) if moments else (0, 0)
-    return await replay.page(index, ply, opening="")
+    return await replay.story()
 
 
 @router.get("/m/{match_id}/replay/{number}")
 async def at_a_rounds_turning_point(replay: CurrentReplay, number: int) -> Response:
-    index = index_of(replay.match, number)
-    moment = moment_of(replay.match.state, replay.reviewed, index) if replay.reviewed else None
-    return await replay.page(index, moment.ply + 1 if moment else 0, opening=f"/{number}")
+    return await replay.story(index_of(replay.match, number))
 
 
 @router.get("/m/{match_id}/replay/{number}/{ply}")

@@ -126,7 +126,7 @@ class Devices:
             devices.change(session, [proof.device.hash], expires_ms=None)
 
         await self._store.write(write)
-        self._hub.tell_everywhere(player_topic(proof.device.player.id), "renamed")
+        self._hub.tell_everywhere(player_topic(proof.device.player.id), "changed")
 
     async def remove_expired(self) -> None:
         if hashes := await self._store.read(devices.expired, wall_ms()):

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from sqlmodel import Session
 
 from app.core.db.store import Store
+from app.core.live.hub import Hub
+from app.core.live.topics import player_topic
 from app.core.refusals import BadKey, Conflict, Forbidden, Unidentified
 from app.core.system import digest, wall_ms
 from app.players.device import Blocked, Device, add_device
@@ -88,8 +90,8 @@ def _not_theirs() -> BadKey:
 
 
 class Keys:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, hub: Hub) -> None:
+        self._store, self._hub = store, hub
 
     async def make(self, proof: Proof, replacing: str | None = None) -> str:
         """The earlier key stops working. With a stamp, it must still be the one that the stamp is of."""
@@ -106,6 +108,7 @@ class Keys:
                 devices.change(session, [proof.device.hash], shared=True)
 
         await self._store.write(write)
+        self._hub.tell_everywhere(player_topic(proof.device.player.id), "changed")
         return key
 
     async def check(self, device: Device, typed: str) -> None:

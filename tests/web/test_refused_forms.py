@@ -199,7 +199,7 @@ def test_the_home_page_keeps_each_players_last_choices(browser):
     fields = Page(home).pressing("Play a friend")[2]
     assert (fields["rival"], fields["clock"], fields.get("setup", "")) == ("wolf", "180+2", "")
     assert '<details class="options" open>' in home.text
-    assert Page(press(me, me.get("/switch"), "Someone new")).pressing("Play a friend")[2]["rival"] == "rabbit"
+    assert Page(press(me, me.get("/switch"), "Someone new")).pressing("Play a friend")[2]["rival"] == "chick"
 
 
 def test_the_editor_keeps_the_board_when_what_was_typed_is_wrong(browser):

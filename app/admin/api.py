@@ -14,7 +14,7 @@ from app.admin.pages.privacy import download
 from app.admin.private_site import SiteAccess
 from app.admin.pupils import PupilData
 from app.players.api import ProofBody
-from app.players.recent_key import owner_only
+from app.players.recent_key import key_recently_typed, owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.web import json_api
 from app.web.dependencies import Use, limit
@@ -66,7 +66,7 @@ async def download_data(player: CurrentPlayer, own_data: Use[OwnData]) -> Respon
     "/groups/{group_id}/members/{player}/data",
     response_model=dict[str, list[dict[str, Any]]],
     openapi_extra=TOKEN,
-    dependencies=[limit(CHORES)],
+    dependencies=[Depends(key_recently_typed), limit(CHORES)],
 )
 async def download_pupils_data(
     leader: CurrentPlayer, pupil_data: Use[PupilData], own_data: Use[OwnData], group_id: str, player: str
@@ -79,7 +79,7 @@ async def download_pupils_data(
     "/groups/{group_id}/members/{player}/erase",
     status_code=204,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
 )
 async def erase_pupil(leader: CurrentPlayer, pupil_data: Use[PupilData], group_id: str, player: str) -> None:
     """At once, and for good. A pupil who has been removed too."""

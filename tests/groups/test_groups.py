@@ -106,7 +106,7 @@ def test_a_class_list_makes_players_with_keys_in_its_order(client):
     added = ok(group.send_list(listed.encode("cp1252")), 201)["members"]
     assert [each["name"] for each in added] == names(group)[1:] == ["José Núñez", "Ana Ruiz", "Ana Ruiz"]
     assert [signed_in(group.leader, each["key"]).get("/me") for each in added] == [
-        {"id": each["id"], "name": each["name"]} for each in added
+        {"id": each["id"], "name": each["name"], "pupil": True} for each in added
     ]
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in (["Ana", "Marta"], ["Ben", "Luis"], ["Cleo", "Rosa"]):

@@ -68,7 +68,7 @@ def test_no_page_state_record_or_push_tells_an_outsider(sqlite_url, ready_engine
         local = Seated.create(client, zac.token, opponent="local", name=NAMES[0], opponent_name=NAMES[1])
         record = client.get(f"/api/v1/matches/{before_leaving[0].id}/record", headers=zac.headers).text
         record = record.replace("Kim", NAMES[1])
-        imported = ok(client.post("/api/v1/matches/import", content=record, headers=zac.headers), 201)["match"]["id"]
+        imported = ok(client.post("/api/v1/records", content=record, headers=zac.headers), 201)["match"]["id"]
         box.gets("challenge")
         assert zac.get("/me")["name"] == NAMES[0]
         ok(group.lead("PATCH", f"/members/{zacs_id}", name="Zac Quill"))

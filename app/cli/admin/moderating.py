@@ -50,7 +50,7 @@ def remove(what: What, yes: Yes = False) -> None:
             yes,
             about,
             "It will be deleted, with its ratings, tournaments and homework. Its matches under way are stopped.",
-            "Its members keep their matches and keys. Those whom it made and who never came are erased.",
+            "Its pupils are erased. Its other members keep their matches and keys.",
             _FOR_GOOD,
         )
         change(lambda services: services[Moderation].remove_group(thing.id))

@@ -1,11 +1,13 @@
 """The API's routes for restoring, releasing and moving pupils."""
 
+from fastapi import Depends
 from starlette.responses import Response
 
 from app.groups.api import shapes
 from app.groups.api.routes import answer_with_group
 from app.groups.groups import Groups
 from app.groups.pupils import Pupils
+from app.players.recent_key import key_recently_typed
 from app.players.visitor import CurrentPlayer
 from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Key, api_router, json_answer
@@ -33,7 +35,7 @@ async def restore_pupil(
     status_code=201,
     response_model=Key,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS), limit(NEW_KEYS)],
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS), limit(NEW_KEYS)],
 )
 async def release_pupil(leader: CurrentPlayer, pupils: Use[Pupils], group_id: str, player: str) -> Response:
     """They become an ordinary player and member. Their card ends, and their devices are signed out."""
@@ -45,7 +47,7 @@ async def release_pupil(leader: CurrentPlayer, pupils: Use[Pupils], group_id: st
     response_model=shapes.Group,
     openapi_extra=TOKEN,
     max_body_size=LONG_BODY_BYTES,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
 )
 async def move_pupils(
     leader: CurrentPlayer, groups: Use[Groups], pupils: Use[Pupils], group_id: str, body: shapes.TransferBody

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Annotated
 
+from fastapi import Depends
 from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response
@@ -26,6 +27,7 @@ from app.matches.api.states import MatchStates
 from app.matches.watching import Watching
 from app.players.device import Device
 from app.players.player import Player
+from app.players.recent_key import key_recently_typed
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.review.api.states import sight_of
 from app.web.client import Client
@@ -172,7 +174,12 @@ async def change_code(leader: CurrentPlayer, groups: Use[Groups], group_id: str)
     return await answer_with_group(groups, group_id, leader)
 
 
-@router.delete("/groups/{group_id}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)])
+@router.delete(
+    "/groups/{group_id}",
+    status_code=204,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
+)
 async def delete_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> None:
     """It can be restored for 30 days. Then it is erased, with its pupils."""
     await groups.delete(group_id, leader)
@@ -192,7 +199,7 @@ async def restore_group(leader: CurrentPlayer, groups: Use[Groups], group_id: st
     response_model=shapes.Pupils,
     openapi_extra=TOKEN | _LIST_BODY,
     max_body_size=MAX_LIST_BYTES,
-    dependencies=[limit(CLASS_LISTS)],
+    dependencies=[Depends(key_recently_typed), limit(CLASS_LISTS)],
 )
 async def add_members(
     client: CurrentClient,
@@ -225,7 +232,7 @@ async def add_members(
     "/groups/{group_id}/members/{player}",
     response_model=shapes.Group,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
 )
 async def change_member(
     leader: CurrentPlayer,
@@ -244,7 +251,10 @@ async def change_member(
 
 
 @router.delete(
-    "/groups/{group_id}/members/{player}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+    "/groups/{group_id}/members/{player}",
+    status_code=204,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
 )
 async def remove_member(member: CurrentPlayer, members: Use[Members], group_id: str, player: str) -> None:
     """A member can remove themselves, unless they are a pupil. A pupil can be restored for 30 days."""
@@ -256,7 +266,7 @@ async def remove_member(member: CurrentPlayer, members: Use[Members], group_id: 
     status_code=201,
     response_model=Key,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_recently_typed), limit(SMALL_ACTIONS)],
 )
 async def replace_key(leader: CurrentPlayer, cards: Use[Cards], group_id: str, player: str) -> Response:
     """Only of a pupil. Their devices are signed out."""

@@ -70,6 +70,8 @@ def remove_group(session: Session, group_id: str) -> None:
     for member in members.every(session, group_id):
         if (player := players.find(session, member.player_id)) and player.pupil_of:
             groups.name_seats(session, group_id, player.id, name_of_face(player))
+            if player.pupil_of == group_id:  # still waiting to join when its last leader was forgotten
+                player.erase_after_ms = wall_ms()
     groups.remove(session, group_id)
 
 

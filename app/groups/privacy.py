@@ -15,6 +15,7 @@ from app.core.refusals import NotFound, Unidentified
 from app.core.system import is_id
 from app.groups import access
 from app.groups.queries import groups, pupil_names
+from app.inbox.inbox import Inbox
 from app.matches.cache import MatchCache, no_such_match
 from app.matches.tables import SeatRow
 from app.players.device import Device
@@ -29,8 +30,8 @@ _RELOAD = 4404
 
 
 class MatchPrivacy:
-    def __init__(self, store: Store, hub: Hub, cache: MatchCache) -> None:
-        self._store, self._hub, self._cache = store, hub, cache
+    def __init__(self, store: Store, hub: Hub, cache: MatchCache, inbox: Inbox) -> None:
+        self._store, self._hub, self._cache, self._inbox = store, hub, cache, inbox
         self._others: list[Admits] = []
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
 
@@ -45,12 +46,14 @@ class MatchPrivacy:
             return
         if not visitor.identified:  # a socket
             await visitor.identify()
-        if match and match.state.open and match.seat_of(visitor.player_id):
+        if match and match.state.open and not match.state.paused and match.seat_of(visitor.player_id):
             return
         if is_id(match_id) and (group_id := await self._store.read(_closed_by, match_id, visitor.device)):
             for admits in self._others:
                 if await admits(client, group_id):
                     return
+            if visitor.player:  # or the result of someone who has left would wait in their inbox for ever
+                await self._inbox.mark_seen(await self._cache.read(match_id), visitor.player)
             raise no_such_match()
 
     def _player_changed(self, player_id: str, news: News) -> None:

@@ -16,7 +16,7 @@ def test_a_pairing_that_both_players_leave_unplayed_scores_for_neither(client, c
     results = []
     for way, side in zip(ways, ("orange", "pink"), strict=True):
         if way == "forget":
-            assert call(group.pupils[pairing[side]], "DELETE", "/me", key=group.keys[pairing[side]]).status_code == 204
+            assert group.lead("POST", f"/members/{pairing[side]}/erase").status_code == 204
         else:
             command(way, pairing[side])
         results.append(cup.state()["stages"][0]["pairings"][0]["result"])

@@ -24,8 +24,8 @@ def age_players(url, days, *player_ids):
     sql(url, *(f"UPDATE player SET seen_ms = seen_ms - {days * DAY_MS} WHERE id = '{each}'" for each in player_ids))
 
 
-def stored(client, *match_ids):
-    return [client.get(f"/api/v1/matches/{each}").status_code == 200 for each in match_ids]
+def stored(client, *match_ids, headers=None):
+    return [client.get(f"/api/v1/matches/{each}", headers=headers).status_code == 200 for each in match_ids]
 
 
 def test_old_invites_and_finished_matches_go(client, served, ready_engine, command):
@@ -39,8 +39,8 @@ def test_old_invites_and_finished_matches_go(client, served, ready_engine, comma
     age_matches(served.url, 31, under_way.id, just_ended.id, gone, needed)
     just_ended.act("resign_match")
     with site(served.url, ready_engine, keep_invites_days=7, keep_matches_days=30):
-        until(lambda: stored(client, invite.id, gone) == [False, False])
-    assert all(stored(client, fresh.id, under_way.id, recent.id, just_ended.id, needed))
+        until(lambda: stored(client, invite.id, gone, headers=group.leader.headers) == [False, False])
+    assert all(stored(client, fresh.id, under_way.id, recent.id, just_ended.id, needed, headers=group.leader.headers))
     assert (group.ratings(), over.state()["standings"]) == (ratings, standings)
     assert "Faults found: 0" in command("check")
 

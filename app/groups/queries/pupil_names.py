@@ -34,12 +34,18 @@ def hide_in(session: Session, match: Any) -> dict[Seat, str | None]:
         other = sitters.get(seat.other)
         if match.group_id is None or (other and not _knows(session, other, sitter, match.group_id)):
             names[seat] = name_of_face(sitter)
-        if other is None:
-            names[seat.other] = None
+    guests = [seat for seat, owner in owners.items() if owner is None and getattr(match, f"{seat}_name")]
+    if guests and _held_by_a_pupil(session, match.id):
+        names |= dict.fromkeys(guests)
     changed = {seat: name for seat, name in names.items() if name != getattr(match, f"{seat}_name")}
     for seat, name in changed.items():
         matches.name_seat(session, match.id, seat.value, name)
     return changed
+
+
+def _held_by_a_pupil(session: Session, match_id: str) -> bool:
+    holders = select(PlayerRow.pupil_of).join(SeatRow).where(SeatRow.match_id == match_id)
+    return any(session.exec(holders))
 
 
 def _knows(session: Session, other: PlayerRow, pupil: PlayerRow, group_id: str) -> bool:

@@ -37,11 +37,11 @@ def test_a_group_made_on_the_pages_asks_for_approval(client, browser):
     teacher, kim, lee = browser(), browser(), browser()
     form = teacher.get("/groups")
     room, again = (press(teacher, form, "Make the group", title="<b>4B</b>", name="Miss Li") for _ in range(2))
-    assert (room.url, "<b>4B" in room.text, len(teacher.get("/api/v1/groups").json()["groups"])) == (
-        again.url,
-        False,
-        1,
-    )
+    assert (room.url, room.url.path, len(teacher.get("/api/v1/groups").json()["groups"])) == (again.url, "/key", 1)
+    _, address, fields = Page(room).pressing("Show my key")
+    assert f'href="{fields["then"]}"' in teacher.post(address, data=fields).text
+    room = teacher.get(fields["then"])
+    assert "<b>4B" not in room.text
     code = re.search(r'id="join-code">([^<]+)', room.text)[1]
     refusal = press(kim, kim.get("/join"), "Join", code=code[:-1], name="Kim")
     assert ("No group is open to that code" in text_of(refusal), 'value="Kim"' in refusal.text) == (True, True)
@@ -104,8 +104,8 @@ def test_a_leader_is_never_remembered_on_a_shared_tablet(client, browser):
     assert sign_in(tablet, ben).url.path == f"/g/{group.id}"  # nobody is asked whether Ben is Ana
     lasts = tablet.post("/sign-in", data={"key": key}, follow_redirects=False).headers["set-cookie"]
     assert re.search(r"watch_player=[^;]+; HttpOnly; Max-Age=3600;", lasts)
-    assert press(tablet, tablet.get("/switch"), "Ana").url.path == f"/g/{group.id}"
-    assert Page(tablet.get("/switch")).labels[1:-1] == ["Ana", "Ben", "Someone new"]
+    assert sign_in(tablet, ana).url.path == f"/g/{group.id}"
+    assert Page(tablet.get("/switch")).labels[1:-1] == ["Ana", "Someone new"]
 
 
 def test_two_pupils_play_their_pairing_on_one_tablet(client, browser):

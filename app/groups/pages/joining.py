@@ -58,6 +58,8 @@ async def make_group(
     own_name = await this_device.take_name(visitor, device, name)
     made = await groups.create(device, title, own_name, kind=kind, approval=True, once=group_id)
     await this_device.carry_on_as(visitor, device)
+    if kind is Kind.CLASS and not device.has_key:  # now, or a pupil at this computer could make it later
+        return answers.redirect(client, f"/key?then=/g/{made}")
     return answers.redirect(client, f"/g/{made}")
 
 

@@ -101,6 +101,7 @@ class Panels:
             now_ms=self._watching.now_ms(match),
             picked=picked,
             rematch_closed=dead_ends.rematch,
+            pupil=visitor.device is not None and visitor.device.pupil,
             group_closed=dead_ends.group,
             learning=self._newcomers.is_learning(match, visitor.player_id),
             deadline=deadline and deadline.astimezone(client.zone),

@@ -101,13 +101,20 @@ def view_of(
     picked: Square | None = None,
     deadline: datetime | None = None,
     rematch_closed: bool = False,
+    pupil: bool = False,
     group_closed: bool = False,
     learning: bool = False,
 ) -> MatchView:
     state, names = at.state, at.names
+<<<<<<< Updated upstream
     lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
     slip, rule = slip_of(at), rule_to_name(at) if learning else None
     prompt, answers = prompt_for(at, rule, slip), answers_of(at, lost_seat, slip)
+=======
+    may_help = can_share(at.match) and not pupil
+    lost_seat = may_help and any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks)
+    prompt, answers = prompt_for(at), answers_of(at, lost_seat)
+>>>>>>> Stashed changes
     if answers and rematch_closed:
         answers = replace(answers, rematch=None, rematch_id=None)
     if answers and group_closed:
@@ -128,7 +135,7 @@ def view_of(
         idle_left_ms=state.idle_left_ms(now_ms),
         deadline=deadline,
         controls=controls_of(at),
-        more=more_of(at),
+        more=more_of(at, may_help),
         score_sheet=score_sheet_of(at),
         title=_title(
             say, names[Seat.ORANGE], names[Seat.PINK] if state.joined or at.match.invited else None, at.calling

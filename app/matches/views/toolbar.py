@@ -5,7 +5,6 @@ These are hashable and hold all that their templates need, so their markup is ke
 
 from dataclasses import dataclass
 
-from app.matches.model.seat_sharing import can_share
 from app.matches.model.takebacks import may_ask, takeback_point
 from app.matches.views.viewpoint import Viewpoint
 from app.rules import SQUARES, Seat
@@ -68,8 +67,8 @@ def controls_of(view: Viewpoint) -> Controls | None:
     )
 
 
-def more_of(view: Viewpoint) -> More:
-    friend = view.names[view.you.other] if view.you and can_share(view.match) else None
+def more_of(view: Viewpoint, may_help: bool) -> More:
+    friend = view.names[view.you.other] if view.you and may_help else None
     return More(match_id=view.match.id, friend=friend)
 
 

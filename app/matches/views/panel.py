@@ -106,15 +106,10 @@ def view_of(
     learning: bool = False,
 ) -> MatchView:
     state, names = at.state, at.names
-<<<<<<< Updated upstream
-    lost_seat = any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks) and can_share(at.match)
-    slip, rule = slip_of(at), rule_to_name(at) if learning else None
-    prompt, answers = prompt_for(at, rule, slip), answers_of(at, lost_seat, slip)
-=======
     may_help = can_share(at.match) and not pupil
     lost_seat = may_help and any(each.name == LOST_SEAT and each.seat.other is at.you for each in remarks)
-    prompt, answers = prompt_for(at), answers_of(at, lost_seat)
->>>>>>> Stashed changes
+    slip, rule = slip_of(at), rule_to_name(at) if learning else None
+    prompt, answers = prompt_for(at, rule, slip), answers_of(at, lost_seat, slip)
     if answers and rematch_closed:
         answers = replace(answers, rematch=None, rematch_id=None)
     if answers and group_closed:

@@ -51,6 +51,8 @@ from app.review.laying import Layings
 from app.review.practice import Practice
 from app.review.statistics import Statistics
 from app.rules import Position, Seat, Setup
+from app.tablets.cards import PupilCards
+from app.tablets.tablets import Tablets
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments
@@ -166,6 +168,8 @@ class Script:
         """A league in which the leader has called a draw and corrected it, and one that was paused and then left."""
         group_id = await self.services[Groups].create(ANA, "4.º B")
         await self.services[Pupils].add(group_id, ANA.player, ["Zoë"])
+        await self.services[PupilCards].of_class(group_id, ANA.player)
+        await self.services[Tablets].make(group_id, ANA.player)
         await self.services[Groups].join(
             BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
         )

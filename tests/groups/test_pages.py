@@ -115,8 +115,9 @@ def test_two_pupils_play_their_pairing_on_one_tablet(client, browser):
     seat, path = cup.seat(pairing, "orange"), f"/m/{pairing['match']}"
     sign_in(tablet, group.keys[pairing["pink"]])
     form = tablet.get(f"{path}/together")
-    assert "not your opponent" in text_of(press(tablet, form, "We are both here", key=group.keys[group.ids[2]]))
-    page = press(tablet, form, "We are both here", key=group.keys[pairing["orange"]])
+    assert ("signs in here" in text_of(form), "We are both here" in form.text) == (True, False)
+    sign_in(tablet, group.keys[pairing["orange"]])
+    page = press(tablet, tablet.get(f"{path}/together"), "We are both here")
     assert f"{seat.state()['players']['orange']['name']}, place your pawn" in text_of(page)
     page = press(tablet, press(tablet, page, "a1"), "Take back")
     assert seat.state()["rounds"][0]["moves"] == []

@@ -4,6 +4,7 @@ from tests.support.coaching import simulated, worked_out
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.people import accept, call, challenge, friends, key_of, signed_in
 from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round
+from tests.support.tablets import Tablet
 
 BLOCKED = ("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", ["e4", "c1", "e5", "b1", "e3", "a1", "e2", "d1", "d2", "e1", "d3"])
 CLOCK = {"seconds": 600, "increment": 5}
@@ -264,7 +265,27 @@ def _in_a_group(person, client):
     _as(person, group.leader, f"{home}/projector")
     yield "projector-podium"
     yield from _stop(person, "tournament-results", f"/t/{cup.id}/results")
+    yield from _at_a_class_tablet(person, group)
     person.context.clear_cookies()
+
+
+def _at_a_class_tablet(person, group):
+    tablet, home = Tablet(group), f"/g/{group.id}"
+    key_of(group.leader)
+    yield from _stop(person, "secret-pictures", f"{home}/pictures")
+    yield from _stop(person, "class-tablets", f"{home}/tablets")
+    _as(person, group.pupils[group.ids[0]], f"{home}/my-card")
+    yield "my-card"
+    person.context.clear_cookies()
+    yield from _stop(person, "card-code", "/card")
+    yield from _stop(person, "tablet-asking", "/tablet")
+    person.context.add_cookies([{"name": "watch_tablet", "value": tablet.token, "url": person.url}])
+    yield from _stop(person, "tablet-names", "/tablet")
+    yield from _stop(person, "tablet-pictures", f"/tablet/pupils/{group.ids[0]}")
+    yield from _stop(person, "tablet-give-back", "/tablet/give-back")
+    group.tournament(boards="tables").start()
+    yield from _stop(person, "tablet-call", "/tablet")
+    person.open("about:blank")  # or the page would go on following the tablet
 
 
 def _afterwards(person):

@@ -169,7 +169,8 @@ def test_neither_scores_if_both_leave_before_playing(client, order, how, stages)
             asker = cup.group.leader if how == "withdrawn" else cup.seat(pairing, side)
             ok(call(asker, "POST", f"{cup.path}/withdrawals", player=pairing[side]))
     assert [(each["score"], each["points_for"]) for each in cup.state()["standings"]] == [(0, 0)] * 2
-    assert (orange.state()["winner"], orange.get("/me/statistics")["matches"]["won"]) == (None, 0)
+    assert cup.group.leader.get(f"/matches/{orange.id}")["winner"] is None
+    assert how == "removed" or orange.get("/me/statistics")["matches"]["won"] == 0  # a removed pupil is signed out
     assert set(cup.group.ratings().values()) == {1500}
 
 

@@ -13,7 +13,6 @@ from app.core.refusals import Conflict, Forbidden
 from app.core.services import Hook
 from app.core.system import digest
 from app.groups import access
-from app.groups.queries import members
 from app.players.key_text import key_hash, new_key
 from app.players.keys import stamp_of
 from app.players.player import Player
@@ -33,12 +32,11 @@ class Issued:
 def _require_may_replace(
     session: Session, group_id: str, leader: Player, player_ids: Sequence[str], lock: bool
 ) -> None:
-    """Only a leader of the group that made the player, and only while that player leads no group."""
+    """Only a leader of the pupil's own group."""
     access.led(session, group_id, leader, lock=lock, even_archived=True)
-    made = all(
-        access.member_of(session, group_id, each) and players.pupil_of(session, each) == group_id for each in player_ids
-    )
-    if not made or members.leads_any(session, player_ids):  # or one group's leader could take over another
+    for player_id in player_ids:
+        access.member_of(session, group_id, player_id)
+    if any(players.pupil_of(session, each) != group_id for each in player_ids):
         raise Forbidden(
             "own_key", phrase("That player's key is their own. Only a key that this group made can be replaced.")
         )
@@ -47,13 +45,6 @@ def _require_may_replace(
 class Cards:
     def __init__(self, store: Store, hub: Hub) -> None:
         self._store, self._hub = store, hub
-
-    async def never_came(self, group_id: str, leader: Player) -> list[str]:
-        def read(session: Session) -> list[str]:
-            access.led(session, group_id, leader, lock=False, even_archived=True)
-            return members.never_came(session, group_id)
-
-        return await self._store.read(read)
 
     async def stamp(self, player_ids: Sequence[str]) -> str:
         """A hash of these players' keys. A form carries it, so that sending it twice replaces them only once."""

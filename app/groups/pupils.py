@@ -68,14 +68,21 @@ class Pupils:
         await self._store.read(_new_names, group_id, leader, (), (), lock=False)
 
     async def add(
-        self, group_id: str, leader: Player, names: Sequence[str], namesakes: Sequence[str] | None = ()
+        self,
+        group_id: str,
+        leader: Player,
+        names: Sequence[str],
+        namesakes: Sequence[str] | None = (),
+        *,
+        with_keys: bool = True,
     ) -> Added:
         """Those whom the group does not have yet. Each of `namesakes` is a member who is known to be someone else.
 
-        With `None`, all the members are.
+        With `None`, all the members are. Without keys, they sign in only by their pictures, and each `key` is empty.
         """
         await self._store.read(_new_names, group_id, leader, names, namesakes, lock=False)
-        issued, hashes = await new_keys([secrets.token_hex(10) for _ in names])
+        ids = [secrets.token_hex(10) for _ in names]
+        issued, hashes = await new_keys(ids) if with_keys else ([Issued(each, "") for each in ids], [None] * len(ids))
 
         def write(session: Session) -> Added:
             new, known = _new_names(session, group_id, leader, names, namesakes, lock=True)

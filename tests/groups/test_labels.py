@@ -48,9 +48,10 @@ def test_numbers_start_again_once_all_of_a_name_are_erased(client):
 def test_a_merge_moves_nobody_elses_label(client):
     group = Group(client, ["Ana"])
     [card], guest, other = group.ids, group.join("Ana"), group.join("Ana")
+    key = ok(group.lead("POST", f"/members/{card}/release"), 201)["key"]
     home = another_browser(client)
     home.cookies["watch_player"], guest_id = guest.token, id_of(guest)
-    home.post("/sign-in", data={"key": group.keys[card]})
+    home.post("/sign-in", data={"key": key})
     home.post("/merge", data={"answer": "yes", "guest": guest_id})
     assert labels(group) == {card: "Ana", id_of(other): "Ana (3)"}
     assert [*add(group, "Ana").values()] == ["Ana (4)"]

@@ -9,8 +9,6 @@ from tests.support.people import id_of, key_of
 from tests.support.players import Seated, ok
 from tests.support.site import on_sqlite  # noqa: F401
 
-KEY = re.compile(r"\b[a-z]{4}(?:-[a-z]{4}){4}\b")
-
 
 def send(me, page, label, **typed):
     """For the forms that are answered by a page: those of a class list."""
@@ -18,8 +16,8 @@ def send(me, page, label, **typed):
     return me.post(address, data=fields | typed)
 
 
-def keys_on(page):
-    return KEY.findall(re.sub(r"</?span>", "", page.text))
+def codes_on(page):
+    return re.findall(r"data-card-code>([^<]+)", page.text)
 
 
 def sign_in(me, key):
@@ -30,7 +28,11 @@ def test_someone_with_no_group_sees_one_quiet_link(client, browser):
     Group(client)
     for me in (browser(), browser(Seated.create(client))):
         home = me.get("/")
-        assert (home.text.count('href="/groups"'), "/g/" in home.text, "ournament" in home.text) == (1, False, False)
+        assert (
+            home.text.partition("<main")[2].count('href="/groups"'),
+            "/g/" in home.text,
+            "ournament" in home.text,
+        ) == (1, False, False)
 
 
 def test_a_group_made_on_the_pages_asks_for_approval(client, browser):
@@ -45,7 +47,9 @@ def test_a_group_made_on_the_pages_asks_for_approval(client, browser):
     code = re.search(r'id="join-code">([^<]+)', room.text)[1]
     refusal = press(kim, kim.get("/join"), "Join", code=code[:-1], name="Kim")
     assert ("No group is open to that code" in text_of(refusal), 'value="Kim"' in refusal.text) == (True, True)
-    waiting = press(kim, refusal, "Join", code=code.lower())
+    card, again = (press(kim, refusal, "Join", code=code.lower()) for _ in range(2))
+    assert (len(codes_on(card)), codes_on(card)) == (1, codes_on(again))
+    waiting = kim.get(room.url)
     assert ("has to let you in" in text_of(waiting), "Miss Li" in waiting.text) == (True, False)
     asked = teacher.get(room.url)
     press(lee, lee.get("/join"), "Join", code=code, name="Lee")
@@ -55,8 +59,9 @@ def test_a_group_made_on_the_pages_asks_for_approval(client, browser):
     assert (lee.get(room.url).status_code, kim.get(f"{room.url}/projector").status_code) == (404, 403)
 
 
-def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, browser):
+def test_the_names_are_approved_first_and_then_get_cards(client, browser):
     group = Group(client, ["Ana"])
+    key_of(group.leader)
     teacher = browser(group.leader)
     listed = "Class 4B, 2026\nName\n1. Ana\n2. Ben\n3. Ben\n"
     check = send(teacher, teacher.get(f"/g/{group.id}/add"), "Read the list", text=listed)
@@ -71,16 +76,9 @@ def test_the_names_are_approved_first_and_the_cards_are_shown_once(client, brows
     mistake = send(teacher, check, "Add them", names="Ben\n" + "x" * 31)
     assert (mistake.status_code, "Line 2" in text_of(mistake), "x" * 31 in mistake.text) == (422, True, True)
     cards, again = (send(teacher, mistake, "Add them", names="Ben\nBen") for _ in range(2))
-    assert (cards.headers["cache-control"], len(keys_on(cards)), "Ben (2)" in cards.text) == ("no-store", 2, True)
-    assert (keys_on(again), "made already" in text_of(again), len(group.state()["members"])) == ([], True, 4)
-
-    assert sign_in(browser(), keys_on(cards)[0]).url.path == f"/g/{group.id}"
-    form = teacher.get(f"/g/{group.id}/add")
-    new, again = (send(teacher, form, "Make new cards") for _ in range(2))
-    assert (len(keys_on(new)), keys_on(again)) == (1, [])
-    works = [client.post("/api/v1/sign-in", json={"key": key}).is_success for key in keys_on(cards) + keys_on(new)]
-    assert works == [True, False, True]
-    assert len(keys_on(send(teacher, check, "Add them", names="Forgotten Kid"))) == 1
+    assert (cards.headers["cache-control"], len(codes_on(cards)), "Ben (2)" in cards.text) == ("no-store", 2, True)
+    assert (codes_on(again), "made already" in text_of(again), len(group.state()["members"])) == ([], True, 4)
+    assert len(codes_on(send(teacher, check, "Add them", names="Forgotten Kid"))) == 1
 
 
 def test_an_ambiguous_column_is_asked_about(client, browser):

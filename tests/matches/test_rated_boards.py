@@ -80,7 +80,7 @@ def test_an_imported_record_is_reviewed_only_afterwards(client, rated):
 
 def test_the_first_round_is_not_reviewed_while_its_board_is_repeated(client, rated):
     rated.to_act.act("resign_round")
-    assert ok(client.get(f"{rated.to_act.path}/review"))["rounds"] == [None, None]
+    assert rated.to_act.get(f"/matches/{rated.to_act.id}/review")["rounds"] == [None, None]
     assert refused(client.get("/api/v1/analysis", params=as_query(DISGUISED)), 409) == "in_play"
 
 

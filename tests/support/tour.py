@@ -225,6 +225,9 @@ def _in_a_group(person, client):
     for pupil in pupils[:4]:
         _as(person, pupil, home)
     yield "lobby"
+    key_of(group.leader)
+    ok(group.lead("DELETE", f"/members/{group.add(['Zara'])[0]}"), 204)
+    group.pupils.popitem()
     _as(person, group.leader, "/groups")
     yield "groups"
     yield from _stop(person, "join", "/join")
@@ -234,6 +237,8 @@ def _in_a_group(person, client):
         "/settings",
         "/close",
         "/leave",
+        "/move",
+        "/removed",
         f"/members/{group.ids[0]}",
         "/tournaments",
         "/homework",
@@ -247,7 +252,6 @@ def _in_a_group(person, client):
     yield "group-names"
     _click(person, "main .primary", ".cards")
     yield "group-cards"
-    person.page.once("dialog", lambda leaving: leaving.accept())
     yield from _stop(person, "tournament-waiting", f"/t/{cup.id}")
     yield from _stop(person, "tournament-settings", f"/t/{cup.id}/settings")
     cup.play_stage()

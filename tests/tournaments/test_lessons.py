@@ -200,7 +200,7 @@ def test_a_member_goes_halfway(client, how):
     if how == "removed":
         ok(group.lead("DELETE", f"/members/{gone}"), 204)
     else:
-        ok(call(group.pupils[gone], "DELETE", "/me", key=group.keys[gone]), 204)
+        ok(group.lead("POST", f"/members/{gone}/erase"), 204)
         assert "Was forgotten" not in str(contents(url_of(client)))
     assert pairing_of(league.state()["stages"][1], gone)["result"] is not None
     league.finish(next(each for each in second["pairings"] if each != pairing_of(second, gone)))

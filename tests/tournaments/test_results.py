@@ -61,7 +61,7 @@ def assert_everywhere(cup, orange, pink, result, sentence):
         assert ("You win" in page, sentence in page, "was stopped" in page) == (winner == side, True, False)
         assert sentence in page_of(seat, "/matches")
     page_of(orange, f"/m/{orange.id}/replay")
-    record = orange.client.get(f"{orange.path}/record").text
+    record = orange.client.get(f"{orange.path}/record", headers=orange.headers).text
     assert (f"It goes to {winner}." in record, "Note: " in record) == (winner is not None, True)
     imported = ok(orange.client.post("/api/v1/records", content=record), 201)["match"]
     assert imported["totals"] == state["totals"]
@@ -168,6 +168,8 @@ def test_neither_scores_if_both_leave_before_playing(client, order, how, stages)
         else:
             asker = cup.group.leader if how == "withdrawn" else cup.seat(pairing, side)
             ok(call(asker, "POST", f"{cup.path}/withdrawals", player=pairing[side]))
+    if how == "removed":
+        ok(cup.group.lead("POST", f"/members/{pairing['orange']}/restore"))
     assert [(each["score"], each["points_for"]) for each in cup.state()["standings"]] == [(0, 0)] * 2
     assert cup.group.leader.get(f"/matches/{orange.id}")["winner"] is None
     assert how == "removed" or orange.get("/me/statistics")["matches"]["won"] == 0  # a removed pupil is signed out

@@ -64,18 +64,18 @@ def test_no_card_or_qr_code_has_an_address_that_only_this_computer_reaches(clien
     leader.cookies["watch_player"] = group.leader.token
     invite = Seated.create(client, group.leader.token)
     cards = [
-        leader.post(f"/g/{group.id}/cards", data={"names": "Ana"}),
         leader.post("/key", data=Page(leader.get("/key")).pressing("Show my key")[2]),
+        leader.post(f"/g/{group.id}/cards", data={"names": "Ana"}),
     ]
     pages = [leader.get(path) for path in (f"/g/{group.id}", f"/g/{group.id}/projector", f"/m/{invite.id}")]
     pages += [leader.post("/link/device"), leader.post("/people/link", data={"on": "yes"})]
     for page in cards + pages:
         assert ("QR code of" in page.text, "QR code to" in page.text) == (False, False), page.url
         assert "watch-game serve --lan" in text_of(page), page.url
-    assert all("data-key-words" in each.text and "127.0.0.1" not in text_of(each) for each in cards)
+    assert all("key-card" in each.text and "127.0.0.1" not in text_of(each) for each in cards)
     assert "serve --lan" in text_of(leader.get(f"/m/{invite.id}/qr.svg"))
     card = browser(group.leader).post(f"/g/{group.id}/cards", data={"names": "Ben"})
-    assert ("QR code of the sign-in page" in card.text, "--lan" in card.text) == (True, False)
+    assert ('class="qr"' in card.text, "--lan" in card.text) == (True, False)
 
 
 @pytest.mark.parametrize("path", ["/g/{group}", "/g/{group}/homework", "/g/{group}/projector", "/t/{cup}"])

@@ -1,6 +1,6 @@
-"""From a class list to a sheet of cards: reading it, approving the names, and showing the keys once.
+"""From a class list to a sheet of cards: reading it, approving the names, and adding the pupils.
 
-Each step answers its form with a page, since a redirect would need the list to be stored.
+Until then, each step answers its form with a page, since a redirect would need the list to be stored.
 """
 
 import asyncio
@@ -13,19 +13,17 @@ from starlette.responses import Response
 
 from app.core.refusals import Conflict
 from app.groups.access import MOST_MEMBERS
-from app.groups.cards import Cards, Issued
 from app.groups.class_lists import MAX_LIST_BYTES, read_approved, read_class_list
 from app.groups.class_lists.views import REASONS, Draft
 from app.groups.dependencies import LedGroup, read_leaders_view
 from app.groups.presence import GroupPresence
 from app.groups.pupils import Pupils
 from app.groups.views import GroupView
-from app.players.pages.keys import card_of
-from app.players.player import Player
-from app.players.visitor import CurrentPlayer, CurrentVisitor
+from app.players.visitor import CurrentPlayer
 from app.rules import Malformed, Phrase, phrase
 from app.rules.names import look_of
 from app.web import answers
+from app.web.addresses import with_query
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.errors import status_of
@@ -34,10 +32,13 @@ from app.web.routing import never_kept, page_router
 
 router = page_router("/g/{group_id}", form_limits={"max_part_size": IMPORT_FORM_BYTES})
 
+_MOST_IN_AN_ADDRESS = 100
+"""After a longer list, the sheet has the cards of the whole group."""
+
 
 @router.get("/add")
-async def ask_for_list(client: CurrentClient, visitor: CurrentVisitor, cards: Use[Cards], view: LedGroup) -> Response:
-    return await _list_page(client, cards, visitor.known_device().player, view)
+async def ask_for_list(client: CurrentClient, view: LedGroup) -> Response:
+    return _list_page(client, view)
 
 
 @router.post("/add", max_body_size=IMPORT_FORM_BYTES)
@@ -46,7 +47,6 @@ async def read_list(
     client: CurrentClient,
     leader: CurrentPlayer,
     pupils: Use[Pupils],
-    cards: Use[Cards],
     spend_lists: Annotated[Spend, budget(CLASS_LISTS)],
     view: LedGroup,
     group_id: str,
@@ -59,7 +59,7 @@ async def read_list(
         spend_lists(1)
         read = await asyncio.to_thread(read_class_list, upload or text)
     except (Malformed, TooMany) as refusal:
-        return await _list_page(client, cards, leader, view, text, status_of(refusal), refusal.reason)
+        return _list_page(client, view, text, status_of(refusal), refusal.reason)
     draft = Draft.of(read, client.renderer.say)
     return _approval_page(client, view, draft, column="" if read.ambiguous else read.choice().key)
 
@@ -94,7 +94,7 @@ async def add_pupils(
     try:
         approved = await asyncio.to_thread(read_approved, names)
         spend_keys(len(approved))
-        added = await pupils.add(group_id, leader, approved, sent.namesakes)
+        added = await pupils.add(group_id, leader, approved, sent.namesakes, with_keys=False)
     except (Malformed, Conflict, TooMany) as refusal:
         view = await read_leaders_view(client, presence, group_id)
         return _approval_page(client, view, sent, names, status=status_of(refusal), note=refusal.reason)
@@ -103,8 +103,13 @@ async def add_pupils(
         sent.leave_out(added.already_in, _names_inside(view))
         note = phrase("They are in the group, and their cards were made already.")
         return _approval_page(client, view, sent, status=409, note=note)
-    skipped = phrase("Already in the group, so not added again: %(names)s", names=added.already_in)
-    return await _cards_page(client, view, [each for _, each in added.pupils], skipped if added.already_in else None)
+    cards = f"/g/{group_id}/cards"
+    if len(added.pupils) <= _MOST_IN_AN_ADDRESS:
+        cards = with_query(cards, players=",".join(each.id for _, each in added.pupils))
+    if not added.already_in:
+        return answers.redirect(client, cards)
+    note = phrase("Already in the group, so not added again: %(names)s", names=added.already_in)
+    return answers.page(client, "groups/added.html", note=note, view=view, cards=cards)
 
 
 @router.get("/names")
@@ -123,20 +128,11 @@ def _names_inside(view: GroupView) -> list[str]:
     return [each.name for each in view.snapshot.inside if each.name]
 
 
-async def _list_page(
-    client: Client,
-    cards: Cards,
-    leader: Player,
-    view: GroupView,
-    text: str = "",
-    status: int = 200,
-    note: Phrase | None = None,
+def _list_page(
+    client: Client, view: GroupView, text: str = "", status: int = 200, note: Phrase | None = None
 ) -> Response:
-    unused = await cards.never_came(view.snapshot.group.id, leader)
-    most, stamp = {"members": MOST_MEMBERS, "megabytes": MAX_LIST_BYTES >> 20}, await cards.stamp(unused)
-    return answers.page(
-        client, "groups/add.html", status, note, view=view, text=text, most=most, unused=unused, stamp=stamp
-    )
+    most = {"members": MOST_MEMBERS, "megabytes": MAX_LIST_BYTES >> 20}
+    return answers.page(client, "groups/add.html", status, note, view=view, text=text, most=most)
 
 
 def _approval_page(
@@ -155,9 +151,3 @@ def _approval_page(
     twice = [*dict.fromkeys(each.strip() for each in lines if looks[look_of(each)] > 1)]
     shown = {"draft": draft, "names": names, "count": len(lines), "twice": twice, "reasons": REASONS}
     return answers.page(client, "groups/names.html", status, note, view=view, **shown)
-
-
-async def _cards_page(client: Client, view: GroupView, issued: list[Issued], note: Phrase | None = None) -> Response:
-    say = client.renderer.say
-    cards = await asyncio.to_thread(lambda: [card_of(client, say(view.name(each.id)), each.key) for each in issued])
-    return answers.page(client, "groups/cards.html", note=note, view=view, cards=cards)

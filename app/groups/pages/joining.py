@@ -89,4 +89,5 @@ async def join(
     if not (device.pupil and await groups.managing(device.player) == group_id):  # or the form has come twice
         await groups.join(device, code, await this_device.take_name(visitor, device, name))
     await this_device.carry_on_as(visitor, device)
-    return answers.redirect(client, f"/g/{group_id}")
+    is_a_pupil = await groups.managing(device.player) == group_id
+    return answers.redirect(client, f"/g/{group_id}/my-card" if is_a_pupil else f"/g/{group_id}")

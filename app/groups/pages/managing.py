@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form
 from starlette.responses import Response
 
-from app.groups.cards import Cards
 from app.groups.dependencies import LedGroup, VisibleGroup
 from app.groups.groups import CHOICES, Groups
 from app.groups.members import Members
@@ -114,13 +113,13 @@ async def approve(
 
 @router.get("/members/{player_id}")
 async def show_member(
-    client: CurrentClient, cards: Use[Cards], view: LedGroup, group_id: str, player_id: str, saved: bool = False
+    client: CurrentClient, view: LedGroup, group_id: str, player_id: str, saved: bool = False
 ) -> Response:
     member = view.snapshot.members.get(player_id)
     if member is None:
         return answers.redirect(client, f"/g/{group_id}")
-    note, stamp = phrase("Saved.") if saved and not client.kept else None, await cards.stamp([player_id])
-    return answers.page(client, "groups/member.html", note=note, view=view, member=member, stamp=stamp)
+    note = phrase("Saved.") if saved and not client.kept else None
+    return answers.page(client, "groups/member.html", note=note, view=view, member=member)
 
 
 @router.post("/members/{player_id}", dependencies=[limit(SMALL_ACTIONS)])

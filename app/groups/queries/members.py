@@ -96,13 +96,6 @@ def never_came(session: Session, group_id: str) -> list[str]:
     return list(session.exec(made.where(~signed_in)))
 
 
-def leads_any(session: Session, player_ids: Collection[str]) -> bool:
-    return (
-        session.exec(select(MemberRow.group_id).where(_player.in_(player_ids), _role == "leader").limit(1)).first()
-        is not None
-    )
-
-
 def has_a_seat(session: Session, player_id: str) -> bool:
     return session.exec(select(exists().where(col(SeatRow.player_id) == player_id))).one()
 

@@ -11,11 +11,12 @@ from app.inbox import queries
 from app.inbox.kinds import Kind
 from app.matches import game_time
 from app.matches.challenges.challenges import are_known
-from app.matches.model.seats import shown_name
+from app.matches.faces import faces_in
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow
+from app.matches.views.names import listed_name
 from app.players.queries import players
 from app.rules import Phrase, Seat
 
@@ -54,11 +55,11 @@ def items_of(session: Session, player_id: str) -> list[Item]:
     if not found:
         return []
     found.sort(key=lambda each: (_ORDER[each[0]], each[1].deadline_ms or math.inf, each[1].created_us))
-    bots = players.bots_among(session, {_opponent(match, seat)[0] for _, match, seat, _ in found})
+    bots = players.bots_among(session, {_opponent(match, seat) for _, match, seat, _ in found})
     _, downtime_ms = game_time.latest_beat(session)
-    items = []
+    faces, items = faces_in(session, [match for _, match, _, _ in found]), []
     for kind, match, seat, detail in found:
-        terms, (their_id, their_name) = terms_of(match), _opponent(match, seat)
+        terms, their_id = terms_of(match), _opponent(match, seat)
         due_ms = match.deadline_ms if kind is Kind.TURN else None
         items.append(
             Item(
@@ -67,7 +68,7 @@ def items_of(session: Session, player_id: str) -> list[Item]:
                 seq=match.seq,
                 terms=terms,
                 seat=seat,
-                their_name=shown_name(their_name, seat.other, terms),
+                their_name=listed_name(match, seat.other, terms, faces),
                 their_bot=their_id in bots,
                 stranger=kind is Kind.CHALLENGE
                 and not terms.group
@@ -81,5 +82,5 @@ def items_of(session: Session, player_id: str) -> list[Item]:
     return items
 
 
-def _opponent(match: MatchRow, seat: Seat) -> tuple[str | None, str | None]:
-    return (match.pink_id, match.pink_name) if seat is Seat.ORANGE else (match.orange_id, match.orange_name)
+def _opponent(match: MatchRow, seat: Seat) -> str | None:
+    return match.pink_id if seat is Seat.ORANGE else match.orange_id

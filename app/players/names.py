@@ -11,7 +11,7 @@ from app.core.live.hub import Hub
 from app.core.live.topics import player_topic
 from app.players.managed import require_unmanaged
 from app.players.player import Player
-from app.players.profiles import PublicProfile
+from app.players.profiles import FACE_NAMES, PublicProfile
 from app.players.queries import players
 from app.rules import Phrase, Seat, phrase
 from app.rules.names import clean_name, if_visible, look_of
@@ -27,7 +27,7 @@ def pair_of_names(orange: str, pink: str, say: Say) -> dict[Seat, str]:
 
 
 def names_of_people(people: Iterable[PublicProfile], say: Say) -> dict[str, str]:
-    return number_namesakes({each.id: each.name or phrase("Player") for each in people}, say)
+    return number_namesakes({each.id: each.name or FACE_NAMES[each.face] for each in people}, say)
 
 
 def number_namesakes(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:

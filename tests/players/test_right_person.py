@@ -184,7 +184,7 @@ def test_one_player_cannot_take_both_sides(browser):
     [
         ("en", "Ana", "Ana", "Ana (orange) captured Ana (pink)’s pawn."),
         ("en", "Ana", "ANA\u2060", "Ana (orange) captured ANA\u2060 (pink)’s pawn."),
-        ("es", "Rosa", "", "Rosa (naranja) capturó la ficha de Rosa (rosa)."),
+        ("es", "Rosa", "Rosa", "Rosa (naranja) capturó la ficha de Rosa (rosa)."),
     ],
 )
 def test_two_players_of_one_name_are_told_apart(client, browser, language, orange, pink, sentence):

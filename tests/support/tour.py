@@ -173,6 +173,8 @@ def _coached(person, client):
     _click(person, '[data-square="b3"]', "#next-exercise")
     yield "exercise-solved"
     person.open(f"/m/{ana.id}/replay")
+    _click(person, "#answer", "#line-better")
+    yield "moment-answered"
     _click(person, "#line-better", ".line")
     yield "better-line"
     person.sit(Seated.create(client, ana.token, opponent="computer", rival="hedgehog", starter="opponent"))

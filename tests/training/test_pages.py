@@ -47,7 +47,7 @@ def blundered(client):
 
 def test_the_review_opens_on_the_moment_with_its_line_pattern_and_lesson(browser, blundered):
     me = browser(blundered[1])
-    page = me.get(f"/m/{blundered[1].id}/replay")
+    page = me.get(link(me.get(f"/m/{blundered[1].id}/replay"), "answer"))
     assert "The big moment oops Round 1, move 5. Ben: b2 let Ana catch the pawn." in text_of(page)
     assert ("Too close" in page.text, link(page, "to-lesson"), arrows(page)) == (
         True,
@@ -74,7 +74,7 @@ def test_a_win_missed_far_ahead_is_told_kindly(client, browser):
 
 def test_the_setter_is_told_what_the_board_was_worth_and_the_best_swap(client, browser, blundered):
     me, laying = browser(blundered[0]), ok(client.get("/api/v1/laying", params={"layout": LAYOUT}))
-    page = me.get(link(me.get(f"/m/{blundered[0].id}/replay"), "your-board"))
+    page = me.get(link(me.get(f"/m/{blundered[0].id}/replay/1/5"), "your-board"))
     assert "Ben wins 6 points here. First squares that win:" in text_of(page)
     assert sorted(re.findall(r'aria-label="(\w\d), \w+, best move"', page.text)) == laying["beaten_from"]
     worked_out(blundered[0])
@@ -96,7 +96,7 @@ def test_a_mistake_is_stepped_through_and_comes_back_until_it_is_solved(browser,
     ben = blundered[1]
     me, now = browser(ben), [wall_ms()]
     monkeypatch.setattr("app.training.training.wall_ms", lambda: now[0])
-    page, count = me.get(link(me.get(f"/m/{ben.id}/replay"), "better-pink")), 0
+    page, count = me.get(link(me.get(f"/m/{ben.id}/replay"), "find")), 0
     while "/mistakes/" in page.url.path:
         assert "In round 1, Ben chose" in text_of(page)
         page, count = me.get(link(solve(me, page), "next-exercise")), count + 1
@@ -231,7 +231,7 @@ def test_no_page_helps_with_a_board_that_two_people_are_playing(client, browser,
     position, me = Position.parse(LAYOUT, " ".join(BLUNDER[:4])), browser(done)
     puzzle = puzzle_id(next(filter(prove, (Position.parse(LAYOUT).after(each) for each in openings(4)))))
     pages = [f"/train/any/{exercise_id(Goal.SAFE, position)}", f"/m/{done.id}/mistakes/pink/1", f"/puzzles/{puzzle}"]
-    replays = [f"/m/{done.id}/replay{rest}" for rest in ("", "/1/0?line=swap", "/1/5?line=better")]
+    replays = [f"/m/{done.id}/replay{rest}" for rest in ("/1/5", "/1/0?line=swap", "/1/5?line=better")]
 
     def offered():
         helps = [bool(re.search(r'class="arrows" view|swapped|best move', me.get(each).text)) for each in replays]
@@ -256,7 +256,8 @@ def test_only_a_move_that_changed_the_winner_is_said_to_have_decided(client, bro
     ana, ben = pair(client, rounds=1)
     ana.lay("OOPSK/BTPOB/YKOWR/BYKGW/PSPSR")
     play_round(ana, ben, ["a2", "c3", "a3", "d3", "a1", "d2", "b1", "d1"])
-    assert "Round 1, move 1. Ben: a2" in text_of(page := browser().get(f"/m/{ana.id}/replay"))
+    page = browser().get(link(browser().get(f"/m/{ana.id}/replay"), "answer"))
+    assert "Round 1, move 1. Ben: a2" in text_of(page)
     assert "decided the round" in page.text
     assert "decided the round" not in browser().get(f"/m/{ana.id}/replay/1/7").text
 

@@ -9,9 +9,11 @@ from starlette.responses import Response
 from app.matches.challenges.challenges import AlreadyWaiting, Challenges
 from app.matches.challenges.people import People
 from app.matches.model.terms import Opponent
+from app.matches.newcomers import Newcomers
 from app.matches.pages.options import NewMatchForm, form_page
 from app.players.names import Names, names_of_people
 from app.players.pages.settings import ask_whose_name
+from app.players.player import Player
 from app.players.profiles import Profiles
 from app.players.this_device import ThisDevice
 from app.players.visitor import CurrentDevice, CurrentPlayer, CurrentVisitor
@@ -98,6 +100,8 @@ async def challenge_by_link(
     visitor: CurrentVisitor,
     this_device: Use[ThisDevice],
     challenges: Use[Challenges],
+    profiles: Use[Profiles],
+    newcomers: Use[Newcomers],
     code: str,
     form: Annotated[NewMatchForm, Form()],
 ) -> Response:
@@ -106,6 +110,9 @@ async def challenge_by_link(
         return await ask_whose_name(visitor.client)
     name = await this_device.take_name(visitor, device, form.name)
     wishes = replace(wishes, opponent=Opponent.FRIEND, name=name)
+    if wishes.beginner_help is None:
+        owner = Player((await profiles.behind_link(code)).id)
+        wishes = replace(wishes, beginner_help=await newcomers.is_new(device.player) or await newcomers.is_new(owner))
     try:
         match_id = (await challenges.by_link(device, code, wishes, visitor.client.today, most=1)).id
     except AlreadyWaiting as waiting:

@@ -106,15 +106,18 @@ def test_a_leader_is_never_remembered_on_a_shared_tablet(client, browser):
     assert Page(tablet.get("/switch")).labels[1:-1] == ["Ana", "Someone new"]
 
 
-def test_two_pupils_play_their_pairing_on_one_tablet(client, browser):
-    group = Group(client, NAMES[:3])
-    cup, tablet = group.tournament(players=group.ids[:2]), browser()
+def test_two_club_members_play_their_pairing_on_a_device_that_they_share(client, browser):
+    group = Group(client)
+    for name in NAMES[:2]:
+        group.join(name)
+    keys = {player_id: key_of(member) for player_id, member in group.pupils.items()}
+    cup, tablet = group.tournament(), browser()
     [pairing] = cup.start()["pairings"]
     seat, path = cup.seat(pairing, "orange"), f"/m/{pairing['match']}"
-    sign_in(tablet, group.keys[pairing["pink"]])
+    sign_in(tablet, keys[pairing["pink"]])
     form = tablet.get(f"{path}/together")
     assert ("signs in here" in text_of(form), "We are both here" in form.text) == (True, False)
-    sign_in(tablet, group.keys[pairing["orange"]])
+    sign_in(tablet, keys[pairing["orange"]])
     page = press(tablet, tablet.get(f"{path}/together"), "We are both here")
     assert f"{seat.state()['players']['orange']['name']}, place your pawn" in text_of(page)
     page = press(tablet, press(tablet, page, "a1"), "Take back")

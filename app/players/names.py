@@ -14,7 +14,7 @@ from app.players.player import Player
 from app.players.profiles import FACE_NAMES, PublicProfile
 from app.players.queries import players
 from app.rules import Phrase, Seat, phrase
-from app.rules.names import clean_name, if_visible, look_of
+from app.rules.names import as_shown, clean_name, if_visible, look_of
 from app.web.board.cells import Say
 
 
@@ -27,7 +27,8 @@ def pair_of_names(orange: str, pink: str, say: Say) -> dict[Seat, str]:
 
 
 def names_of_people(people: Iterable[PublicProfile], say: Say) -> dict[str, str]:
-    return number_namesakes({each.id: each.name or FACE_NAMES[each.face] for each in people}, say)
+    names = {each.id: as_shown(each.name) if each.name else FACE_NAMES[each.face] for each in people}
+    return number_namesakes(names, say)
 
 
 def number_namesakes(names: Mapping[str, str | Phrase], say: Say) -> dict[str, str]:

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from app.rules.phrases import Malformed, phrase
+from app.rules.phrases import Malformed, Phrase, phrase
 
 MAX_NAME = 30
 MAX_TITLE = 60
@@ -15,6 +15,12 @@ _GRAPHEME = regex.compile(r"\X")
 # The last four are not classed as blank, and draw nothing: a Braille cell, an object's place, and two fillers.
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\u2800\ufffc\U0001d159\U00016fe4]")
 _ONLY_MARKS = regex.compile(r"[\s\p{Mn}\p{Me}]*")
+_FACES = ("Panda", "Pig", "Mouse", "Dog", "Monkey", "Penguin", "Lion", "Koala", "Cow", "Sheep", "Tiger", "Robot")
+
+
+def as_shown(name: str) -> str | Phrase:
+    """Outside their class a pupil is stored under the name of their face, which is read in the viewer's language."""
+    return Phrase(name) if name in _FACES else name
 
 
 def clean_name(typed: str | None, most: int = MAX_NAME) -> str | None:

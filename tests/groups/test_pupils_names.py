@@ -6,6 +6,8 @@ import zipfile
 
 import pytest
 
+from app.players.profiles import FACE_NAMES
+from app.rules.names import as_shown
 from tests.support.groups import Group, play_out
 from tests.support.people import accept, call, challenge, id_of
 from tests.support.players import Seated, names_in, ok, play_round, refused
@@ -117,3 +119,5 @@ def test_elsewhere_a_pupil_is_called_by_the_face_that_they_have_now(client):
     for face in ("panda", "lion"):
         ok(call(zac, "PATCH", "/me", face=face))
         assert names_in(match.state())[0] == face.capitalize()
+    assert "León" in browser_of(client, zac).get(f"/m/{match.id}", headers={"Accept-Language": "es"}).text
+    assert all(as_shown(str(name)) == name for name in FACE_NAMES.values())

@@ -10,7 +10,7 @@ from app.core.refusals import Forbidden
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Terms
 from app.rules import Layout, Phrase, Seat, phrase
-from app.rules.names import shows_nothing
+from app.rules.names import as_shown, shows_nothing
 from app.rules.round import PAWN_NAMES
 
 NO_BOTS = frozenset[str]()
@@ -24,7 +24,7 @@ def shown_name(name: str | None, seat: Seat, terms: Terms) -> str | Phrase:
 
 
 def own_name(name: str | None, seat: Seat) -> str | Phrase:
-    return PAWN_NAMES[seat] if name is None or shows_nothing(name) else name
+    return PAWN_NAMES[seat] if name is None or shows_nothing(name) else as_shown(name)
 
 
 def not_a_player() -> Forbidden:

@@ -1,18 +1,24 @@
 """Who is new to the game, and the help that they get. A player is new until they have finished a match."""
 
+from dataclasses import replace
+from datetime import date
+
 from cachetools import LRUCache
 
 from app.core.db.store import Store
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
+from app.matches.model.terms import Opponent, Wishes
 from app.matches.queries import history
+from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending
+from app.players.device import Device
 from app.players.player import Player
 
 
 class Newcomers:
-    def __init__(self, store: Store, writer: MatchWriter) -> None:
-        self._store, self._writer = store, writer
+    def __init__(self, store: Store, writer: MatchWriter, seating: Seating) -> None:
+        self._store, self._writer, self._seating = store, writer, seating
         self._learning: LRUCache[tuple[str, str], bool] = LRUCache(20_000)
 
     async def is_new(self, player: Player | None) -> bool:
@@ -26,6 +32,16 @@ class Newcomers:
     def is_learning(self, match: SeatedMatch, player_id: str | None) -> bool:
         """Whether they were new when they opened this match."""
         return player_id is not None and self._learning.get((match.id, player_id), False)
+
+    async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
+        """Where the host has not chosen, a match with a friend has beginner's help if either of them is new."""
+        undecided = wishes.opponent is Opponent.FRIEND and wishes.beginner_help is None
+        if undecided and await self.is_new(host.player):
+            wishes, undecided = replace(wishes, beginner_help=True), False
+        change = await self._seating.wished_for(host, wishes, today)
+        if undecided:
+            change.add(Kind.HELP_IF_NEW)
+        return await self._writer.commit(change)
 
     async def help_if_new(self, match: SeatedMatch, guest: Player) -> None:
         """Turn on beginner's help for a friend who has just joined, if the host left that open."""

@@ -9,11 +9,8 @@ from starlette.responses import Response
 
 from app.engine import LEVELS
 from app.engine.levels import LADDER, Level
-from app.matches.model.log import Kind
 from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
 from app.matches.newcomers import Newcomers
-from app.matches.seating import Seating
-from app.matches.writer import MatchWriter
 from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
 from app.players.this_device import ThisDevice
@@ -132,11 +129,8 @@ def form_page(client: Client, template: str, defaults: dict[str, str], **context
 class StartForm:
     """Draws and answers `matches/start.html`."""
 
-    def __init__(
-        self, newcomers: Newcomers, names: Names, this_device: ThisDevice, seating: Seating, writer: MatchWriter
-    ) -> None:
+    def __init__(self, newcomers: Newcomers, names: Names, this_device: ThisDevice) -> None:
         self._newcomers, self._names, self._this_device = newcomers, names, this_device
-        self._seating, self._writer = seating, writer
 
     async def context(self, visitor: Visitor, rival: Level | None = None) -> dict[str, Any]:
         """`rival` is the one to suggest, unless the player chose another last time."""
@@ -153,13 +147,7 @@ class StartForm:
         if device is None:
             return await ask_whose_name(visitor.client)
         name = await self._this_device.take_name(visitor, device, form.name)
-        help_is_open = wishes.opponent is Opponent.FRIEND and wishes.beginner_help is None
-        if help_is_open and await self._newcomers.is_new(device.player):
-            wishes, help_is_open = replace(wishes, beginner_help=True), False
-        change = await self._seating.wished_for(device, replace(wishes, name=name), visitor.client.today)
-        if help_is_open:
-            change.add(Kind.HELP_IF_NEW)
-        match = await self._writer.commit(change)
+        match = await self._newcomers.create(device, replace(wishes, name=name), visitor.client.today)
         await self._this_device.carry_on_as(visitor, device)
         await remember_choices(visitor.client)
         return answers.redirect(visitor.client, f"/m/{match.id}")

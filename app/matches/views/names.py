@@ -1,6 +1,7 @@
 """Names and faces as they are shown. A player with no name goes by their animal, and two alike are told apart."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch, shown_name
@@ -38,8 +39,14 @@ def sitters_of(match_id: str, orange: str | None, pink: str | None) -> tuple[str
 def face_at(match: SeatedMatch, seat: Seat) -> str:
     if seat is match.terms.computer_seat and (rival := match.terms.computer):
         return rival
-    sitters = sitters_of(match.id, match.owners[Seat.ORANGE], match.owners[Seat.PINK])
-    return animal_of(seat, sitters, dict(match.faces))
+    return _animal_in(match.id, match.owners[Seat.ORANGE], match.owners[Seat.PINK], match.faces, seat)
+
+
+@lru_cache(maxsize=2048)
+def _animal_in(
+    match_id: str, orange: str | None, pink: str | None, chosen: tuple[tuple[str, str], ...], seat: Seat
+) -> Face:
+    return animal_of(seat, sitters_of(match_id, orange, pink), dict(chosen))
 
 
 def name_at(match: SeatedMatch, seat: Seat) -> str | Phrase:

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from app.matches.model.second_tries import Slip, last_slip
 from app.matches.views.viewpoint import Viewpoint
-from app.rules import SQUARES, Colour, Ending, Layout, Phrase, Position, Round, Seat, Square, phrase, square_name
-from app.rules.position import PLACEMENTS
+from app.rules import Colour, Ending, Layout, Phrase, Position, Round, Seat, Square, phrase, square_name
+from app.rules.position import ALL_TILES, PLACEMENTS
 from app.rules.squares import touching
 
 TAUGHT_ROUNDS = 2
@@ -32,8 +32,8 @@ def goal_of(at: Viewpoint) -> Goal | None:
         return None
     theirs, colours = position.mover, position.layout.tiles
     colour, others = colours[theirs], position.tiles & ~(1 << theirs)
-    for square in SQUARES:
-        if colours[square] is colour and others >> square & 1:
+    for square, each in enumerate(colours):
+        if each is colour and others >> square & 1:
             return _COLOUR_GOALS[colour]
     return _PAWN_GOALS[at.seat.other]
 
@@ -74,7 +74,7 @@ def _lesson(
         _, named = _lesson(layout, moves[:-2], named, warned)
     if len(named) >= len(Rule) - (not warned):
         return None, named
-    tiles = Position(layout).tiles - sum(1 << square for square in moves[:-2])
+    tiles = ALL_TILES - sum(1 << square for square in moves[:-2])
     rule = next((each for each in _by_urgency(Position(layout, moves, tiles), warned) if each not in named), None)
     return rule, named | {rule} if rule else named
 

@@ -1,4 +1,4 @@
-"""Where tournaments and tablets take part in a group's transactions. Those that write run with the group's row locked."""
+"""Where higher features take part in a group's transactions. Those that write run with the group's row locked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

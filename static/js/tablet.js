@@ -6,9 +6,13 @@ const { root } = document.documentElement.dataset;
 const shown = $("[data-tablet]")?.dataset.tablet;
 const ASK_MS = 2000;
 const RESULT_MS = 8000; // how long the two at a table have to look at how their match ended
+const QUIET_MS = 600_000; // as long as the server keeps a pupil signed in
 let leaving = false;
+let touched = Date.now();
 
 async function follow() {
+  // The two at a table are not signed in, so only the page can tell that they have walked away.
+  if ($(".tablet-bar.bare") && $("#panel") && Date.now() - touched > QUIET_MS) return $(".tablet-bar form").submit();
   try {
     const answer = document.hidden ? null : await fetch(`${root}/tablet/scene`);
     if (answer?.ok && (await answer.text()) !== shown) {
@@ -23,6 +27,7 @@ async function follow() {
 
 if (shown) {
   setTimeout(follow, ASK_MS);
+  for (const kind of ["click", "keydown"]) addEventListener(kind, () => (touched = Date.now()), true);
   // A form that is on its way changes the scene itself, and must not be cut short.
   addEventListener("submit", (event) => (leaving = !event.defaultPrevented));
   // Back must ask the server, and not show a page that the browser has kept.

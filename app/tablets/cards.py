@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 from sqlmodel import Session
 
@@ -82,7 +83,9 @@ class PupilCards:
         def write(session: Session) -> tuple[str, Device | Refusal]:
             groups.find(session, _holder(session, typed_code)[0], lock=True)
             group_id, pupil = _holder(session, typed_code)  # it may have been replaced while we waited for the lock
-            return group_id, try_pictures(session, pupil.id, pictures) or add_device(session, Player(pupil.id))
+            return group_id, try_pictures(session, group_id, pupil.id, pictures) or add_device(
+                session, Player(pupil.id)
+            )
 
         group_id, outcome = await self._store.write(write)
         if isinstance(outcome, Refusal):
@@ -91,9 +94,9 @@ class PupilCards:
         return group_id, outcome
 
 
-def try_pictures(session: Session, player_id: str, pictures: Sequence[str]) -> Refusal | None:
+def try_pictures(session: Session, group_id: str, player_id: str, pictures: Sequence[str]) -> Refusal | None:
     """With the group locked. A wrong try is returned and not raised, so that its count is committed."""
-    card = session.get(CardRow, player_id, populate_existing=True) or _new_card(session, player_id)
+    card = session.get(CardRow, player_id, populate_existing=True) or _rows(session, group_id, [player_id])[0]
     if card.locked_until_ms > wall_ms():
         raise Locked(card.locked_until_ms)
     if list(pictures) != [card.first_picture, card.second_picture]:
@@ -125,12 +128,18 @@ def _holder(session: Session, typed_code: str) -> tuple[str, Pupil]:
 
 
 def _cards(session: Session, group_id: str, pupils: list[Pupil]) -> list[Card]:
-    made = {each.player_id: each for each in queries.cards_of(session, group_id)}
-    rows = ((pupil, made.get(pupil.id) or _new_card(session, pupil.id)) for pupil in pupils)
+    rows = zip(pupils, _rows(session, group_id, [each.id for each in pupils]), strict=True)
     return [Card(pupil, row.code, (row.first_picture, row.second_picture)) for pupil, row in rows]
 
 
-def _new_card(session: Session, player_id: str) -> CardRow:
-    first, second = CHANCE.sample(list(PICTURES), 2)
-    session.add(card := CardRow(player_id=player_id, code=new_code(), first_picture=first, second_picture=second))
-    return card
+def _rows(session: Session, group_id: str, player_ids: Sequence[str]) -> list[CardRow]:
+    """A card is made when it is first needed, with pictures that no classmate has while any are left."""
+    made = {each.player_id: each for each in queries.cards_of(session, group_id)}
+    pairs = list(permutations(PICTURES, 2))
+    unused = list(set(pairs) - {(each.first_picture, each.second_picture) for each in made.values()})
+    CHANCE.shuffle(unused)
+    for player_id in set(player_ids) - set(made):
+        first, second = unused.pop() if unused else CHANCE.choice(pairs)
+        made[player_id] = CardRow(player_id=player_id, code=new_code(), first_picture=first, second_picture=second)
+        session.add(made[player_id])
+    return [made[each] for each in player_ids]

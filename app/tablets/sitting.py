@@ -55,7 +55,7 @@ class Sitting(PictureSignIn):
             if on_the_roll(session, tablet.group_id, player_id) is None:
                 raise wrong_pictures()
             queries.drop_expired(session, tablet.id)
-            wrong = try_pictures(session, player_id, pictures)
+            wrong = try_pictures(session, tablet.group_id, player_id, pictures)
             return wrong or add_device(session, Player(player_id), tablet.id, wall_ms() + QUIET_MS)
 
         outcome = await self._store.write(write)

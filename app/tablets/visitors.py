@@ -12,6 +12,7 @@ from app.matches.api import routes as match_api
 from app.matches.model.seats import not_a_player
 from app.matches.pages import actions, page, socket, together
 from app.matches.watching import Watching
+from app.players.pages import settings
 from app.players.visitor import TabletVisitors, Visitor
 from app.tablets.sitting import Sitting, stand_in
 from app.tablets.snapshot import Tablet
@@ -85,6 +86,8 @@ async def keep_to_the_class(request: HTTPConnection) -> None:
     visitor = Visitor.of(client)
     tablet = tablet_of(visitor)
     if tablet is None or client.for_api or is_marked(request, open_on_tablets):
+        return
+    if request.scope["endpoint"] is settings.prefer:  # the language
         return
     if visitor.device is None or (visitor.device.token and tablet.called):
         raise Detour("/tablet")

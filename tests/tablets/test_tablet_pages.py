@@ -42,6 +42,7 @@ def test_devices_ask_and_are_let_in_together_and_the_projector_can_only_show(cli
     press(late, late.get("/tablet"), "Ask", code=group.code)
     press(teacher, listed, "Let them all in")
     assert re.search("Table 1 .*Tap your name Ana Ben", text_of(tablet.get("/")))
+    assert 'lang="es" data' in press(tablet, tablet.get("/"), "Español").text
     assert "Wait for your teacher" in late.get("/tablet").text
     for path in ("/", f"/g/{group.id}", f"/g/{group.id}/cards", "/sign-in", f"/tablet/pupils/{group.ids[0]}"):
         assert wall.get(path).url.path == f"/g/{group.id}/projector"

@@ -12,11 +12,11 @@ let touched = Date.now();
 
 async function follow() {
   // The two at a table are not signed in, so only the page can tell that they have walked away.
-  if ($(".tablet-bar.bare") && $("#panel") && Date.now() - touched > QUIET_MS) return $(".tablet-bar form").submit();
+  if ($(".tablet-bar.nobody") && $("#panel") && Date.now() - touched > QUIET_MS) return $(".tablet-bar form").submit();
   try {
     const answer = document.hidden ? null : await fetch(`${root}/tablet/scene`);
     if (answer?.ok && (await answer.text()) !== shown) {
-      const atAResult = $(".tablet-bar.bare") && $("#panel.match:not(.playing)");
+      const atAResult = $(".tablet-bar.nobody") && $("#panel.match:not(.playing)");
       setTimeout(() => leaving || location.replace(`${root}/tablet`), atAResult ? RESULT_MS : 0);
     }
   } catch {

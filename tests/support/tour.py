@@ -315,6 +315,8 @@ def _afterwards(person):
         "statistics": "/statistics",
         "settings": "/settings",
         "privacy": "/privacy",
+        "manual": "/manual/api",
+        "return-link": "/m/aaaaaaaaaaaaaaaa/return",
         "switch": "/switch",
         "my-data": "/my-data",
         "key-check": "/key/check",

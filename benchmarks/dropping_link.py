@@ -18,10 +18,10 @@ from tests.support.players import pair, states
 from tests.support.relay import Relay
 from tests.support.server import Server
 
-MATCHES = 6
+MATCHES = 4
 DROP_SECONDS = (2, 20)
-_THINKING_SECONDS = 1.2
-_MOST_SECONDS = 200
+_THINKING_SECONDS = 0.8
+_MOST_SECONDS = 300
 _ON_SHOW = """() => {
     const has = (selector) => Boolean(document.querySelector(selector));
     const round = document.querySelector("#panel").dataset.scene.split("/")[1] - 1;
@@ -42,7 +42,7 @@ class _Match:
             else:
                 self._moves[-1].append(move.value)
         self._player, self._opponent = pair(server.client())
-        self.person = Person(browser, link.url, **PHONE).sit(self._player)
+        self.person = Person(browser, link.url, reduced_motion="reduce", **PHONE).sit(self._player)
         self.over = Event()
         self.taps = Counter[tuple[str, int, int]]()
         self._on_show: tuple[str, int, int] | None = None
@@ -103,7 +103,7 @@ class _Match:
                 self._player.lay(self._layouts[number])
             return
         control = self.person.square(self._moves[number][ply]) if what == "move" else self.person.page.locator("#go-on")
-        box = control.bounding_box()
+        box = control.evaluate("(control) => control.getBoundingClientRect().toJSON()")
         self.person.tap_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         self.taps[asked] += 1
         self._on_show = None

@@ -70,8 +70,8 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         with Server(f"sqlite:///{folder}/watch.db", Path(folder), rate_limits="off") as server:
             server.client().get("/puzzles").raise_for_status()  # answers once the solver has loaded
-            browser = launch(playwright, whole=True)
-            figures = measure(browser, server) + dropping_link.measure(browser, server, ROUND_TRIP_MS)
+            figures = measure(launch(playwright, whole=True), server)
+            figures += dropping_link.measure(launch(playwright), server, ROUND_TRIP_MS)
         sys.exit(not report.print_table(figures))
 
 

@@ -65,6 +65,13 @@ class Coach:
                 found = await self._jobs.run(Lane.ORDINARY, partial(themes.search, theme, level, self._chance))
         return found
 
+    async def seeded_exercise(self, level: int, seed: str) -> Puzzle:
+        """The same seed always gives the same one. Both pawns are placed."""
+        chance, found = Random(seed), None
+        while found is None:
+            found = await self._jobs.run(Lane.ORDINARY, partial(themes.search, "any", level, chance))
+        return found
+
     async def _new_swap(self) -> Puzzle | None:
         layout = await self._jobs.run(Lane.ORDINARY, partial(themes.board_to_mend, self._chance))
         if layout and themes.is_fair_to_swap(len((await self.laying(layout)).winning_swaps)):

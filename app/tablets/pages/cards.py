@@ -26,7 +26,7 @@ from app.web.client import Client
 from app.web.dependencies import CurrentClient, Spend, Text, Use, budget, limit
 from app.web.errors import Detour
 from app.web.limits import LONG_BODY_BYTES, NEW_KEYS, SMALL_ACTIONS, WRONG_GUESSES
-from app.web.routing import open_to_outsiders, page_router
+from app.web.routing import open_to_blocked, open_to_outsiders, page_router
 
 router = page_router()
 
@@ -115,12 +115,14 @@ async def show_own_card(
 
 @router.get("/card")
 @open_to_outsiders
+@open_to_blocked
 async def ask_for_code(client: CurrentClient) -> Response:
     return answers.page(client, "tablets/card_code.html")
 
 
 @router.post("/card", dependencies=[limit(WRONG_GUESSES)])
 @open_to_outsiders
+@open_to_blocked
 async def take_code(client: CurrentClient, cards: Use[PupilCards], key: Text = "") -> Response:
     await cards.holder(key)
     return answers.redirect(client, f"/card/{read_code(key)}")
@@ -128,6 +130,7 @@ async def take_code(client: CurrentClient, cards: Use[PupilCards], key: Text = "
 
 @router.get("/card/{code}", dependencies=[limit(WRONG_GUESSES)])
 @open_to_outsiders
+@open_to_blocked
 async def ask_for_pictures(client: CurrentClient, cards: Use[PupilCards], code: str) -> Response:
     """It shows the face and not the name, since anyone may have found the card."""
     return answers.page(client, "tablets/question.html", holder=await cards.holder(code), name=None)
@@ -135,6 +138,7 @@ async def ask_for_pictures(client: CurrentClient, cards: Use[PupilCards], code: 
 
 @router.post("/card/{code}", dependencies=[limit(WRONG_GUESSES)])
 @open_to_outsiders
+@open_to_blocked
 async def sign_in(
     visitor: CurrentVisitor,
     cards: Use[PupilCards],

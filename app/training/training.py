@@ -10,6 +10,7 @@ from sqlmodel import Session
 
 from app.core.db.store import Store
 from app.core.refusals import NotFound
+from app.core.services import Hook
 from app.core.system import wall_ms
 from app.engine import Engine, Grade, parse_puzzle_id
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
@@ -32,6 +33,9 @@ REST_MS = DAY_MS // 2
 """How long until a mistake comes back: by the next day, whatever the time of day."""
 _UP, _DOWN = 0.5, 1.0
 """A level that moves by these settles where two first tries in three are right."""
+
+exercise_tried: Hook[[Session, str, str, bool], None] = Hook()
+"""Called as any try is stored, with the player's id, the exercise's, and whether it was solved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +108,7 @@ class Training:
         def write(session: Session) -> None:
             enrol(session, device)
             player = players.lock(session, device.player.id)
+            exercise_tried(session, player.id, puzzle.id, solved)
             their_own = _retry_mistake(session, player.id, puzzle.id, solved, wall_ms())
             if queries.note_try(session, player.id, puzzle.id, solved) and rated and not their_own:
                 queries.move_streak(player, solved)

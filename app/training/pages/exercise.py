@@ -1,6 +1,6 @@
 """One exercise on a page, wherever it comes from. The squares played so far are in the address."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from app.engine.coach.tries import Result
 from app.engine.puzzles import Goal
+from app.players.player import Player
 from app.players.visitor import Visitor
 from app.rules import Illegal, Phrase, Square, parse_square, parse_squares, square_name
 from app.training.training import Training
@@ -51,6 +52,8 @@ class ExerciseContext:
     """In a course, the ids of all its exercises."""
     number: int = 0
     rated: bool = False
+    own_tries: Callable[[Player | None], Awaitable[dict[str, bool]]] | None = None
+    """For a course in which not every try counts: the steps that a player has tried, and whether each is solved."""
     context: dict[str, Any] = field(default_factory=dict)
 
 
@@ -78,7 +81,10 @@ class ExercisePage:
         training, played = self._training, parse_squares(asked.played)
         exercise = await training.find(visitor.player, setting.exercise_id)
         tried, picked = await training.try_out(visitor.player, exercise, played), asked.picked
-        earlier = await training.tried(visitor.player, [exercise.id, *setting.steps])
+        if setting.own_tries:
+            earlier = await setting.own_tries(visitor.player)
+        else:
+            earlier = await training.tried(visitor.player, [exercise.id, *setting.steps])
         if tried.result is Result.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
             tried, played = await training.try_out(visitor.player, exercise, ()), ()
         hinted = asked.hint and tried.result is Result.OPEN and exercise.id in earlier

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import zip_longest
 from random import Random
@@ -18,7 +19,7 @@ from tests.support.players import pair, states
 from tests.support.relay import Relay
 from tests.support.server import Server
 
-MATCHES = 4
+MATCHES = 8
 DROP_SECONDS = (2, 20)
 _THINKING_SECONDS = 0.8
 _MOST_SECONDS = 300
@@ -59,7 +60,7 @@ class _Match:
         """Each drop lies at random in a stretch three times its length. It resets connections, or hangs them."""
         while not self.over.is_set():
             seconds, share = self._chance.uniform(*DROP_SECONDS), self._chance.random()
-            drop = self._chance.choice((self._link.cut, self._link.hang))
+            drop: Callable[[], None] = self._chance.choice((self._link.cut, self._link.hang))
             if self.over.wait(2 * seconds * share):
                 return
             began = time.monotonic()

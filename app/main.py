@@ -9,6 +9,9 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import Depends, FastAPI
+from fastapi.routing import iter_route_contexts
+from starlette.requests import HTTPConnection
+from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.admin import private_site
@@ -81,6 +84,41 @@ async def running(
         yield services
 
 
+async def check_visitor(request: HTTPConnection) -> None:
+    """Runs before every feature's routes. It is one dependency, since each costs every move some time."""
+    await identify(request)
+    await keep_to_the_class(request)
+    await hide_pupils_matches(request)
+
+
+def build_api(private: bool, metrics: Metrics | None) -> FastAPI:
+    """The routes. They hold nothing of one site: each request's scope brings that."""
+    api = FastAPI(
+        title="Watch",
+        version=version("watch-game"),
+        summary="Play and analyse Watch, Claude Soucie's board game.",
+        docs_url=None,  # these two load scripts from another host
+        redoc_url=None,
+        max_body_size=BODY_BYTES,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    errors.install(api)
+    api.openapi = partial(_with_bearer_scheme, api.openapi)  # type: ignore[method-assign]
+    api.add_exception_handler(private_site.Outsider, private_site.turn_away)
+    api.add_exception_handler(VisitorBlocked, send_to_blocked)
+    api.router.default = partial(run_in_turn, errors.not_found)
+    checks = [*([Depends(private_site.require_a_way_in)] if private else []), Depends(check_visitor)]
+    routers = [router for feature in reversed(FEATURES) for router in feature.routers]
+    moves = [router for router in routers if router.route_class is MoveRoute]
+    for router in (*moves, plumbing.router, *(each for each in routers if each.route_class is not MoveRoute)):
+        api.include_router(router, dependencies=[] if router is plumbing.router else checks)
+    if metrics:
+        api.add_api_route("/metrics", metrics.report, include_in_schema=False)
+    list(iter_route_contexts(api.routes))  # or FastAPI prepares them during the first requests
+    return api
+
+
 class Application:
     """The ASGI application. The database must already be migrated.
 
@@ -90,45 +128,17 @@ class Application:
     def __init__(self, settings: Settings, engine: Engine | None = None) -> None:
         template_globals = {name: value for feature in FEATURES for name, value in feature.template_globals.items()}
         self.site, self._engine = Site(settings, Visitor, template_globals), engine
-        self.api = FastAPI(
-            title="Watch",
-            version=version("watch-game"),
-            summary="Play and analyse Watch, Claude Soucie's board game.",
-            lifespan=self._lifespan,
-            docs_url=None,  # these two load scripts from another host
-            redoc_url=None,
-            max_body_size=BODY_BYTES,
-            redirect_slashes=False,
-            telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        )
-        errors.install(self.api)
-        self.api.openapi = partial(_with_bearer_scheme, self.api.openapi)  # type: ignore[method-assign]
-        self.api.add_exception_handler(private_site.Outsider, private_site.turn_away)
-        self.api.add_exception_handler(VisitorBlocked, send_to_blocked)
-        self.api.router.default = partial(run_in_turn, errors.not_found)
-        checks: list[Callable[..., Any]] = [
-            *([private_site.require_a_way_in] if settings.private else []),
-            identify,
-            keep_to_the_class,
-            hide_pupils_matches,
-        ]
-        routers = [router for feature in reversed(FEATURES) for router in feature.routers]
-        moves = [router for router in routers if router.route_class is MoveRoute]
-        for router in (*moves, plumbing.router, *(each for each in routers if each.route_class is not MoveRoute)):
-            checked = router is not plumbing.router
-            self.api.include_router(router, dependencies=[Depends(each) for each in checks if checked])
         metrics = Metrics(self.site) if settings.metrics else None
-        if metrics:
-            self.api.add_api_route("/metrics", metrics.report, include_in_schema=False)
+        self.api, self._starter = build_api(settings.private, metrics), Router(lifespan=self._lifespan)
         self._app: ASGIApp = Guards(self.api, self.site)
         if metrics or settings.access_log:
             self._app = Monitoring(self._app, settings.access_log, metrics)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app(scope, receive, send)
+        await (self._starter if scope["type"] == "lifespan" else self._app)(scope, receive, send)
 
     @asynccontextmanager
-    async def _lifespan(self, _: FastAPI) -> AsyncIterator[None]:
+    async def _lifespan(self, _: object) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             engine = self._engine or Engine()
             if self._engine is None:

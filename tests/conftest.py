@@ -6,7 +6,7 @@ import pytest
 
 from app.engine import Engine
 from app.rules import Phrase
-from tests.support import templates
+from tests.support import routes, templates
 from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import another_browser, site
@@ -16,6 +16,7 @@ _DATA_HOME = TemporaryDirectory()
 
 def pytest_configure():
     os.environ["XDG_DATA_HOME"] = _DATA_HOME.name  # so that no test writes to the real data folder
+    routes.share_routes()
     templates.share_compiled_templates(templates.folder().name)
 
 

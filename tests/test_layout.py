@@ -22,9 +22,8 @@ def test_templates_always_escape():
 
 
 def test_only_the_terms_look_at_the_kind_of_opponent():
-    sources = [
-        file for file in APP.rglob("*.py") if file.name not in ("terms.py", "player_data.py") and "queries" not in file.with_suffix("").parts
-    ]
+    others = {"terms", "player_data", "queries"}  # the last two look at a column of that name
+    sources = [file for file in APP.rglob("*.py") if not others & set(file.with_suffix("").parts)]
     assert holding(r"\.opponent (is|==|!=|in) ", *sources, *TEMPLATES.rglob("*")) == []
 
 

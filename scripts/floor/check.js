@@ -19,7 +19,7 @@ const GUARDED = {
   "static/js/attention.js": ["Notification", "showNotification"],
   "static/js/inbox.js": ["navigator.setAppBadge", "setAppBadge", "getNotifications"],
   "static/js/keys.js": ["PasswordCredential"],
-  "static/js/notifier.js": ["navigator.setAppBadge", "setAppBadge", "showNotification"],
+  "static/js/notifier.js": ["navigator.setAppBadge", "setAppBadge", "showNotification", "pushManager", "newSubscription"],
   "static/js/preferences.js": ["Notification", "requestPermission"],
   "static/js/push.js": ["Notification", "requestPermission", "pushManager", "getSubscription", "getNotifications"],
   "static/vendor/htmx.min.js": [

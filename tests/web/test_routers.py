@@ -4,7 +4,7 @@ import pytest
 from fastapi import Depends, FastAPI, HTTPException
 from starlette.testclient import WebSocketDenialResponse
 
-from app.players.visitor import identify
+from app import main
 from tests.support.players import Seated, pair
 from tests.support.site import site
 
@@ -17,7 +17,7 @@ def test_a_dependency_covers_moves_and_keeps_its_status(sqlite_url, ready_engine
     with site(sqlite_url, ready_engine) as client:
         ana, _ = pair(client)
         version = ana.state()["version"]
-        client.app.api.dependency_overrides[identify] = forbid
+        client.app.api.dependency_overrides[main.check_visitor] = forbid
         by_api = ana.send("resign_match", version)
         by_page = client.post(f"/m/{ana.id}/act", data={"version": version, "type": "resign_match"})
         client.app.api.dependency_overrides.clear()
@@ -29,6 +29,7 @@ def test_a_dependency_covers_moves_and_keeps_its_status(sqlite_url, ready_engine
 def test_a_guard_on_the_routers_covers_the_socket(sqlite_url, ready_engine, monkeypatch):
     with site(sqlite_url, ready_engine) as client:
         ana, _ = pair(client)
+    monkeypatch.setattr(main, "build_api", main.build_api.__wrapped__)
     monkeypatch.setattr("app.main.FastAPI", guarded_fastapi)
     with site(sqlite_url, ready_engine) as client:
         assert Seated(client, ana.token, ana.id).send("resign_match", 1).status_code == 403

@@ -114,6 +114,7 @@ class Groups:
                 new_id() if first or groups.ever_played_in(session, chosen) else chosen
             )  # the first has been deleted
             session.add(group := GroupRow(id=group_id, name=title, kind=kind.value, code=new_code(), approval=approval))
+            group.hide_ratings = kind is Kind.CLASS
             membership.add(session, group, leader.player.id, Role.LEADER, alias)
             return group_id
 

@@ -27,6 +27,8 @@ class TabletNews:
 
     tables: int
     asking: int
+    voting: bool = False
+    """Whether the class is asked to vote for a square."""
     locked: tuple[str, ...]
     old_cards: tuple[str, ...]
     """The last two are pupils' ids."""

@@ -66,6 +66,8 @@ PREVIEWS = Rate(120, 3600)
 SPREADSHEETS = Rate(120, 3600)
 
 SMALL_ACTIONS = Rate(300)
+VOTES = Rate(3000)
+"""Class tablets with nobody signed in may all count as one player."""
 SOCKET_WORDS = Rate(1200)
 REACTIONS = Rate(12)
 CHALLENGES = Rate(30)

@@ -12,6 +12,8 @@ class TopicKind(StrEnum):
     GROUP = "group"
     BOARDS = "boards"
     """A group, for those who also follow each move in it."""
+    PROJECTION = "projection"
+    """What a group's projector has been told to show."""
 
 
 class Topic(NamedTuple):

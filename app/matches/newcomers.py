@@ -35,7 +35,7 @@ class Newcomers:
 
     async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
         """Where the host has not chosen, a match with a friend has beginner's help if either of them is new."""
-        undecided = wishes.opponent is Opponent.FRIEND and wishes.beginner_help is None
+        undecided = wishes.with_a_friend and wishes.beginner_help is None
         if undecided and await self.is_new(host.player):
             wishes, undecided = replace(wishes, beginner_help=True), False
         change = await self._seating.wished_for(host, wishes, today)

@@ -131,9 +131,13 @@ class Wishes:
     days_per_move: int | None = None
     beginner_help: bool | None = None
 
+    @property
+    def with_a_friend(self) -> bool:
+        return self.opponent is Opponent.FRIEND
+
     def days_only_with_a_friend(self) -> "Wishes":
         """For a form whose options serve every opponent."""
-        return self if self.opponent is Opponent.FRIEND else replace(self, days_per_move=None)
+        return self if self.with_a_friend else replace(self, days_per_move=None)
 
     def terms(self, chance: Random) -> Terms:
         if self.days_per_move and self.clock:

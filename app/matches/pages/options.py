@@ -66,7 +66,7 @@ class NewMatchForm(BaseModel):
         rounds, setup = KINDS[self.kind]
         if setup is Setup.MIRROR and self.rounds and self.rounds % 2:  # a board cannot then be played from both sides
             setup = Setup.RANDOM
-        over_days = self.pace == "days" and self.opponent is Opponent.FRIEND
+        over_days = self.pace == "days" and Wishes(opponent=self.opponent).with_a_friend
         clock = f"{OVER_DAYS}d" if over_days and self.clock not in DAYS_PRESETS else self.clock
         return Wishes(
             name=self.name,

@@ -13,7 +13,7 @@ from app.rules.squares import touching
 TAUGHT_ROUNDS = 2
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Goal:
     """What to land on. Each is made once, and its markup is kept."""
 

@@ -53,6 +53,7 @@ from app.review.statistics import Statistics
 from app.rules import Position, Seat, Setup
 from app.tablets.cards import PupilCards
 from app.tablets.tablets import Tablets
+from app.teaching.stage.remote import Remote
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments
@@ -170,6 +171,7 @@ class Script:
         await self.services[Pupils].add(group_id, ANA.player, ["Zoë"])
         await self.services[PupilCards].of_class(group_id, ANA.player)
         await self.services[Tablets].make(group_id, ANA.player)
+        await self.services[Remote].show(group_id, ANA.player, "rules")
         await self.services[Groups].join(
             BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
         )

@@ -3,9 +3,10 @@
 from app.teaching.paper import pages as paper_pages
 from app.teaching.reports import api as reports_api
 from app.teaching.reports import pages as reports_pages
-from app.teaching.stage import api as stage_api
 from app.teaching.stage import pages as stage_pages
+from app.teaching.stage import projector
 from app.teaching.unit import pages as unit_pages
+from app.teaching.wood import pages as wood_pages
 from app.web.feature import Feature
 
 TEACHING = Feature(
@@ -15,6 +16,7 @@ TEACHING = Feature(
         reports_pages.router,
         reports_api.router,
         stage_pages.router,
-        stage_api.router,
+        projector.router,
+        wood_pages.router,
     ],
 )

@@ -1,5 +1,0 @@
-"""The API."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

@@ -49,6 +49,10 @@ def not_a_leader() -> Forbidden:
     return Forbidden("not_a_leader", phrase("Only a leader of the group can do that."))
 
 
+def not_a_member() -> Conflict:
+    return Conflict("not_a_member", phrase("That player is not in this group."))
+
+
 def role_in(session: Session, group_id: str, player: Player | None) -> Role | None:
     member = members.find(session, group_id, player.id) if player else None
     return Role(member.role) if member else None
@@ -87,7 +91,7 @@ def require_own_names(group: GroupRow) -> None:
 def member_of(session: Session, group_id: str, player_id: str, roles: tuple[Role, ...] = INSIDE) -> MemberRow:
     member = members.find(session, group_id, player_id) if is_player_id(player_id) else None
     if member is None or member.role not in roles:
-        raise Conflict("not_a_member", phrase("That player is not in this group."))
+        raise not_a_member()
     return member
 
 

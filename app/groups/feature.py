@@ -7,7 +7,8 @@ from app.groups.api import routes
 from app.groups.dead_ends import DeadEndsInGroups
 from app.groups.homework import api as homework_api
 from app.groups.homework import pages as homework_pages
-from app.groups.pages import class_list, joining, lobby, managing, pupils
+from app.groups.homework import queries as homework_queries
+from app.groups.pages import class_list, joining, lobby, managing, next_year, pupils
 from app.groups.presence import RECORD_SECONDS, GroupPresence
 from app.groups.queries import groups, labels, members, pupil_names
 from app.groups.refereeing import Referee
@@ -18,6 +19,7 @@ from app.matches.challenges.people import groups_with_own_names
 from app.matches.pages.dead_ends import GroupDeadEnds
 from app.matches.writer import MatchWriter
 from app.players.queries import players
+from app.training.training import exercise_tried
 from app.web.feature import Feature
 
 players.leaders_among.add(members.leaders_among)
@@ -28,6 +30,7 @@ players.erased.add(labels.retire)
 lock_groups.add(groups.lock_all)
 groups_with_own_names.add(members.groups_with_own_names)
 know_each_other.add(members.share_a_group)
+exercise_tried.add(homework_queries.note_try)
 
 
 def _connect(services: Services) -> None:
@@ -48,6 +51,7 @@ GROUPS = Feature(
         joining.router,
         managing.router,
         pupils.router,
+        next_year.router,
         class_list.router,
         homework_pages.router,
         homework_api.router,

@@ -72,6 +72,11 @@ class Groups:
 
         return await self._store.read(read)
 
+    async def others_led(self, leader: Player, group_id: str) -> list[Listed]:
+        """Their other groups, to which pupils or homework can go."""
+        led = (each for each in await self.of(leader) if each.role is Role.LEADER and each.id != group_id)
+        return [each for each in led if not (each.archived or each.public)]
+
     async def managing(self, player: Player) -> str | None:
         """The id of the group whose pupil they are."""
         return await self._store.read(players.pupil_of, player.id)

@@ -4,7 +4,7 @@ from sqlalchemy import update
 from sqlmodel import Session, col
 
 from app.groups import hooks, membership
-from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
+from app.groups.homework.tables import HomeworkRow, HomeworkStepRow, HomeworkTryRow
 from app.groups.queries import groups, labels
 from app.groups.ratings.tables import ResultRow
 from app.groups.tables import GroupRow, LabelRow, MemberRow
@@ -31,6 +31,7 @@ PLAYER_DATA = PlayerData(
             GroupRow, through("id", MemberRow, "group_id"), withheld=all_columns_but(GroupRow, "id", "name")
         ),
         "memberships": Section(MemberRow),
+        "homework": Section(HomeworkTryRow, merged=True),
         "labels": Section(LabelRow, withheld=("key", "name_key")),
         "group_results": Section(
             ResultRow,

@@ -1,8 +1,5 @@
 """A group's match in which a pupil has a seat does not exist for anyone outside the group."""
 
-from collections.abc import Awaitable, Callable
-from typing import TypeAlias
-
 from sqlmodel import Session
 from starlette.exceptions import WebSocketException
 from starlette.requests import HTTPConnection
@@ -22,8 +19,6 @@ from app.players.device import Device
 from app.players.visitor import Visitor
 from app.web.client import Client
 
-Admits: TypeAlias = Callable[[Client, str], Awaitable[bool]]
-
 LEFT = "left a group"
 """What is announced of a player who may no longer watch a group's matches."""
 _RELOAD = 4404
@@ -32,12 +27,7 @@ _RELOAD = 4404
 class MatchPrivacy:
     def __init__(self, store: Store, hub: Hub, cache: MatchCache, inbox: Inbox) -> None:
         self._store, self._hub, self._cache, self._inbox = store, hub, cache, inbox
-        self._others: list[Admits] = []
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
-
-    def also_admit(self, admits: Admits) -> None:
-        """Given a request and a group's id, it says whether that is one of the group's own screens."""
-        self._others.append(admits)
 
     async def require_visible(self, client: Client, match_id: str) -> None:
         """A match in no group, and a move, cost no query once the match is cached."""
@@ -48,10 +38,7 @@ class MatchPrivacy:
             await visitor.identify()
         if match and match.state.open and not match.state.paused and match.seat_of(visitor.player_id):
             return
-        if is_id(match_id) and (group_id := await self._store.read(_closed_by, match_id, visitor.device)):
-            for admits in self._others:
-                if await admits(client, group_id):
-                    return
+        if is_id(match_id) and await self._store.read(_closed_by, match_id, visitor.device):
             if visitor.player:  # or the result of someone who has left would wait in their inbox for ever
                 await self._inbox.mark_seen(await self._cache.read(match_id), visitor.player)
             raise no_such_match()

@@ -19,6 +19,7 @@ from app.rules import Position, Square
 HORIZONS = range(16)
 SLIPS = (0.01, 0.08, 0.3)
 FEWEST_DECISIONS = 20
+_WIDEST_CLEAR_RANGE = 4
 _TAIL = 0.05
 _CAUTION = 0.5
 """People fit the model loosely, so for the range each decision counts as half of one."""
@@ -64,6 +65,11 @@ class Sight:
     @property
     def about(self) -> int:
         return int(self.turns + 0.5)
+
+    @property
+    def clear(self) -> bool:
+        """Whether the range is narrow enough to tell anyone. Long sight can only ever be told roughly."""
+        return self.high - self.low <= max(_WIDEST_CLEAR_RANGE, self.low)
 
 
 def estimate(evidence: Evidence) -> Sight | None:

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
 from app.groups.access import Role
-from app.groups.homework.assignments import EXERCISES, Assignments, Homework, HomeworkPlan, may_see_homework
+from app.groups.homework.assignments import EXERCISES, Assignments, Due, Homework, HomeworkPlan, may_see_homework
 from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
 from app.players.visitor import CurrentPlayer, OptionalPlayer, Visitor
@@ -30,6 +30,7 @@ class ShownHomework(TypedDict):
     theme: Theme
     lesson: bool
     count: int
+    due: str | None
     url: str
     progress: dict[str, Done]
 
@@ -44,6 +45,12 @@ class HomeworkBody(Body):
     lesson: StrictBool = False
     level: StrictInt = Field(default=2, ge=LEVELS_OF_EXERCISES[0], le=LEVELS_OF_EXERCISES[-1])
     count: StrictInt = Field(default=5, ge=EXERCISES[0], le=EXERCISES[-1])
+    due: Due = None
+
+
+class CopyBody(Body):
+    to: str
+    due: Due = None
 
 
 @router.get("/groups/{group_id}/homework", response_model=HomeworkList, openapi_extra=OPTIONAL_TOKEN)
@@ -76,6 +83,27 @@ async def set_homework(
     return json_answer({"homework": _homework_in(client, await presence.read(group_id, leader)), "created": made}, 201)
 
 
+@router.post(
+    "/groups/{group_id}/homework/{homework}/copies",
+    status_code=201,
+    response_model=HomeworkList,
+    openapi_extra=TOKEN,
+    dependencies=[limit(SMALL_ACTIONS)],
+)
+async def copy_homework(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    presence: Use[GroupPresence],
+    assignments: Use[Assignments],
+    group_id: str,
+    homework: str,
+    body: CopyBody,
+) -> Response:
+    """The same exercises for another group that the caller leads, whose homework is the answer."""
+    made = await assignments.copy(group_id, leader, homework, body.to, body.due)
+    return json_answer({"homework": _homework_in(client, await presence.read(body.to, leader)), "created": made}, 201)
+
+
 @router.delete(
     "/groups/{group_id}/homework/{homework}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
 )
@@ -94,6 +122,7 @@ def _homework_in(client: Client, snapshot: GroupSnapshot) -> list[ShownHomework]
             "theme": each.theme,
             "lesson": each.is_lesson,
             "count": len(each.exercises),
+            "due": each.due.isoformat() if each.due else None,
             "url": f"{client.base_url}/g/{snapshot.group.id}/homework/{each.id}",
             "progress": {one: {"solved": each.of(one).solved, "first_try": each.of(one).at_once} for one in whose},
         }

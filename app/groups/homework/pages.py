@@ -1,15 +1,18 @@
 """Homework: a leader sets it and sees who has done it, and members work through it."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Form, Query
+from pydantic import BaseModel
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 
 from app.core.system import new_id
 from app.engine.coach.themes import LEVELS_OF_EXERCISES
 from app.groups.dependencies import LedGroup, group_feed, view_for
-from app.groups.homework.assignments import EXERCISES, Assignments, HomeworkPlan
+from app.groups.groups import Groups
+from app.groups.homework.assignments import EXERCISES, Assignments, Due, HomeworkPlan
 from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
 from app.players.names import Names
@@ -33,9 +36,14 @@ class HomeworkForm(HomeworkPlan):
     once: str = ""
 
 
+class CopyForm(BaseModel):
+    to: str = ""
+    due: Due = None
+
+
 @router.get("")
 async def overview(client: CurrentClient, view: LedGroup, saved: bool = False) -> Response:
-    note = phrase("The homework is set. It is on every member’s group page.") if saved and not client.kept else None
+    note = phrase("The homework is set. It is on every member’s home page.") if saved and not client.kept else None
     context = {"lessons": LESSONS, "levels": LEVELS_OF_EXERCISES, "counts": EXERCISES, "once": new_id()}
     return answers.page(client, "groups/homework/page.html", 200, note, view=view, **context)
 
@@ -73,16 +81,43 @@ async def remove(
     return answers.redirect(client, f"/g/{group_id}/homework")
 
 
+@router.get("/{homework_id}/again")
+async def ask_for_whom(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    assignments: Use[Assignments],
+    groups: Use[Groups],
+    view: LedGroup,
+    group_id: str,
+    homework_id: str,
+) -> Response:
+    homework, targets = await assignments.find(group_id, leader, homework_id), await groups.others_led(leader, group_id)
+    return answers.page(client, "groups/homework/again.html", view=view, homework=homework, targets=targets)
+
+
+@router.post("/{homework_id}/again", dependencies=[limit(SMALL_ACTIONS)])
+async def set_again(
+    client: CurrentClient,
+    leader: CurrentPlayer,
+    assignments: Use[Assignments],
+    group_id: str,
+    homework_id: str,
+    form: Annotated[CopyForm, Form()],
+) -> Response:
+    await assignments.copy(group_id, leader, homework_id, form.to, form.due)
+    return answers.redirect(client, f"/g/{form.to}/homework?saved=1")
+
+
 @router.get("/{homework_id}")
 async def begin(
     visitor: CurrentVisitor,
     assignments: Use[Assignments],
-    exercise_page: Use[ExercisePage],
     group_id: str,
     homework_id: str,
 ) -> Response:
     homework = await assignments.find(group_id, visitor.player, homework_id)
-    number = await exercise_page.first_unsolved(visitor, homework.exercises)
+    solved = await assignments.tries(homework_id, visitor.player)
+    number = next((number for number, each in enumerate(homework.exercises, 1) if not solved.get(each)), 1)
     return answers.redirect(visitor.client, f"/g/{group_id}/homework/{homework_id}/{number}")
 
 
@@ -105,6 +140,7 @@ async def _setting(
         advice=LESSONS[homework.theme].steps[exercise_id] if homework.is_lesson else None,
         steps=homework.exercises,
         number=number,
+        own_tries=partial(assignments.tries, homework_id),
         context={"group_id": group_id, "usual": await names.usual(viewer), "start": path},
     )
 

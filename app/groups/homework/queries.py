@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Self, cast
 
-from sqlalchemy import case, func, or_
+from sqlalchemy import case, func
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
+from app.core.db.tables import insert_if_new
 from app.engine.coach.themes import Theme
-from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
+from app.groups.homework.tables import HomeworkRow, HomeworkStepRow, HomeworkTryRow
 from app.groups.tables import MemberRow
-from app.training.tables import PuzzleTryRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Progress:
     solved: int = 0
     at_once: int = 0
     """How many of those at the first try."""
+    tried: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,19 +28,23 @@ class Homework:
     id: str
     theme: Theme
     is_lesson: bool
+    due: date | None
     exercises: list[str]
     progress: dict[str, Progress]
     """Of the members who have begun it."""
 
     @classmethod
     def of_row(cls, row: HomeworkRow) -> Self:
-        return cls(row.id, cast(Theme, row.lesson or row.theme), row.lesson is not None, [], {})
+        return cls(row.id, cast(Theme, row.lesson or row.theme), row.lesson is not None, row.due, [], {})
 
     def of(self, player_id: str | None) -> Progress:
         return self.progress.get(player_id or "", Progress())
 
     def done_by(self, player_id: str | None) -> bool:
         return self.of(player_id).solved == len(self.exercises)
+
+    def late_for(self, player_id: str | None, today: date) -> bool:
+        return self.due is not None and self.due < today and not self.done_by(player_id)
 
     @property
     def finishers(self) -> set[str]:
@@ -50,8 +56,8 @@ def read_homework(session: Session, group_id: str) -> Mapping[str, Homework]:
     found: dict[str, Homework] = {}
     for row, exercise_id in _steps_in(session, group_id):
         found.setdefault(row.id, Homework.of_row(row)).exercises.append(exercise_id)
-    for homework_id, player_id, solved, at_once in _progress_in(session, group_id) if found else ():
-        found[homework_id].progress[player_id] = Progress(solved, at_once)
+    for homework_id, player_id, *counts in _progress_in(session, group_id) if found else ():
+        found[homework_id].progress[player_id] = Progress(*counts)
     return found
 
 
@@ -63,21 +69,37 @@ def _steps_in(session: Session, group_id: str) -> list[Any]:
 
 
 def _progress_in(session: Session, group_id: str) -> list[Any]:
-    """Rows of `homework_id`, `player_id`, and how many steps they have `solved`, and solved `at_once`."""
-    first, later = col(PuzzleTryRow.solved), col(PuzzleTryRow.solved_later)
-    keys = (col(HomeworkStepRow.homework_id), col(MemberRow.player_id))
-    sums = (
-        func.sum(case((or_(first, later.is_(True)), 1), else_=0)).label("solved"),
-        func.sum(case((first, 1), else_=0)).label("at_once"),
-    )
-    query = core_select(*keys, *sums).where(
+    """Rows of `homework_id`, `player_id`, and how many steps they have solved, solved at once, and tried."""
+    keys = (col(HomeworkTryRow.homework_id), col(HomeworkTryRow.player_id))
+    sums = (func.sum(case((col(each), 1), else_=0)) for each in (HomeworkTryRow.solved, HomeworkTryRow.at_once))
+    query = core_select(*keys, *sums, func.count()).where(
         col(HomeworkRow.group_id) == group_id,
+        col(HomeworkTryRow.homework_id) == HomeworkRow.id,
         col(HomeworkStepRow.homework_id) == HomeworkRow.id,
-        col(MemberRow.group_id) == group_id,
-        col(PuzzleTryRow.player_id) == MemberRow.player_id,
-        col(PuzzleTryRow.puzzle_id) == HomeworkStepRow.exercise_id,
+        col(HomeworkStepRow.exercise_id) == HomeworkTryRow.exercise_id,
     )
     return list(session.connection().execute(query.group_by(*keys)))
+
+
+def tries_at(session: Session, homework_id: str, player_id: str) -> dict[str, bool]:
+    """The exercises that they have tried, with whether each is solved."""
+    theirs = (HomeworkTryRow.homework_id == homework_id, HomeworkTryRow.player_id == player_id)
+    return dict(session.exec(select(HomeworkTryRow.exercise_id, HomeworkTryRow.solved).where(*theirs)).all())
+
+
+def note_try(session: Session, player_id: str, exercise_id: str, solved: bool) -> None:
+    """In all the player's homework that has the exercise, on whichever page they tried it."""
+    with_it = select(HomeworkRow.id).where(
+        MemberRow.player_id == player_id,
+        HomeworkRow.group_id == MemberRow.group_id,
+        HomeworkStepRow.homework_id == HomeworkRow.id,
+        HomeworkStepRow.exercise_id == exercise_id,
+    )
+    kept_meanwhile = with_it.with_for_update(read=True, key_share=True, of=HomeworkRow)
+    for homework_id in session.exec(kept_meanwhile).all():
+        key = {"homework_id": homework_id, "player_id": player_id, "exercise_id": exercise_id}
+        if not insert_if_new(session, HomeworkTryRow, **key, solved=solved, at_once=solved) and solved:
+            session.get_one(HomeworkTryRow, key).solved = True
 
 
 def count(session: Session, group_id: str) -> int:

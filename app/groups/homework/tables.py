@@ -1,4 +1,6 @@
-"""The homework that leaders have set."""
+"""The homework that leaders have set, and members' tries at it."""
+
+from datetime import date
 
 from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel
@@ -14,6 +16,7 @@ class HomeworkRow(SQLModel, table=True):
     created_us: int = Field(sa_type=BigInteger)
     lesson: str | None = None
     theme: str | None = None
+    due: date | None = None
 
 
 class HomeworkStepRow(SQLModel, table=True):
@@ -22,3 +25,16 @@ class HomeworkStepRow(SQLModel, table=True):
     homework_id: str = Field(primary_key=True, foreign_key="homework.id", ondelete="CASCADE")
     number: int = Field(primary_key=True)
     exercise_id: str
+
+
+class HomeworkTryRow(SQLModel, table=True):
+    """A member's tries at one of a homework's exercises, since it was set."""
+
+    __tablename__ = "homework_try"
+
+    homework_id: str = Field(primary_key=True, foreign_key="homework.id", ondelete="CASCADE")
+    player_id: str = Field(primary_key=True, foreign_key="player.id", index=True)
+    exercise_id: str = Field(primary_key=True)
+    solved: bool
+    at_once: bool
+    """Whether it was solved at the first try."""

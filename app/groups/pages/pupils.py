@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Form, Query
 from starlette.responses import Response
 
-from app.groups.access import MOST_MEMBERS, Role
+from app.groups.access import MOST_MEMBERS
 from app.groups.dependencies import LedGroup
 from app.groups.groups import Groups
 from app.groups.pupils import Pupils
@@ -60,8 +60,7 @@ async def ask_whom_to_move(
     group_id: str,
     chosen: Annotated[str, Query(alias="player")] = "",
 ) -> Response:
-    led = (each for each in await groups.of(leader) if each.role is Role.LEADER and each.id != group_id)
-    targets = [each for each in led if not (each.archived or each.public)]
+    targets = await groups.others_led(leader, group_id)
     return answers.page(client, "groups/move.html", view=view, targets=targets, chosen=chosen)
 
 

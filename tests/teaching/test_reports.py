@@ -37,6 +37,15 @@ def test_a_report_counts_matches_with_members_before_and_after_they_are_added_up
     assert report(group, group.ids[0]) == expected
 
 
+def test_results_on_wooden_boards_count_and_a_bye_does_not(client):
+    group = Group(client, ["Ana", "Ben", "Cleo"])
+    cup = group.tournament(boards="wooden")
+    [pairing] = cup.start()["pairings"]
+    ok(cup.lead("PUT", "/stages/1/pairings/1", result="pink"))
+    seen = {each: tuple(report(group, each)["matches"].values()) for each in group.ids}
+    assert seen == dict.fromkeys(group.ids, (0, 0, 0)) | {pairing["pink"]: (1, 0, 0), pairing["orange"]: (0, 0, 1)}
+
+
 @pytest.mark.sqlite_only
 def test_only_a_leader_reads_reports_and_only_of_members(client, browser):
     group, other = Group(client, ["Ana"]), Group(client, ["Zoe"])

@@ -1,9 +1,10 @@
-"""What a report reads of a player besides their totals. Each query is bounded, however much they have played."""
+"""What a report reads besides a player's totals. None of it goes through their whole history."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, case
+from sqlalchemy import and_, case, func
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -11,6 +12,9 @@ from app.matches.model.terms import COUNTED_ORIGINS
 from app.matches.queries.history import OWNED, held_by
 from app.matches.tables import MatchRow, ScoreRow, SeatRow
 from app.review.tables import ReviewRow
+from app.review.totals import Tally
+from app.tournaments.places import Boards
+from app.tournaments.tables import PairingRow, TournamentRow
 from app.training.tables import MistakeRow, PuzzleTryRow
 
 
@@ -32,6 +36,18 @@ def first_rounds(session: Session, player_id: str, most: int) -> list[Any]:
         .order_by(col(SeatRow.created_us), col(SeatRow.match_id), col(ScoreRow.number))
     )
     return list(session.connection().execute(query.limit(most)))
+
+
+def on_wood(session: Session, group_id: str) -> defaultdict[str, Tally]:
+    """Each player's results in the group's tournaments on wooden boards, which leave no matches."""
+    tallies, result = defaultdict[str, Tally](Tally), col(PairingRow.result)
+    wooden = (col(TournamentRow.group_id) == group_id, col(TournamentRow.boards) == Boards.WOODEN.value)
+    played = (col(PairingRow.pink_id).is_not(None), result.in_(("orange", "pink", "draw")))
+    for seat, player in (("orange", col(PairingRow.orange_id)), ("pink", col(PairingRow.pink_id))):
+        query = core_select(player, result, func.count()).join(TournamentRow).where(*wooden, *played)
+        for player_id, winner, count in session.connection().execute(query.group_by(player, result)):
+            tallies[str(player_id)].add(None if winner == "draw" else winner == seat, count, 0)
+    return tallies
 
 
 def tries_among(session: Session, player_id: str, exercise_ids: Collection[str]) -> dict[str, Tried]:

@@ -28,7 +28,7 @@ _LOSSES_WHEN_STUCK = 3
 class Report:
     member: Member
     matches: Tally
-    """With anyone who is or was in the group."""
+    """With anyone who is or was in the group, on wood too."""
     other_matches: int
     first_sight: Sight | None
     climb: Climb
@@ -72,14 +72,16 @@ class Report:
         return found
 
 
-def read_report(session: Session, member: Member, classmates: Collection[str], homework: Sequence[Homework]) -> Report:
+def read_report(
+    session: Session, member: Member, classmates: Collection[str], homework: Sequence[Homework], on_wood: Tally
+) -> Report:
     summed, rounds = totals.totals_of(session, member.id), queries.first_rounds(session, member.id, sights.ROUNDS)
     tallies = [each.tally.numbers for key, each in summed.against.items() if key in classmates]
-    matches = Tally(*map(sum, zip(*tallies, strict=True)))
+    matches = Tally(*map(sum, zip(on_wood.numbers, *tallies, strict=True)))
     return Report(
         member=member,
         matches=matches,
-        other_matches=summed.matches.played - matches.played,
+        other_matches=summed.matches.played + on_wood.played - matches.played,
         first_sight=first_sight(rounds),
         climb=Climb.of(summed),
         tries=queries.tries_among(session, member.id, THEME_OF_EXERCISE),

@@ -84,7 +84,8 @@ class Reports:
             ever_in = {
                 each.player_id for each in members.every(session, snapshot.group.id) if each.role != Role.WAITING
             }
-            return [read_report(session, each, ever_in, list(snapshot.homework.values())) for each in whose]
+            homework, on_wood = list(snapshot.homework.values()), queries.on_wood(session, snapshot.group.id)
+            return [read_report(session, each, ever_in, homework, on_wood[each.id]) for each in whose]
 
         reports = await self._store.read(read)
         self._reviewer.catch_up(each.id for each in whose)

@@ -175,7 +175,7 @@ class Script:
         await self.services[Groups].join(
             BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
         )
-        await self.services[Assignments].assign(group_id, ANA.player, HomeworkPlan(theme="trap", lesson=True))
+        await self.services[Assignments].assign(group_id, ANA.player, HomeworkPlan(theme="trap", lesson=True, due=TODAY))
         plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.services[Tournaments]
         league = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
         await tournaments.start_stage(league, ANA.player)

@@ -246,6 +246,8 @@ def _in_a_group(person, client):
         "/leave",
         "/move",
         "/removed",
+        "/next-year",
+        "/reports",
         "/lessons/1",
         "/diplomas",
         f"/members/{group.ids[0]}",

@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from random import Random
 from statistics import median
 
+from benchmarks.class_reports import measure_reports
 from benchmarks.load import report
 from benchmarks.load.games import Move
 from benchmarks.load.processes import scratch, watch
@@ -132,6 +133,7 @@ async def measure(quick: bool) -> list[Figure]:
         Figure(
             "A move in that class with the projector open, median", shown, not_shown, "without it", "ms", at_most=1.5
         ),
+        *await measure_reports(quick),
     ]
 
 

@@ -280,8 +280,26 @@ def _in_a_group(person, client):
     _as(person, group.leader, f"{home}/projector")
     yield "projector-podium"
     yield from _stop(person, "tournament-results", f"/t/{cup.id}/results")
+    yield from _teaching(person, group)
     yield from _at_a_class_tablet(person, group)
     person.context.clear_cookies()
+
+
+def _teaching(person, group):
+    home, (orange, pink, *_) = f"/g/{group.id}", group.ids
+    yield from _stop(person, "remote-matches", f"{home}/remote/matches?player={orange}")
+    person.open(f"{home}/remote")
+    _click(person, "[name=what][value=computer]", "#stepper")
+    yield "remote"
+    yield from _stop(person, "projector-slide", f"{home}/projector")
+    yield from _stop(person, "vote", f"{home}/vote")
+    group.lead("POST", "/end-lesson")
+    yield from _stop(person, "wood-players", f"{home}/wood")
+    yield from _stop(person, "wood-tiles", f"{home}/wood?orange={orange}&pink={pink}&taps=BPOKSYG")
+    cup = group.tournament(boards="wooden")
+    cup.start()
+    yield from _stop(person, "wood-points", f"/t/{cup.id}/points/1")
+    cup.lead("POST", "/end")
 
 
 def _at_a_class_tablet(person, group):

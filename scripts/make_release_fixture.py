@@ -38,6 +38,7 @@ from app.matches.model.decisions import Action, ActionType
 from app.matches.model.results import Result
 from app.matches.model.state import DAY_MS
 from app.matches.model.terms import Opponent, TimeControl, Wishes
+from app.matches.newcomers import Newcomers
 from app.matches.seat_links import SeatLinks
 from app.matches.seating import Seating
 from app.matches.watching import Watching
@@ -117,6 +118,12 @@ class Script:
         await self.act(ANA, ActionType.OFFER_REMATCH)
         await self.act(BEN, ActionType.ACCEPT_REMATCH)
 
+    async def with_a_newcomer(self) -> None:
+        newcomers = self.services[Newcomers]
+        with patch.object(newcomers, "is_new", AsyncMock(side_effect=[False, True])):  # Ana is not, and Ben is
+            self.ids.append((await newcomers.create(ANA, Wishes(name="Ana"), TODAY)).id)
+            await newcomers.help_if_new(await self.services[Seating].join(self.ids[-1], BEN), BEN.player)
+
     async def timed(self) -> None:
         match_id = await self.begin(Wishes(name="Ana", clock=TimeControl(3600, 5)))
         with patch("app.matches.model.state.IDLE_MS", 0):  # the round may be claimed at once
@@ -175,7 +182,9 @@ class Script:
         await self.services[Groups].join(
             BEN, (await self.services[GroupPresence].read(group_id, ANA.player)).group.code
         )
-        await self.services[Assignments].assign(group_id, ANA.player, HomeworkPlan(theme="trap", lesson=True, due=TODAY))
+        await self.services[Assignments].assign(
+            group_id, ANA.player, HomeworkPlan(theme="trap", lesson=True, due=TODAY)
+        )
         plan, tournaments = Plan(name="Cup", format=Format.LEAGUE), self.services[Tournaments]
         league = await tournaments.create(group_id, ANA.player, plan, [ANA.player.id, BEN.player.id])
         await tournaments.start_stage(league, ANA.player)
@@ -214,6 +223,7 @@ async def fill(database: SQLite) -> dict[str, object]:
             script.alone,
             script.challenges,
             script.in_a_group,
+            script.with_a_newcomer,
             script.besides_matches,
         ):
             await part()

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from app.core.db.store import Store
 from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.terms import Opponent, Wishes
+from app.matches.model.terms import Wishes
 from app.matches.queries import history
 from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending

@@ -122,11 +122,22 @@ async def measure(quick: bool) -> list[Figure]:
                     seconds[projector] += await lesson.stage(cup, projector)
             tablets = TabletLesson(await School.of(server.port, PUPILS_AT_TABLETS))
             await tablets.run(stages)
+            voting = TabletLesson(await School.of(server.port, PUPILS_AT_TABLETS))
+            await voting.vote(PUPILS_AT_TABLETS)
     if not lesson.redraws:
         raise Failed("The projector showed no boards.")
     shown, not_shown = (median(seconds[projector]) * 1000 for projector in (True, False))
     return [
         _refusals(f"Refusals for {PUPILS_AT_TABLETS} pupils at class tablets, with limits on", tablets.statuses),
+        _refusals(f"Refusals as {PUPILS_AT_TABLETS} tablets vote, with limits on", voting.statuses),
+        Figure(
+            f"From the last of {PUPILS_AT_TABLETS} votes to the projector, median",
+            median(voting.vote_seconds) * 1000,
+            not_shown,
+            "a move's way to the opponent",
+            "ms",
+            at_most=3,
+        ),
         Figure("Taps for a pupil to sign in at a class tablet", tablets.taps_to_sign_in, 20, "letters", ceiling=3),
         Figure("Taps for a new pair to start at a table", tablets.taps_to_start, 20, "letters", ceiling=2),
         _refusals(f"Refusals in a class of {PUPILS}, with limits on", lesson.statuses),

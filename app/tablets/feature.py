@@ -6,7 +6,7 @@ from app.groups.cards import cards_replaced
 from app.players.keys import PictureSignIn
 from app.players.visitor import TabletVisitors
 from app.tablets import api, queries
-from app.tablets.pages import asking, cards, leading, projector, tablet
+from app.tablets.pages import asking, cards, leading, tablet
 from app.tablets.pictures import PICTURES
 from app.tablets.sitting import Sitting
 from app.tablets.visitors import Recogniser
@@ -27,7 +27,7 @@ def _connect(services: Services) -> None:
 
 
 TABLETS = Feature(
-    routers=[api.router, tablet.router, asking.router, cards.router, leading.router, projector.router],
+    routers=[api.router, tablet.router, asking.router, cards.router, leading.router],
     template_globals={"pictures": PICTURES},
     connect=_connect,
 )

@@ -13,6 +13,7 @@ from app.groups.hooks import TabletNews
 from app.groups.queries.members import NAME
 from app.groups.tables import MemberRow
 from app.players.tables import PlayerRow, TokenRow
+from app.tablets import projection
 from app.tablets.tables import CardRow, TabletRow
 
 ASKING_MS = 30 * 60_000
@@ -93,6 +94,7 @@ def news(session: Session, group_id: str) -> TabletNews:
     return TabletNews(
         tables=sum(each.table is not None for each in tablets),
         asking=sum(each.word is not None for each in tablets),
+        voting=projection.is_voting(session, group_id),
         locked=tuple(each.player_id for each in cards if each.locked_until_ms > wall_ms()),
         old_cards=tuple(each.player_id for each in cards if each.key_printed),
     )

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from app.core.system import digest
 from app.groups.queries import groups
 from app.rules import Seat
-from app.tablets import queries
+from app.tablets import projection, queries
 from app.tablets.roll import Pupil, read_roll
 from app.tournaments.queries import pairing_at
 
@@ -40,6 +40,8 @@ class Tablet:
     call: Call | None
     playing: str | None
     """The match for which both have tapped Ready. It stays set after the end, while they look at the result."""
+    voting: bool
+    """Whether its class is asked to vote for a square."""
 
     @property
     def called(self) -> bool:
@@ -49,7 +51,7 @@ class Tablet:
     def scene(self) -> str:
         """Changes when an open page must give way to the tablet's own."""
         call = (self.call.match_id, self.call.ready, self.call.put_off) if self.call else None
-        return digest(repr((self.id, self.word, list(self.pupils), call)))[:12]
+        return digest(repr((self.id, self.word, list(self.pupils), self.voting, call)))[:12]
 
 
 def read_tablet(session: Session, token: str) -> Tablet | None:
@@ -81,5 +83,6 @@ def read_tablet(session: Session, token: str) -> Tablet | None:
         word=row.word,
         pupils={each.hash: named[each.player_id] for each in tokens if each.player_id in named},
         call=call,
+        voting=row.table is not None and projection.is_voting(session, group.id),
         playing=row.match_id if row.orange_ready and row.pink_ready else None,
     )

@@ -18,7 +18,7 @@ from app.groups.tables import GroupRow
 from app.players.key_text import WORDS
 from app.players.player import Player
 from app.rules import phrase
-from app.tablets import queries
+from app.tablets import projection, queries
 from app.tablets.tables import TabletRow
 from app.tournaments.places import seat_at_tablets
 from app.tournaments.queries import pairing_at
@@ -97,6 +97,7 @@ class Tablets:
         def write(session: Session) -> Iterable[str]:
             access.led(session, group_id, leader, even_archived=True)
             tablets = queries.of_group(session, group_id)
+            projection.clear(session, group_id)
             for tablet in tablets:
                 put_call_off(session, tablet)
             return queries.sign_out(session, [each.id for each in tablets])

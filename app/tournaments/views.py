@@ -9,6 +9,7 @@ from app.groups.snapshot import Board, Member
 from app.groups.views import GroupView, label_of, plain_name
 from app.matches.model.results import Result
 from app.players.names import number_namesakes
+from app.players.profiles import Face, face_of
 from app.rules import Phrase, counted, phrase
 from app.tournaments.pairing.results import DRAW_SCORE, WIN_SCORE, Format, Stage
 from app.tournaments.pairing.standings import Standing
@@ -107,6 +108,10 @@ class TournamentView:
     """For a leader: the next stage, if it must repeat a pairing or a bye."""
     lobby_matches: Collection[str]
     """For a leader: those that the next stage would take its players from."""
+
+    def face(self, player_id: str) -> Face:
+        member = self.group_view.snapshot.members.get(player_id)
+        return member.face if member else face_of(player_id)
 
     @property
     def entrant(self) -> Entrant | None:

@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+import time
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from urllib.parse import urlencode
 
@@ -18,6 +20,7 @@ _LOCATION = re.compile(rb"location: (\S+)", re.IGNORECASE)
 _FORM = {"Content-Type": HTMX_FORM["Content-Type"]}
 _ASK_SECONDS = 2
 _THINK_SECONDS = 0.5
+_QUESTIONS = 7
 _chance = Random(6)
 
 
@@ -75,6 +78,7 @@ class TabletLesson:
     def __init__(self, school: School) -> None:
         self.school, self.statuses = school, Counter[int]()
         self.taps_to_sign_in = self.taps_to_start = 0
+        self.vote_seconds: list[float] = []
         self._group = f"/groups/{school.group_id}"
 
     async def run(self, stages: int) -> None:
@@ -93,6 +97,41 @@ class TabletLesson:
             task.cancel()
         if (await ask(school.port, f"/tournaments/{cup}", school.leader, method="GET"))["status"] != "finished":
             raise Failed("The tournament at the tables did not finish.")
+
+    async def vote(self, voters: int) -> None:
+        """Each tablet votes on each puzzle. It times the last vote's way to the projector."""
+        wall, *tablets = await self._let_in(voters)
+        teacher = Browser(self.school.port, self.statuses, {"watch_player": self.school.leader})
+        home = f"/g/{self.school.group_id}"
+        async with AsyncExitStack() as pages:
+            socket = await open_socket(wall.port, f"{wall.path}/live", wall.headers)
+            pages.push_async_callback(socket.close)
+            await pages.enter_async_context(teacher.following(f"{home}/remote"))
+            for each in tablets:
+                await pages.enter_async_context(each.following(f"{home}/vote"))
+
+            async def shows(votes: int) -> None:
+                async with asyncio.timeout(10):
+                    while f"<strong>{votes} votes" not in str(await socket.recv()):
+                        pass
+
+            for _ in range(_QUESTIONS):
+                for what in ("code", "puzzle:reach"):
+                    page = await teacher.tap(f"{home}/remote/show", {"what": what})
+                [version, *_] = re.findall(r'name="version" value="(\d+)', page)
+                legal = re.findall(r'legal[^"]*" name="square" value="(..)', page)
+                votes = [
+                    partial(
+                        each.fetch, f"{home}/vote", {"version": version, "square": _chance.choice(legal)}, htmx=True
+                    )
+                    for each in tablets
+                ]
+                await asyncio.gather(shows(voters - 1), *(vote() for vote in votes[:-1]))
+                await asyncio.sleep(_THINK_SECONDS)
+                began, last = time.perf_counter(), asyncio.create_task(votes[-1]())
+                await shows(voters)
+                self.vote_seconds.append(time.perf_counter() - began)
+                await last
 
     async def _let_in(self, tablets: int) -> list[Browser]:
         """The projector comes first."""

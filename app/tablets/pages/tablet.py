@@ -71,6 +71,8 @@ async def show(visitor: CurrentVisitor, sitting: Use[Sitting]) -> Response:
         if tablet.playing:
             return answers.redirect(client, f"/m/{call.match_id}")
         return answers.page(client, "tablets/call.html", tablet=tablet, call=call)
+    if tablet.voting:
+        return answers.redirect(client, f"/g/{tablet.group_id}/vote")
     if visitor.device and len(tablet.pupils) > 1:
         return answers.page(client, "tablets/side_by_side.html", tablet=tablet)
     if visitor.device:

@@ -44,7 +44,8 @@ class TournamentForm(BaseModel):
 
     def plan(self) -> Plan:
         """Over days, nobody waits for a leader to start each stage."""
-        days = DAYS_PRESETS.get(self.clock)
+        clock = "" if self.boards is Boards.WOODEN else self.clock
+        days = DAYS_PRESETS.get(clock)
         return Plan(
             name=self.title,
             format=self.format,
@@ -54,7 +55,7 @@ class TournamentForm(BaseModel):
             automatic=days is not None,
             rounds=self.rounds,
             setup=self.setup,
-            clock=CLOCK_PRESETS.get(self.clock),
+            clock=CLOCK_PRESETS.get(clock),
             days_per_move=days,
             takebacks=self.takebacks,
             beginner_help=self.beginner_help,
@@ -62,12 +63,12 @@ class TournamentForm(BaseModel):
 
 
 @router.get("")
-async def ask(client: CurrentClient, view: LedGroup) -> Response:
+async def ask(client: CurrentClient, view: LedGroup, boards: Boards | None = None) -> Response:
     group, title = view.snapshot.group, phrase("Tournament of %(date)s", date=client.renderer.day(client.today))
     defaults = {
         "once": new_id(),
         "title": _unused(client.renderer.say(title), {each.name for each in view.snapshot.tournaments}),
-        "boards": Boards.TABLES if view.snapshot.tablets.tables else Boards.OWN,
+        "boards": boards or (Boards.TABLES if view.snapshot.tablets.tables else Boards.OWN),
         "takebacks": group.takebacks,
         "beginner_help": group.beginner_help,
     }

@@ -8,7 +8,7 @@ from app.teaching.stage.projector import TURN_MS, taking_turns
 from app.training.lessons import LESSONS
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.pages import press, text_of
-from tests.support.players import ok
+from tests.support.players import Seated, ok
 from tests.support.tablets import Tablet
 
 
@@ -137,7 +137,9 @@ def test_the_projector_lists_the_top_five_and_never_the_last(client, browser, si
 def test_a_new_class_hides_its_ratings_and_a_club_does_not(client):
     for kind in ("class", "club"):
         made = ok(client.post("/api/v1/groups", json={"name": "4B", "leader_name": "Miss Li", "kind": kind}), 201)
-        assert made["group"]["hide_ratings"] is (kind == "class")
+        pupil = ok(client.post("/api/v1/groups/join", json={"code": made["group"]["code"], "name": "Ana"}))
+        seen = Seated(client, pupil["token"], None).get(f"/groups/{made['group']['id']}")["members"]
+        assert {each.get("rating") is None for each in seen} == {kind == "class"}
 
 
 def test_more_boards_than_fit_take_turns():

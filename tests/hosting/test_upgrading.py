@@ -52,7 +52,7 @@ def test_matches_under_way_go_on(database_url, tmp_path):
         assert state["rounds"][1]["moves"][:3] == timed["rounds"][1]["moves"]
         assert state["rounds"][1]["winner"]
 
-        press(ben, ben.get(f"/m/{laying['id']}"), "Confirm the board")
+        press(ben, ben.get(f"/m/{laying['id']}"), "Confirmar tablero")
         assert Seated(ben, BEN, laying["id"]).state()["phase"] == "place"
 
         match = Seated(ana, ANA, against_the_computer["id"])

@@ -38,7 +38,7 @@ class MatchPrivacy:
             await visitor.identify()
         if match and match.state.open and not match.state.paused and match.seat_of(visitor.player_id):
             return
-        if is_id(match_id) and await self._store.read(_closed_by, match_id, visitor.device):
+        if is_id(match_id) and await self._store.read(_is_hidden, match_id, visitor.device):
             if visitor.player:  # or the result of someone who has left would wait in their inbox for ever
                 await self._inbox.mark_seen(await self._cache.read(match_id), visitor.player)
             raise no_such_match()
@@ -52,15 +52,15 @@ class MatchPrivacy:
                     watcher.close()
 
 
-def _closed_by(session: Session, match_id: str, device: Device | None) -> str | None:
-    """The group that keeps the match from this visitor. A pupil who has been moved keeps their own matches."""
+def _is_hidden(session: Session, match_id: str, device: Device | None) -> bool:
+    """Whether a group keeps the match from this visitor. A pupil who has been moved keeps their own matches."""
     group_id = pupil_names.group_to_hide_in(session, match_id)
     if group_id is None:
-        return None
+        return False
     group, role = groups.find(session, group_id), access.role_in(session, group_id, device.player if device else None)
     if group and group.erase_after_ms is None and (group.public or role in access.INSIDE):
-        return None
-    return None if device and device.pupil and session.get(SeatRow, (match_id, device.player.id)) else group_id
+        return False
+    return not (device and device.pupil and session.get(SeatRow, (match_id, device.player.id)))
 
 
 async def hide_pupils_matches(request: HTTPConnection) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import cast
 
 from cachetools import LRUCache
 from sqlmodel import Session
@@ -73,7 +72,7 @@ class Reports:
         if exercise_id not in self._patterns:
             question = parse_exercise_id(exercise_id)
             puzzle = await self._engine.coach.pose(*question) if question else None
-            self._patterns[exercise_id] = cast(Theme, puzzle.pattern.value) if puzzle and puzzle.pattern else "any"
+            self._patterns[exercise_id] = puzzle.pattern.value if puzzle and puzzle.pattern else "any"
         return self._patterns[exercise_id]
 
     async def _read(self, view: GroupView, whose: Sequence[Member]) -> list[Report]:

@@ -77,7 +77,7 @@ async def new_match(
 @router.get("/one-device")
 async def one_device(visitor: CurrentVisitor, this_device: Use[ThisDevice]) -> Response:
     names = await this_device.names_of_everyone(visitor)
-    labels = this_device.labels(visitor, names)
+    labels = await this_device.labels(visitor, names)
     mine = names.get(visitor.own_id) and labels[visitor.own_id]
     others = {key: label for key, label in labels.items() if key != visitor.own_id}
     return form_page(visitor.client, "home/one_device.html", {"orange": ME, "pink": GUEST}, mine=mine, others=others)

@@ -35,19 +35,15 @@ class Newcomers:
 
     async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
         """Where the host has not chosen, a match with a friend has beginner's help if either of them is new."""
-        undecided = wishes.with_a_friend and wishes.beginner_help is None
-        if undecided and await self.is_new(host.player):
-            wishes, undecided = replace(wishes, beginner_help=True), False
-        change = await self._seating.wished_for(host, wishes, today)
-        if undecided:
-            change.add(Kind.HELP_IF_NEW)
-        return await self._writer.commit(change)
+        if wishes.with_a_friend and wishes.beginner_help is None:
+            wishes = replace(wishes, beginner_help=await self.is_new(host.player), help_if_new=True)
+        return await self._seating.create(host, wishes, today)
 
     async def help_if_new(self, match: SeatedMatch, guest: Player) -> None:
         """Turn on beginner's help for a friend who has just joined, if the host left that open."""
 
         async def turn_on(change: Pending) -> None:
-            if change.state.help_if_new:
+            if not change.state.terms.beginner_help:
                 change.add(Kind.HELP)
 
         if match.state.help_if_new and await self.is_new(guest):

@@ -49,6 +49,8 @@ class Seating:
         terms = wishes.terms(CHANCE)
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
         change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
+        if wishes.help_if_new:
+            change.add(Kind.HELP_IF_NEW)
         if typed and not (terms.on_one_device and host.enrolled):
             change.also(_remember_name, host.player.id, typed)
         return change
@@ -131,6 +133,8 @@ class Seating:
         still_here = (owner if owner in old.holders else None for owner in map(owners.get, Seat))
         orange, pink = (Sitter(Player(owner) if owner else None) for owner in still_here)
         terms = replace(old.terms, starter=old.terms.starter.other)
+        if old.state.help_if_new:  # both have now finished a match
+            terms = replace(terms, beginner_help=False)
         new = await self.between(orange, pink, terms, _hosts_today(old), old.series, if_forgotten=no_rematch)
         for each in Seat:
             name_seat(new, each, partial(matches.name_at, match_id=old.id, seat=each.value))

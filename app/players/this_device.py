@@ -7,7 +7,7 @@ from app.players.devices import Devices
 from app.players.keys import Keys
 from app.players.names import Names, number_namesakes
 from app.players.player import Player
-from app.players.profiles import Profiles
+from app.players.profiles import FACE_NAMES, Profiles
 from app.players.tokens import Tokens
 from app.players.visitor import Visitor
 from app.rules import phrase
@@ -42,10 +42,11 @@ class ThisDevice:
     async def names_of_everyone(self, visitor: Visitor) -> dict[str, str | None]:
         return {each.player.id: await self._names.usual(each.player) for each in await self.everyone(visitor)}
 
-    def labels(self, visitor: Visitor, names: dict[str, str | None]) -> dict[str, str]:
+    async def labels(self, visitor: Visitor, names: dict[str, str | None]) -> dict[str, str]:
         """What to call each in a list, so that no two read the same. A label does not depend on who is playing now."""
-        nameless = phrase("Player")
-        return number_namesakes({key: name or nameless for key, name in names.items()}, visitor.client.renderer.say)
+        faces = await self._profiles.faces_of(names)
+        called = {key: name or FACE_NAMES[faces[key]] for key, name in names.items()}
+        return number_namesakes(called, visitor.client.renderer.say)
 
     async def hand_over(self, visitor: Visitor, device: Device | None, *, undecided: bool = False) -> None:
         """Change the browser's player. The one who was here stays, without pushes; a leader or pupil is signed out.
@@ -153,7 +154,7 @@ class ThisDevice:
     async def namesakes(self, visitor: Visitor, name: str) -> dict[str, str]:
         """The labels of the device's players who go by that name."""
         names = await self.names_of_everyone(visitor)
-        shown = self.labels(visitor, names)
+        shown = await self.labels(visitor, names)
         return {key: shown[key] for key, other in names.items() if other and look_of(other) == look_of(name)}
 
     async def take_name(self, visitor: Visitor, device: Device, typed: str) -> str | None:

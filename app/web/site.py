@@ -26,4 +26,5 @@ class Site:
         self.assets = Assets()
         self.limiter = Limiter(settings.rate_limits)
         self.scheduler = Scheduler(settings.rate_limits)
+        template_globals = {**template_globals, "has_tunnel": settings.shared}
         self.renderers = {code: Renderer(code, self.root, self.assets.version, template_globals) for code in LANGUAGES}

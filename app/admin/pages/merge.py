@@ -26,12 +26,13 @@ async def ask_to_merge(
         return answers.redirect(visitor.client, own_path(then))
     names = await this_device.names_of_everyone(visitor)
     guest, keeper = names[question.guest_id], names[visitor.own_id]
+    labels = await this_device.labels(visitor, names)
     return answers.page(
         visitor.client,
         "admin/merge.html",
         question=question,
-        guest=guest,
-        keeper=keeper,
+        guest=guest or labels[question.guest_id],
+        keeper=keeper or labels[visitor.own_id],
         two_names=bool(guest and keeper and look_of(guest) != look_of(keeper)),
         needs_key=here[question.guest_id].has_key,
         then=own_path(then),

@@ -71,7 +71,7 @@ async def ask_to_forget(visitor: CurrentVisitor, profile: OwnProfile, this_devic
         return answers.redirect(visitor.client, "/")
     names = await this_device.names_of_everyone(visitor)
     named = names[visitor.own_id] or len(names) > 1
-    name = this_device.labels(visitor, names)[visitor.own_id] if named else None
+    name = (await this_device.labels(visitor, names))[visitor.own_id] if named else None
     return answers.page(visitor.client, "admin/forget.html", name=name, profile=profile)
 
 

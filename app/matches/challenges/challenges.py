@@ -15,9 +15,10 @@ from app.core.services import Hook
 from app.core.system import is_id
 from app.matches.actions import Actions
 from app.matches.challenges import queries
+from app.matches.model.log import Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import Terms, Wishes, terms_again
-from app.matches.queries import matches
+from app.matches.queries import history, matches
 from app.matches.rows import terms_of
 from app.matches.seating import Seating, Sitter, name_seat
 from app.matches.writer import MatchWriter, Pending
@@ -73,17 +74,27 @@ class Challenges:
     async def again(self, host: Device, other_id: str, today: date) -> str:
         """On the terms of their last match, with the other player starting."""
         _require_id(other_id)
-        terms = await self._store.read(_terms_again, host.player.id, other_id)
-        return await self.in_one_tap(host, other_id, terms, today, partial(_require_known, host.player.id, other_id))
+        terms, help_if_new = await self._store.read(_terms_again, host.player.id, other_id)
+        allowed = partial(_require_known, host.player.id, other_id)
+        return await self.in_one_tap(host, other_id, terms, today, allowed, help_if_new=help_if_new)
 
     async def in_one_tap(
-        self, host: Device, other_id: str, terms: Terms, today: date, allowed: Callable[[Session], object]
+        self,
+        host: Device,
+        other_id: str,
+        terms: Terms,
+        today: date,
+        allowed: Callable[[Session], object],
+        *,
+        help_if_new: bool = False,
     ) -> str:
         """The id of the match to go to. If a challenge between the two is waiting already, that is the one."""
         _require_id(other_id)
         if theirs := await self._store.read(queries.waiting_for, host.player.id, other_id, terms.group):
             return theirs[0]
         change = await self._seating.hosted(host, Sitter(host.player), Sitter(), terms, today)
+        if help_if_new:
+            change.add(Kind.HELP_IF_NEW)
         try:
             return (await self._commit(change, other_id, allowed, 1)).id
         except AlreadyWaiting as waiting:
@@ -164,10 +175,15 @@ def _require_link(code: str, owner_id: str, session: Session) -> None:
         raise Conflict("inbox_full", phrase("This player has too many challenges to answer. Try again another day."))
 
 
-def _terms_again(session: Session, player_id: str, other_id: str) -> Terms:
+def _terms_again(session: Session, player_id: str, other_id: str) -> tuple[Terms, bool]:
+    """Also whether their beginner's help depends on who is new."""
     known = queries.acquaintance(session, player_id, other_id)
     last = known and matches.find(session, known.last_match_id)
     if not last:
         raise not_known()
     started = (last.orange_id if last.starter == Seat.ORANGE else last.pink_id) == player_id
-    return terms_again(terms_of(last), Seat.PINK if started else Seat.ORANGE)
+    terms = terms_again(terms_of(last), Seat.PINK if started else Seat.ORANGE)
+    if help_if_new := matches.has_action(session, last.id, Kind.HELP_IF_NEW):
+        either_is_new = not all(history.has_finished_one(session, each) for each in (player_id, other_id))
+        terms = replace(terms, beginner_help=either_is_new)
+    return terms, help_if_new

@@ -112,7 +112,8 @@ async def challenge_by_link(
     wishes = replace(wishes, opponent=Opponent.FRIEND, name=name)
     if wishes.beginner_help is None:
         owner = Player((await profiles.behind_link(code)).id)
-        wishes = replace(wishes, beginner_help=await newcomers.is_new(device.player) or await newcomers.is_new(owner))
+        either_is_new = await newcomers.is_new(device.player) or await newcomers.is_new(owner)
+        wishes = replace(wishes, beginner_help=either_is_new, help_if_new=True)
     try:
         match_id = (await challenges.by_link(device, code, wishes, visitor.client.today, most=1)).id
     except AlreadyWaiting as waiting:

@@ -62,9 +62,9 @@ class Kind(StrEnum):
     SEAT_REVOKED = "seat_revoked"
     """The seat's owner ended its links, and shut out whoever had used one."""
     HELP_IF_NEW = "help_if_new"
-    """The host leaves beginner's help to depend on whether the friend who joins is new."""
+    """The host leaves beginner's help to depend on whether either player is new."""
     HELP = "help"
-    """They are, so it is on from here."""
+    """The friend who joined is, so it is on from here."""
     SET_UP = "set_up"
     """The moves so far were given, to begin a practice from."""
 

@@ -103,6 +103,7 @@ class MatchState:
     """The seats whose latest link nobody has used."""
     rematch: str | None = None
     help_if_new: bool = False
+    """Whether nobody chose beginner's help, so that it is only for a player's first match."""
     given: int = 0
     """How many moves a practice began with."""
     acted: tuple[int, int] = (0, 0)

@@ -130,6 +130,8 @@ class Wishes:
     clock: TimeControl | None = None
     days_per_move: int | None = None
     beginner_help: bool | None = None
+    help_if_new: bool = False
+    """Whether `beginner_help` was not chosen, but follows from who is new."""
 
     @property
     def with_a_friend(self) -> bool:

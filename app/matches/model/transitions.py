@@ -93,7 +93,7 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
         case Kind.HELP_IF_NEW:
             return {"help_if_new": True}
         case Kind.HELP:
-            return {"help_if_new": False, "terms": replace(state.terms, beginner_help=True)}
+            return {"terms": replace(state.terms, beginner_help=True)}
         case Kind.SET_UP:
             return {"given": len(state.round.moves)}
 

@@ -80,7 +80,7 @@ async def show(
     seated = match.seat_of(visitor.player_id) is not None
     seated_here = {}  # the names of this browser's other players whose match it is
     if visitor.has_other_players and match.state.open and not seated:
-        labels = this_device.labels(visitor, await this_device.names_of_everyone(visitor))
+        labels = await this_device.labels(visitor, await this_device.names_of_everyone(visitor))
         seated_here = {key: label for key, label in labels.items() if match.seat_of(key) or key == match.invited}
     challenged = match.invited is not None and match.invited == visitor.player_id and not match.state.joined
     if challenged or (match.state.status is Status.WAITING and not seated):
@@ -92,6 +92,8 @@ async def show(
 @router.get("/qr.svg")
 async def qr(client: CurrentClient, watching: Use[Watching], match_id: str) -> Response:
     invite = invite_for(client, (await watching.read(match_id)).id)
+    if invite.awaited:
+        raise Conflict("only_here", phrase("The link is not ready yet. Watch is connecting to the internet…"))
     if not invite.reachable:
         reason = phrase(
             "Only this computer can reach that address, so it has no QR code. "

@@ -84,6 +84,11 @@ def find(session: Session, match_id: str) -> MatchRow | None:
     return session.get(MatchRow, match_id)
 
 
+def has_action(session: Session, match_id: str, kind: str) -> bool:
+    found = select(ActionRow.seq).where(ActionRow.match_id == match_id, ActionRow.type == kind)
+    return session.exec(found.limit(1)).first() is not None
+
+
 def row_of(session: Session, match_id: str) -> Row[*tuple[Any, ...]]:
     """As it is now, whatever the session has read before."""
     return session.connection().execute(_MATCH_BY_ID, {"id": match_id}).one()

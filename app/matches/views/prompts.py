@@ -41,7 +41,8 @@ def prompt_for(view: Viewpoint, rule: Phrase | None = None, slip: Slip | None = 
         if acting:
             return _saying(phrase("Lay the tiles while you wait"), *_HOW_TO_LAY)
         if view.match.invited:
-            heading = phrase("Waiting for %(name)s", name=names[Seat.PINK])
+            by_name = phrase("Waiting for %(name)s", name=names[Seat.PINK])
+            heading = by_name if view.match.names[Seat.PINK] else phrase("Waiting for your friend")
             return _saying(heading, phrase("The match starts as soon as they accept."))
         return _saying(phrase("Waiting for your friend"), phrase("The match starts as soon as they join."))
     if state.ruling:

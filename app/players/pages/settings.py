@@ -81,7 +81,7 @@ async def prefer(
 async def who_is_playing(
     visitor: CurrentVisitor, this_device: Use[ThisDevice], profiles: Use[Profiles], back: str = "/"
 ) -> Response:
-    names = this_device.labels(visitor, await this_device.names_of_everyone(visitor))
+    names = await this_device.labels(visitor, await this_device.names_of_everyone(visitor))
     faces = await profiles.faces_of(names)
     return answers.page(visitor.client, "players/switch.html", names=names, faces=faces, back=own_path(back))
 

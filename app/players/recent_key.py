@@ -30,9 +30,14 @@ async def key_recently_typed(request: HTTPConnection) -> None:
     raise Detour(with_query("/key/check" if profile.has_key else "/key", then=then))
 
 
+async def key_if_there_is_one(visitor: CurrentVisitor) -> None:
+    """For a change that a child could make in spite. A leader with no key yet is not sent to get one for it."""
+    if visitor.device and visitor.device.has_key:
+        await key_recently_typed(visitor.client.request)
+
+
 async def owner_only(visitor: CurrentVisitor) -> None:
     """For a route that shows or hands out a player's own data, which the next child at that browser must not get."""
     if visitor.device and visitor.device.pupil and visitor.in_a_browser:
         raise Managed
-    if visitor.device and visitor.device.has_key:
-        await key_recently_typed(visitor.client.request)
+    await key_if_there_is_one(visitor)

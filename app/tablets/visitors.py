@@ -12,7 +12,7 @@ from app.matches.api import routes as match_api
 from app.matches.model.seats import not_a_player
 from app.matches.pages import actions, page, socket, together
 from app.matches.watching import Watching
-from app.players.pages import settings
+from app.players.pages import devices, keys, settings
 from app.players.visitor import TabletVisitors, Visitor
 from app.tablets.sitting import Sitting, stand_in
 from app.tablets.snapshot import Tablet
@@ -28,6 +28,8 @@ _AT_THE_BOARD = {
     *(match_api.act, match_api.get_match, match_api.follow_match, match_api.get_presence),
 }
 """The routes in which a tablet acts for two."""
+_CHANGING_PLAYER = {settings.who_is_playing, keys.ask_for_key, keys.sign_in, devices.ask_to_sign_out}
+"""A tablet has its names and "I'm done" instead. A key that was typed there would stay in its browser."""
 
 
 def open_on_tablets(endpoint: Endpoint) -> Endpoint:
@@ -90,6 +92,8 @@ async def keep_to_the_class(request: HTTPConnection) -> None:
     if request.scope["endpoint"] is settings.prefer:  # the language
         return
     if visitor.device is None or (visitor.device.token and tablet.called):
+        raise Detour("/tablet")
+    if request.scope["endpoint"] in _CHANGING_PLAYER:
         raise Detour("/tablet")
     if request.scope["endpoint"] is together.ask:
         raise Detour("/tablet/names")

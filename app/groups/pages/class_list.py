@@ -7,7 +7,7 @@ import asyncio
 from collections import Counter
 from typing import Annotated
 
-from fastapi import Form, UploadFile
+from fastapi import Depends, Form, UploadFile
 from pydantic import ValidationError
 from starlette.responses import Response
 
@@ -19,6 +19,7 @@ from app.groups.dependencies import LedGroup, read_leaders_view
 from app.groups.presence import GroupPresence
 from app.groups.pupils import Pupils
 from app.groups.views import GroupView
+from app.players.recent_key import key_if_there_is_one
 from app.players.visitor import CurrentPlayer
 from app.rules import Malformed, Phrase, phrase
 from app.rules.names import look_of
@@ -36,7 +37,7 @@ _MOST_IN_AN_ADDRESS = 100
 """After a longer list, the sheet has the cards of the whole group."""
 
 
-@router.get("/add")
+@router.get("/add", dependencies=[Depends(key_if_there_is_one)])
 async def ask_for_list(client: CurrentClient, view: LedGroup) -> Response:
     return _list_page(client, view)
 

@@ -9,7 +9,7 @@ from app.groups.dependencies import LedGroup, VisibleGroup
 from app.groups.groups import CHOICES, Groups
 from app.groups.members import Members
 from app.players.managed import Managed
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentDevice, CurrentPlayer
 from app.rules import phrase
 from app.web import answers
@@ -20,13 +20,13 @@ from app.web.routing import page_router
 router = page_router("/g/{group_id}")
 
 
-@router.get("/settings")
+@router.get("/settings", dependencies=[Depends(key_if_there_is_one)])
 async def settings(client: CurrentClient, view: LedGroup, saved: bool = False) -> Response:
     note = phrase("Saved.") if saved and not client.kept else None
     return answers.page(client, "groups/settings.html", note=note, view=view)
 
 
-@router.post("/settings", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/settings", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def change(
     client: CurrentClient, leader: CurrentPlayer, groups: Use[Groups], group_id: str, title: Text = ""
 ) -> Response:
@@ -35,18 +35,18 @@ async def change(
     return answers.redirect(client, f"/g/{group_id}/settings?saved=1")
 
 
-@router.post("/code", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/code", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def change_code(client: CurrentClient, leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> Response:
     await groups.change_code(group_id, leader)
     return answers.redirect(client, f"/g/{group_id}#way-in")
 
 
-@router.get("/close")
+@router.get("/close", dependencies=[Depends(key_if_there_is_one)])
 async def ask_to_close(client: CurrentClient, view: LedGroup) -> Response:
     return answers.page(client, "groups/close.html", view=view)
 
 
-@router.post("/close", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/close", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def close(
     client: CurrentClient,
     leader: CurrentPlayer,
@@ -73,7 +73,7 @@ async def ask_to_end_matches(client: CurrentClient, view: LedGroup) -> Response:
     return answers.page(client, "groups/matches.html", view=view)
 
 
-@router.post("/matches", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/matches", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def end_match(
     client: CurrentClient, leader: CurrentPlayer, groups: Use[Groups], group_id: str, end: Text = ""
 ) -> Response:
@@ -94,7 +94,9 @@ async def leave(client: CurrentClient, member: CurrentPlayer, members: Use[Membe
     return answers.redirect(client, "/groups")
 
 
-@router.post("/approve", max_body_size=LONG_BODY_BYTES, dependencies=[limit(SMALL_ACTIONS)])
+@router.post(
+    "/approve", max_body_size=LONG_BODY_BYTES, dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)]
+)
 async def approve(
     client: CurrentClient,
     leader: CurrentPlayer,
@@ -122,7 +124,7 @@ async def show_member(
     return answers.page(client, "groups/member.html", note=note, view=view, member=member)
 
 
-@router.post("/members/{player_id}", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/members/{player_id}", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def change_member(
     client: CurrentClient,
     leader: CurrentPlayer,

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Form
+from fastapi import Depends, Form
 from starlette.responses import Response
 
 from app.core.db.errors import Unavailable
@@ -12,6 +12,7 @@ from app.core.refusals import Conflict
 from app.players.devices import Pushes
 from app.players.names import Names
 from app.players.profiles import FACE_NAMES, Face, Profiles, face_of
+from app.players.recent_key import key_if_there_is_one
 from app.players.this_device import ThisDevice
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OwnProfile, open_to_shared_devices
 from app.rules import phrase
@@ -50,7 +51,7 @@ async def choose_face(visitor: CurrentVisitor, profiles: Use[Profiles], face: An
     return answers.redirect(visitor.client, "/settings")
 
 
-@router.post("/settings", dependencies=[limit(CHORES)])
+@router.post("/settings", dependencies=[Depends(key_if_there_is_one), limit(CHORES)])
 async def rename(client: CurrentClient, player: CurrentPlayer, names: Use[Names], name: Text = "") -> Response:
     await names.rename(player, name)
     return answers.redirect(client, "/settings?saved=1")

@@ -12,7 +12,7 @@ from app.rules import phrase
 from app.tablets.pages.tablet import OwnTablet, forget_players
 from app.tablets.sitting import Sitting
 from app.tablets.tablets import Tablets
-from app.tablets.visitors import open_on_tablets
+from app.tablets.visitors import open_on_tablets, tablet_of
 from app.web import answers, cookies
 from app.web.dependencies import CurrentClient, Text, Use, limit
 from app.web.limits import SMALL_ACTIONS, WRONG_GUESSES
@@ -38,8 +38,10 @@ async def give_to_the_class(visitor: Visitor, devices: Devices, token: str) -> R
 
 @router.get("/projector")
 @open_to_outsiders
-async def ask_as_projector(client: CurrentClient) -> Response:
-    return answers.page(client, "tablets/ask.html", projector=True)
+async def ask_as_projector(visitor: CurrentVisitor) -> Response:
+    if tablet_of(visitor):
+        return answers.redirect(visitor.client, "/tablet")
+    return answers.page(visitor.client, "tablets/ask.html", projector=True)
 
 
 @router.post("/tablet", dependencies=[limit(WRONG_GUESSES), limit(SMALL_ACTIONS), Depends(require_a_way_back)])

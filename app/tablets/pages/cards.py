@@ -116,8 +116,10 @@ async def show_own_card(
 @router.get("/card")
 @open_to_outsiders
 @open_to_blocked
-async def ask_for_code(client: CurrentClient) -> Response:
-    return answers.page(client, "tablets/card_code.html")
+async def ask_for_code(visitor: CurrentVisitor) -> Response:
+    if tablet_of(visitor):
+        raise Detour("/tablet")
+    return answers.page(visitor.client, "tablets/card_code.html")
 
 
 @router.post("/card", dependencies=[limit(WRONG_GUESSES)])

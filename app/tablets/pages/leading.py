@@ -15,7 +15,7 @@ from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
 from app.groups.tables import GroupRow
 from app.players.devices import Devices
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentPlayer, CurrentVisitor, Visitor
 from app.tablets.cards import PupilCards
 from app.tablets.pages.asking import give_to_the_class, require_a_way_back
@@ -88,7 +88,7 @@ async def become_the_projector(
     return await give_to_the_class(visitor, devices, token)
 
 
-@router.post("/unlock", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/unlock", dependencies=[limit(SMALL_ACTIONS), Depends(key_if_there_is_one)])
 async def unlock(
     client: CurrentClient, leader: CurrentPlayer, cards: Use[PupilCards], group_id: str, player: Text, back: Text = ""
 ) -> Response:

@@ -3,10 +3,12 @@
 import asyncio
 from datetime import timedelta
 
+from fastapi import Depends
 from starlette.responses import Response
 
 from app.core.system import new_id
 from app.groups.dependencies import LedGroup
+from app.players.recent_key import key_if_there_is_one
 from app.teaching.reports.reports import Reports
 from app.teaching.reports.spreadsheet import rows_of
 from app.tournaments.spreadsheets import XLSX_TYPE, as_xlsx
@@ -15,7 +17,7 @@ from app.web.dependencies import CurrentClient, Use, limit
 from app.web.limits import SPREADSHEETS
 from app.web.routing import page_router
 
-router = page_router("/g/{group_id}")
+router = page_router("/g/{group_id}", dependencies=[Depends(key_if_there_is_one)])
 
 
 @router.get("/reports")

@@ -14,6 +14,7 @@ from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
 from app.groups.views import GroupView
 from app.matches.model.results import Result
+from app.players.recent_key import key_if_there_is_one
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.tournaments.snapshot import TournamentSnapshot
 from app.tournaments.tournaments import Tournaments
@@ -133,6 +134,8 @@ async def change_players(
     """With neither, the visitor enters."""
     device = visitor.device_or_newcomer()
     if withdraw:
+        if withdraw != visitor.player_id:
+            await key_if_there_is_one(visitor)
         await tournaments.withdraw(tournament_id, visitor.known_device().player, [withdraw])
     else:
         await tournaments.enter(tournament_id, device, enter.split() or [device.player.id])
@@ -148,7 +151,7 @@ async def show_players(client: CurrentClient, view: LedTournament) -> Response:
     return answers.page(client, "tournaments/players.html", view=view)
 
 
-@router.get("/settings")
+@router.get("/settings", dependencies=[Depends(key_if_there_is_one)])
 async def settings(
     client: CurrentClient, tournaments: Use[Tournaments], view: LedTournament, tournament_id: str
 ) -> Response:
@@ -156,7 +159,7 @@ async def settings(
     return answers.page(client, "tournaments/settings.html", view=view, may_delete=may_delete)
 
 
-@router.post("/settings", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/settings", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def rename(
     client: CurrentClient, leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, title: Text = ""
 ) -> Response:
@@ -164,7 +167,7 @@ async def rename(
     return answers.redirect(client, f"/t/{tournament_id}")
 
 
-@router.post("/delete", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/delete", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def delete(
     client: CurrentClient, leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str
 ) -> Response:
@@ -172,12 +175,18 @@ async def delete(
     return answers.redirect(client, f"/g/{group_id}")
 
 
-@router.get("/stages/{stage}/{board}")
+async def key_to_overrule(visitor: CurrentVisitor, view: LedTournament, stage: int, board: int) -> None:
+    """A result from a wooden board overrules nothing, and is entered all through the lesson."""
+    if view.snapshot.pairing(stage, board).match:
+        await key_if_there_is_one(visitor)
+
+
+@router.get("/stages/{stage}/{board}", dependencies=[Depends(key_to_overrule)])
 async def ask_for_result(client: CurrentClient, view: LedTournament, stage: int, board: int) -> Response:
     return answers.page(client, "tournaments/pairing.html", view=view, paired=view.snapshot.pairing(stage, board))
 
 
-@router.post("/stages/{stage}/{board}", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/stages/{stage}/{board}", dependencies=[Depends(key_to_overrule), limit(SMALL_ACTIONS)])
 async def set_result(
     client: CurrentClient,
     leader: CurrentPlayer,
@@ -193,14 +202,14 @@ async def set_result(
     return answers.redirect(client, f"/t/{tournament_id}")
 
 
-@router.get("/end")
+@router.get("/end", dependencies=[Depends(key_if_there_is_one)])
 async def ask_to_end(client: CurrentClient, view: LedTournament, tournament_id: str) -> Response:
     if view.snapshot.status == "finished":
         return answers.redirect(client, f"/t/{tournament_id}")
     return answers.page(client, "tournaments/end.html", view=view)
 
 
-@router.post("/end", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/end", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def end(
     client: CurrentClient,
     leader: CurrentPlayer,

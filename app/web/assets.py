@@ -20,7 +20,9 @@ _TYPES = {
     "txt": "text/plain; charset=utf-8",
 }
 STYLESHEET = "css/all.css"
-"""All of `static/css`, joined in the order of the files' names."""
+"""The files in `static/css`, joined in the order of their names."""
+TEACHING_STYLESHEET = "css/teaching.css"
+"""The same for `static/css/teaching`, which a match's page does not load."""
 
 
 _COMMENT_LINES = re.compile(rb"^ *(?://[^\n]*|/\*(?:(?!\*/).)*\*/)\n", re.MULTILINE | re.DOTALL)
@@ -41,7 +43,10 @@ class Assets:
         self._files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
         for name in (name for name in self._files if name.startswith(("css/", "js/"))):
             self._files[name] = _COMMENT_LINES.sub(b"", self._files[name])
-        self._files[STYLESHEET] = b"\n".join(body for name, body in self._files.items() if name.endswith(".css"))
+        for joined, folder in ((STYLESHEET, "css"), (TEACHING_STYLESHEET, "css/teaching")):
+            parts = (path.relative_to(STATIC).as_posix() for path in paths if path.parent == STATIC / folder)
+            self._files[joined] = b"
+".join(self._files[name] for name in parts)
         self.version = hashlib.sha256(b"\0".join(self._files.values())).hexdigest()[:12]
 
     @cached_property

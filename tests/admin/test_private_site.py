@@ -20,7 +20,7 @@ OPEN = {
     *("/healthz", "/static/{version}/{name:path}", "/favicon.ico", "/notifier.js", "/offline", "/robots.txt"),
     *("/manifest.webmanifest", "/privacy", "/rules", "/forgotten", "/preferences", "/enter", "/sign-in", "/join"),
     *("/link", "/link/confirm", "/home-screen", "/api/v1/enter", "/api/v1/sign-in", "/api/v1/groups/join"),
-    "/m/{match_id}/return",
+    *("/m/{match_id}/return", "/card", "/card/{code}", "/projector", "/tablet", "/tablet/scene", "/tablet/cancel"),
 }
 
 

@@ -107,7 +107,7 @@ def test_every_link_stays_under_the_sub_path_and_none_has_the_inner_port(site, c
         links = re.findall(r'(?:href|src|action|hx-get|hx-post|hx-ws:connect)="(/[^"]*)"', answer.text)
         assert [link for link in links if not link.startswith("/watch/")] == [], path
         queue += [link.replace("&amp;", "&") for link in re.findall(r'(?:href|src)="(/[^"#]*)', answer.text)]
-        assert len(kinds) < 100
+        assert len(kinds) < 300
     assert len(kinds) > 10
     assert f"{site.url}/m/{waiting.id}" in client.get(f"/m/{waiting.id}").text
 

@@ -15,6 +15,7 @@ NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_oppone
     "whose_name",
     "key_made",
     "no_merge",
+    "no_votes",
     "no_cookies",
     "repeats_ahead",
     "not_the_opponent",

@@ -48,7 +48,7 @@ def test_a_move_waits_marked_and_goes_when_the_link_returns(person, server, seat
         drop(link)
         put_on_a2(me)
         expect(me.page.get_by_role("status")).to_contain_text("Not sent yet")
-        assert "waiting.svg" in me.page.evaluate("getComputedStyle(window['pawn-pink'], '::after').backgroundImage")
+        assert "gradient" in me.page.evaluate("getComputedStyle(window['pawn-pink'], '::after').backgroundImage")
         link.restore()
         me.sees_pawn("a2")
         seats[0].play("c2")

@@ -1,4 +1,4 @@
-"""The reports of a class of 30 that has played 3,000 matches, beside 300.
+"""The reports of a class of 30 that has played 3,000 matches, beside 300, with limits on.
 
 Run `python -m benchmarks.class_reports`.
 """
@@ -28,7 +28,7 @@ _chance = Random(3)
 
 async def _play(path: Path) -> School:
     """Whole matches, by chance, which are then reviewed."""
-    async with watch(path) as server:
+    async with watch(path, WATCH_RATE_LIMITS="on") as server:
         school, port = await School.of(server.port, _PUPILS), server.port
         tokens = {each: (await ask(port, "/sign-in", None, {"key": key}))["token"] for each, key in school.keys.items()}
         cup = await school.swiss(_STAGES)
@@ -67,7 +67,7 @@ async def measure_reports(quick: bool) -> list[Figure]:
     with scratch() as folder:
         school = await _play(played := folder / "played.db")
         few, many = (_with_copies(played, folder / f"{count}.db", count) for count in (_FEW, _MANY))
-        async with watch(few) as with_few, watch(many) as with_many:
+        async with watch(few, WATCH_RATE_LIMITS="on") as with_few, watch(many, WATCH_RATE_LIMITS="on") as with_many:
             with closing(Http(with_few.port)) as one, closing(Http(with_many.port)) as other:
                 for _ in range(15 if quick else 50):
                     for http in (one, other):
@@ -76,7 +76,7 @@ async def measure_reports(quick: bool) -> list[Figure]:
                             await http.get(f"/g/{school.group_id}/{page}", as_browser(school.leader))
                         seconds[http].append(time.perf_counter() - began)
     short, long = (median(seconds[http]) * 1000 for http in (one, other))
-    name = f"The reports of a class of {_PUPILS} with {_MANY:,} matches, median"
+    name = f"The reports of a class of {_PUPILS} with {_MANY:,} matches, with limits on, median"
     return [Figure(name, long, short, f"with {_FEW}", "ms", at_most=1.5)]
 
 

@@ -46,6 +46,31 @@ def test_results_on_wooden_boards_count_and_a_bye_does_not(client):
     assert seen == dict.fromkeys(group.ids, (0, 0, 0)) | {pairing["pink"]: (1, 0, 0), pairing["orange"]: (0, 0, 1)}
 
 
+@pytest.mark.parametrize(("result_first", "sides"), [(True, 1), (False, 1), (True, -1)])
+def test_a_wooden_result_that_is_also_tapped_in_counts_once(client, browser, result_first, sides):
+    group = Group(client, ["Ana", "Ben"])
+    cup, teacher = group.tournament(boards="wooden", stages=1), browser(group.leader)
+    [pairing] = cup.start()["pairings"]
+    winner, loser = (pairing["orange"], pairing["pink"])[::sides]
+
+    def tap_in(tiles, orange=winner, pink=loser):
+        taps = {"orange": orange, "pink": pink, "taps": f"{tiles}-b2-a4-c2-b4-d2"}
+        assert "/replay" in press(teacher, teacher.get(f"/g/{group.id}/wood", params=taps), "Save and review").url.path
+
+    def counted():
+        return [tuple(report(group, each)["matches"].values()) for each in (winner, loser)]
+
+    if not result_first:
+        tap_in("BPOKSYSRPWOKBGOPWTSKRBOYP")
+    ok(cup.lead("PUT", "/stages/1/pairings/1", result="orange" if sides == 1 else "pink"))
+    assert counted() == [(1, 0, 0), (0, 0, 1)]
+    tap_in("BPOKSYSRPWOKBGOPWTSKRBOPY", loser, winner)  # a friendly match, which went the other way
+    tap_in("BPOKSYSRPWOKBGOPWTSKRBOYP")
+    assert counted() == [(1, 0, 1), (1, 0, 1)]
+    tap_in("PBOKSYSRPWOKBGOPWTSKRBOYP")
+    assert counted() == [(2, 0, 1), (1, 0, 2)]
+
+
 @pytest.mark.sqlite_only
 def test_only_a_leader_reads_reports_and_only_of_members(client, browser):
     group, other = Group(client, ["Ana"]), Group(client, ["Zoe"])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, case, func
+from sqlalchemy import and_, case
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -13,8 +13,7 @@ from app.matches.queries.history import OWNED, held_by
 from app.matches.tables import MatchRow, ScoreRow, SeatRow
 from app.review.tables import ReviewRow
 from app.review.totals import Tally
-from app.tournaments.places import Boards
-from app.tournaments.tables import PairingRow, TournamentRow
+from app.teaching.wood.queries import not_tapped_in
 from app.training.tables import MistakeRow, PuzzleTryRow
 
 
@@ -39,14 +38,11 @@ def first_rounds(session: Session, player_id: str, most: int) -> list[Any]:
 
 
 def on_wood(session: Session, group_id: str) -> defaultdict[str, Tally]:
-    """Each player's results in the group's tournaments on wooden boards, which leave no matches."""
-    tallies, result = defaultdict[str, Tally](Tally), col(PairingRow.result)
-    wooden = (col(TournamentRow.group_id) == group_id, col(TournamentRow.boards) == Boards.WOODEN.value)
-    played = (col(PairingRow.pink_id).is_not(None), result.in_(("orange", "pink", "draw")))
-    for seat, player in (("orange", col(PairingRow.orange_id)), ("pink", col(PairingRow.pink_id))):
-        query = core_select(player, result, func.count()).join(TournamentRow).where(*wooden, *played)
-        for player_id, winner, count in session.connection().execute(query.group_by(player, result)):
-            tallies[str(player_id)].add(None if winner == "draw" else winner == seat, count, 0)
+    """Each player's results in the group's tournaments on wooden boards, but for those that are also matches."""
+    tallies = defaultdict[str, Tally](Tally)
+    for meeting in not_tapped_in(session, group_id):
+        for player_id in meeting.players if meeting.decided else ():
+            tallies[player_id].add(meeting.winner == player_id if meeting.winner else None, 1, 0)
     return tallies
 
 

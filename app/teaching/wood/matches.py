@@ -15,6 +15,7 @@ from app.matches.watching import Watching
 from app.matches.writer import MatchWriter
 from app.players.player import Player
 from app.rules import Match, Seat, phrase, square_name
+from app.teaching.wood.queries import not_tapped_in
 
 _COMPARED = 5
 
@@ -22,6 +23,14 @@ _COMPARED = 5
 def require_two(orange: str, pink: str) -> None:
     if orange == pink:
         raise Conflict("same_player", phrase("One player cannot sit on both sides. Choose someone else for one."))
+
+
+def _tournament_of(session: Session, group_id: str, players: set[str], winner: str | None) -> str | None:
+    """The latest wooden one that paired these two, unless it has their match already, or another result."""
+    for meeting in not_tapped_in(session, group_id):
+        if meeting.players == players and (meeting.winner == winner or not meeting.decided):
+            return meeting.tournament_id
+    return None
 
 
 class WoodenMatches:
@@ -42,8 +51,14 @@ class WoodenMatches:
         for match in await self._watching.as_of(await self._store.read(latest)):
             if match.state.progress == played:
                 return match.id
+        winner = {Seat.ORANGE: orange, Seat.PINK: pink, None: None}[played.winner]
         terms = Terms(
-            rounds=played.length, setup=played.setup, opponent=Opponent.FRIEND, starter=Seat.ORANGE, group=group_id
+            rounds=played.length,
+            setup=played.setup,
+            opponent=Opponent.FRIEND,
+            starter=Seat.ORANGE,
+            group=group_id,
+            tournament=await self._store.read(_tournament_of, group_id, {orange, pink}, winner),
         )
         change = await self._seating.between(Sitter(Player(orange)), Sitter(Player(pink)), terms, today)
         for round_ in played.rounds:

@@ -45,8 +45,7 @@ class Assets:
             self._files[name] = _COMMENT_LINES.sub(b"", self._files[name])
         for joined, folder in ((STYLESHEET, "css"), (TEACHING_STYLESHEET, "css/teaching")):
             parts = (path.relative_to(STATIC).as_posix() for path in paths if path.parent == STATIC / folder)
-            self._files[joined] = b"
-".join(self._files[name] for name in parts)
+            self._files[joined] = b"\n".join(self._files[name] for name in parts)
         self.version = hashlib.sha256(b"\0".join(self._files.values())).hexdigest()[:12]
 
     @cached_property

@@ -9,7 +9,7 @@ from app.tablets.pictures import PICTURES
 from tests.browser.test_lesson import PROJECTOR, TABLET, look, sign_in
 from tests.support.browser import PHONE
 from tests.support.groups import NAMES, Group
-from tests.support.players import ok
+from tests.support.players import Seated, ok
 from tests.support.tablets import Tablet, pictures_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.still]
@@ -59,9 +59,12 @@ def test_lesson_one_and_a_tournament_on_wooden_boards(person, api, server):
     sign_in(tablet, "Ben", pictures[group.ids[1]])
     tablet.press("Play each other")
     expect(wall.page.locator(".small-boards > li")).to_have_count(1)
+    tablet.page.wait_for_url("**/m/*")
+    Seated(api, group.pupils[group.ids[0]].token, tablet.page.url.rpartition("/")[2]).act("resign_match")
     tablet.open("about:blank")
 
-    teacher.press("The tournament")
+    with teacher.page.expect_navigation():
+        teacher.press("The tournament")
     teacher.open(f"{home}/tournaments?boards=wooden").page.select_option("[name=stages]", "1")
     teacher.press("Make the tournament", "Start stage 1")
     expect(wall.page.locator(".seating > li")).to_have_count(2)

@@ -69,7 +69,7 @@ def test_lesson_one_and_a_tournament_on_wooden_boards(person, api, server):
     teacher.press("Make the tournament", "Start stage 1")
     expect(wall.page.locator(".seating > li")).to_have_count(2)
     teacher.press("Enter the points")
-    for name, points in zip(NAMES, ("22", "0", "19", "5"), strict=False):
+    for name, points in zip(NAMES, ("42", "0", "19", "5"), strict=False):
         teacher.page.get_by_label(name, exact=True).fill(points)
     look(teacher, "points")
     teacher.press("Save the points")

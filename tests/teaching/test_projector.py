@@ -134,6 +134,15 @@ def test_the_projector_lists_the_top_five_and_never_the_last(client, browser, si
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.parametrize(("what", "seated"), [("boards", True), ("tournament", True), ("code", False)])
+def test_a_wooden_tournaments_tables_are_shown_in_place_of_boards(client, browser, what, seated):
+    room = Room(client, browser)
+    room.show(what)
+    room.group.tournament(boards="wooden").start()
+    assert ('class="seating' in room.wall().text) == seated
+
+
+@pytest.mark.sqlite_only
 def test_a_new_class_hides_its_ratings_and_a_club_does_not(client):
     for kind in ("class", "club"):
         made = ok(client.post("/api/v1/groups", json={"name": "4B", "leader_name": "Miss Li", "kind": kind}), 201)

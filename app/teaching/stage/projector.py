@@ -87,9 +87,10 @@ class Wall:
         """The tournament is the latest that is running, or else the latest."""
         say, group = client.renderer.say, view.snapshot
         shown, tournament = min(group.tournaments, key=lambda each: each.status != "running", default=None), None
-        if shown and kind not in (Kind.CODE, Kind.BOARDS):
+        if shown and kind != Kind.CODE:
             snapshot = await self._tournaments.shared(group.group.id, shown.id)
-            tournament = tournament_view(view, snapshot, say, self._tournaments.left_ms(snapshot))
+            if kind != Kind.BOARDS or (snapshot.wooden and snapshot.open):  # its tables stand for wooden boards
+                tournament = tournament_view(view, snapshot, say, self._tournaments.left_ms(snapshot))
         matches = await self._presence.matches_of([each for each in group.boards if each.begun and kind != Kind.CODE])
         seated = tournament.snapshot.open if tournament and tournament.snapshot.at_tables else []
         begun = {match.id for match in matches if match.state.movers}

@@ -15,6 +15,7 @@ from app.web.feature import Feature
 
 tablet_tables.add(queries.tables)
 hooks.tablet_news.add(queries.news)
+hooks.archived.add(queries.drop_if_pupils_have_gone)
 cards_replaced.add(queries.drop_cards)
 hooks.pupil_released.add(
     lambda session, player_id, moved_to: queries.drop_cards(session, [] if moved_to else [player_id])

@@ -39,6 +39,14 @@ def drop_tired_of_asking(session: Session, group_id: str) -> None:
     session.exec(delete(TabletRow).where(col(TabletRow.group_id) == group_id, *tired))
 
 
+def drop_if_pupils_have_gone(session: Session, group_id: str, archived: bool, _now_ms: int) -> None:
+    """As a group is archived. Its devices are then free to ask into next year's class."""
+    members = select(MemberRow.player_id).filter_by(group_id=group_id, role=Role.MEMBER.value)
+    if archived and session.exec(members).first() is None:
+        sign_out(session, [each.id for each in of_group(session, group_id)])
+        session.exec(delete(TabletRow).where(col(TabletRow.group_id) == group_id))
+
+
 def tables(session: Session, group_id: str) -> list[int]:
     return [each.table for each in of_group(session, group_id) if each.table]
 

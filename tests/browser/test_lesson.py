@@ -151,6 +151,7 @@ def test_a_lesson(person, api, server):
     tablet.press("Eva Katz")
     look(tablet, "11-question")
     tablet.page.get_by_role("checkbox", name=pictures["Eva Katz"][0]).press("Enter")
+    tablet.page.keyboard.press("Tab")  # a new page's buttons rest until someone steers with the keys
     tablet.page.get_by_role("button", name=pictures["Eva Katz"][1], exact=True).press("Enter")
     tablet.sees("Play anyone")
     teacher.open(group).press("End the lesson")

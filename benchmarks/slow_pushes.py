@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from app.inbox.push.sealing import new_server_key
+from app.inbox.push.encryption import new_server_key
 from benchmarks.load import report
 from benchmarks.load.driver import Run, interleaved, paced
 from benchmarks.load.processes import scratch, watch

@@ -27,7 +27,7 @@ from app.groups.groups import Groups
 from app.groups.homework.assignments import Assignments, HomeworkPlan
 from app.groups.presence import GroupPresence
 from app.groups.pupils import Pupils
-from app.inbox.push.sealing import new_server_key
+from app.inbox.push.encryption import new_server_key
 from app.inbox.push.sender import PushSender
 from app.inbox.push.subscriptions import Subscriptions
 from app.main import running
@@ -37,7 +37,7 @@ from app.matches.challenges.challenges import Challenges
 from app.matches.model.decisions import Action, ActionType
 from app.matches.model.results import Result
 from app.matches.model.state import DAY_MS
-from app.matches.model.terms import Opponent, TimeControl, Wishes
+from app.matches.model.terms import MatchOptions, Opponent, TimeControl
 from app.matches.newcomers import Newcomers
 from app.matches.seat_links import SeatLinks
 from app.matches.seating import Seating
@@ -80,7 +80,7 @@ class Script:
         self.services = services
         self.ids: list[str] = []
 
-    async def begin(self, wishes: Wishes) -> str:
+    async def begin(self, wishes: MatchOptions) -> str:
         match_id = (await self.services[Seating].create(ANA, wishes, TODAY)).id
         self.ids.append(match_id)
         return match_id
@@ -100,7 +100,7 @@ class Script:
             await self.act(BEN if pink else ANA, ActionType.PLAY, square)
 
     async def between_friends(self) -> None:
-        match_id = await self.begin(Wishes(name="Ana", rounds=3))
+        match_id = await self.begin(MatchOptions(name="Ana", rounds=3))
         await self.services[Actions].redraft(match_id, ANA.player, None)
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
         await self.services[Seating].join(match_id, BEN, "Benjamín 🎲")
@@ -121,11 +121,11 @@ class Script:
     async def with_a_newcomer(self) -> None:
         newcomers = self.services[Newcomers]
         with patch.object(newcomers, "is_new", AsyncMock(side_effect=[False, True])):  # Ana is not, and Ben is
-            self.ids.append((await newcomers.create(ANA, Wishes(name="Ana"), TODAY)).id)
+            self.ids.append((await newcomers.create(ANA, MatchOptions(name="Ana"), TODAY)).id)
             await newcomers.help_if_new(await self.services[Seating].join(self.ids[-1], BEN), BEN.player)
 
     async def timed(self) -> None:
-        match_id = await self.begin(Wishes(name="Ana", clock=TimeControl(3600, 5)))
+        match_id = await self.begin(MatchOptions(name="Ana", clock=TimeControl(3600, 5)))
         with patch("app.matches.model.state.IDLE_MS", 0):  # the round may be claimed at once
             await self.services[Seating].join(match_id, BEN, "Benjamín 🎲")
             await self.act(BEN, ActionType.CLAIM_ROUND)
@@ -135,16 +135,18 @@ class Script:
         await self.act(ANA, ActionType.ACCEPT_TAKEBACK)
 
     async def alone(self) -> None:
-        await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
+        await self.begin(MatchOptions(name="Ana", opponent=Opponent.COMPUTER, setup=Setup.BALANCED))
         await self.act(ANA, ActionType.HINT)
-        laying = await self.begin(Wishes(name="Ana", opponent=Opponent.COMPUTER, rival=Level.CAT, starter="opponent"))
+        laying = await self.begin(
+            MatchOptions(name="Ana", opponent=Opponent.COMPUTER, rival=Level.CAT, starter="opponent")
+        )
         await self.services[Layings].advise(laying, ANA.player)
-        await self.begin(Wishes(name="Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
+        await self.begin(MatchOptions(name="Ana", rounds=1, opponent=Opponent.LOCAL, opponent_name="Abuela"))
         await self.act(ANA, ActionType.LAYOUT, layout=LAYOUT)
         await self.moves(CAPTURE)
-        await self.begin(Wishes(name="Ana"))
+        await self.begin(MatchOptions(name="Ana"))
         await self.act(ANA, ActionType.CANCEL)
-        await self.begin(Wishes(name="Ana"))
+        await self.begin(MatchOptions(name="Ana"))
         self.ids.append((await self.services[ImportExport].import_record(ANA, RECORD)).id)
         position = Position.parse("BPOKS/YSRPW/OKBGO/PWTSK/RBOYP", "d2 a2")
         self.ids.append((await self.services[Practice].start(ANA, position, Level.DRAGON, TODAY)).id)
@@ -156,7 +158,7 @@ class Script:
             BEN, f"{NOWHERE}/ben", point, "A" * 22, language="es", site_url=NOWHERE
         )
         for answer in ("decline", "forfeit", "play"):
-            match = await self.services[Challenges].send(ANA, BEN.player.id, Wishes(days_per_move=14), TODAY)
+            match = await self.services[Challenges].send(ANA, BEN.player.id, MatchOptions(days_per_move=14), TODAY)
             self.ids.append(match.id)
             if answer == "decline":
                 await self.act(BEN, ActionType.DECLINE_INVITE)

@@ -100,7 +100,7 @@ class Forgetting:
         return done
 
     async def _erase(self, player: Player) -> None:
-        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.PLAYER, [player.id])
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.ErasedKind.PLAYER, [player.id])
         await self.leave_nobody_waiting(player)
         await self.settle_pairings(player, await self._store.write(_leave_groups, player.id))
         while await gently(self._store.write(_erase_some, player.id)):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from sqlmodel import Session
 
 from app.admin.queries import naming
-from app.admin.queries.naming import Named
+from app.admin.queries.naming import StoredName
 from app.core.system import is_id
 from app.groups.codes import read_code
 from app.groups.queries import groups
@@ -46,19 +46,19 @@ def identified(session: Session, typed: str) -> Thing | None:
     )
 
 
-def containing(session: Session, text: str) -> Iterator[Named]:
+def containing(session: Session, text: str) -> Iterator[StoredName]:
     """The names that hold it, whatever their case and accents."""
     wanted = _folded(text)
     return _names(session, lambda name: wanted in _folded(name))
 
 
-def looking_like(session: Session, text: str) -> Iterator[Named]:
+def looking_like(session: Session, text: str) -> Iterator[StoredName]:
     """The names that a reader would take for this one."""
     wanted = look_of(text)
     return _names(session, lambda name: look_of(name) == wanted)
 
 
-def _names(session: Session, fits: Callable[[str], bool]) -> Iterator[Named]:
+def _names(session: Session, fits: Callable[[str], bool]) -> Iterator[StoredName]:
     for place in naming.PLACES:
         after = None
         while page := naming.page(session, place, after, _READ_AT_ONCE):

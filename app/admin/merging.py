@@ -24,7 +24,7 @@ from app.rules import phrase
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Question:
+class MergeQuestion:
     guest_id: str
     matches: int
     possible: bool
@@ -35,15 +35,15 @@ class Merging:
     def __init__(self, store: Store, hub: Hub, actions: Actions) -> None:
         self._store, self._hub, self._actions = store, hub, actions
 
-    async def question(self, keeper: Device) -> Question | None:
+    async def question(self, keeper: Device) -> MergeQuestion | None:
         """What there is to ask of a device that has just signed in with a key."""
 
-        def read(session: Session) -> Question | None:
+        def read(session: Session) -> MergeQuestion | None:
             guest_id = _guest_at(session, keeper)
             if guest_id is None:
                 return None
             met = _have_met(session, guest_id, keeper.player.id)
-            return Question(guest_id=guest_id, matches=history.count(session, guest_id), possible=not met)
+            return MergeQuestion(guest_id=guest_id, matches=history.count(session, guest_id), possible=not met)
 
         return await self._store.read(read)
 

@@ -99,7 +99,7 @@ class Moderation:
 
     async def remove_group(self, group_id: str) -> None:
         """No backup brings it back."""
-        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.GROUP, [group_id])
+        await asyncio.to_thread(erasures.note, self._store.database, erasures.ErasedKind.GROUP, [group_id])
         await self.erase_group(group_id)
 
     async def erase_group(self, group_id: str) -> None:

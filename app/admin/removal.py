@@ -34,7 +34,9 @@ class Removal:
     async def remove(self, match_ids: Collection[str], still_due: MatchFilter = lambda _, match_ids: match_ids) -> None:
         """In one transaction. `still_due` is asked again which are to go, once they are locked."""
         rows = await self._store.write(_remove, match_ids, still_due)
-        await asyncio.to_thread(erasures.note, self._store.database, erasures.Kind.MATCH, [row.id for row in rows])
+        await asyncio.to_thread(
+            erasures.note, self._store.database, erasures.ErasedKind.MATCH, [row.id for row in rows]
+        )
         for row in rows:
             self._hub.tell_everywhere(match_topic(row.id), "committed", row.seq + 1)
             for player_id in filter(None, {row.orange_id, row.pink_id, row.invited_id}):

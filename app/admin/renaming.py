@@ -6,7 +6,7 @@ from typing import Any
 from sqlmodel import Session
 
 from app.admin.queries import naming
-from app.admin.queries.naming import Named
+from app.admin.queries.naming import StoredName
 from app.core.db.store import Store
 from app.core.jobs import gently
 from app.core.live.hub import Hub
@@ -45,10 +45,10 @@ class Renaming:
 
     async def seat(self, match_id: str, seat: Seat, name: str) -> None:
         await self._store.write(matches.name_seat, match_id, seat.value, name)
-        await self._announce([Named(seat.value, (match_id,), name)])
+        await self._announce([StoredName(seat.value, (match_id,), name)])
 
-    async def these(self, found: Sequence[Named], name: str) -> None:
-        def write(session: Session, batch: Sequence[Named]) -> None:
+    async def these(self, found: Sequence[StoredName], name: str) -> None:
+        def write(session: Session, batch: Sequence[StoredName]) -> None:
             for each in batch:
                 naming.replace(session, each, name)
 
@@ -70,7 +70,7 @@ class Renaming:
                     await self.these(found, name)
                     again |= bool(found)
 
-    async def _announce(self, changed: Sequence[Named]) -> None:
+    async def _announce(self, changed: Sequence[StoredName]) -> None:
         for each in changed:
             if each.place in ("player", "member"):
                 self._hub.tell_everywhere(player_topic(each.key[-1]), "renamed")

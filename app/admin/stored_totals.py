@@ -8,7 +8,7 @@ from app.core.db.database import Database
 from app.matches.model.terms import COUNTED_ORIGINS
 from app.players.queries import players
 from app.review.queries import statistics, totals
-from app.review.totals import Tally, Totals
+from app.review.totals import ResultCounts, Totals
 
 _BATCH = 500
 
@@ -20,7 +20,7 @@ def take_out(session: Session, player_id: str, match_ids: Collection[str]) -> No
     going = Totals().add(statistics.results(session, player_id, COUNTED_ORIGINS, match_ids))
     tallies = _tallies(kept)
     for name, part in _tallies(going).items():
-        _subtract(tallies.get(name, Tally()), part)
+        _subtract(tallies.get(name, ResultCounts()), part)
     kept.against = {key: each for key, each in kept.against.items() if any(each.tally.numbers)}
     if any(each.latest[1] in match_ids for each in kept.against.values()):
         totals.drop(session, player_id)  # an opponent's name is read from that match, so they are added up afresh
@@ -49,7 +49,7 @@ def _add_up(session: Session, player_id: str) -> bool:
         return False
 
 
-def _tallies(summed: Totals) -> dict[str, Tally]:
+def _tallies(summed: Totals) -> dict[str, ResultCounts]:
     """Those that count anything."""
     named = {"matches": summed.matches, "starter": summed.as_starter, "setter": summed.as_setter}
     named |= {f"by {ending}": tally for ending, tally in summed.endings.items()}
@@ -57,6 +57,6 @@ def _tallies(summed: Totals) -> dict[str, Tally]:
     return {name: tally for name, tally in named.items() if any(tally.numbers)}
 
 
-def _subtract(whole: Tally, part: Tally) -> None:
+def _subtract(whole: ResultCounts, part: ResultCounts) -> None:
     left = (had - going for had, going in zip(whole.numbers, part.numbers, strict=True))
     whole.won, whole.lost, whole.drawn, whole.points_for, whole.points_against = left

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.core.db.backup import comparing, erasures, snapshots
-from app.core.db.backup.erasures import Erased, Kind
+from app.core.db.backup.erasures import Erased, ErasedKind
 from app.core.db.database import Database
 from app.core.db.errors import DatabaseProblem, explained
 from app.core.db.migrate import migrate
@@ -76,10 +76,10 @@ async def _erase(file: Path, erased: Collection[Erased], settings: Settings) -> 
 
     engine = Engine()
     engine.stop()  # whatever needs the solver is left to the servers
-    ids = {kind: sorted(each.id for each in erased if each.kind is kind) for kind in Kind}
+    ids = {kind: sorted(each.id for each in erased if each.kind is kind) for kind in ErasedKind}
     async with running(open_backup(file), engine, settings, serving=False) as services:
-        await services[Moderation].remove_matches(ids[Kind.MATCH])
-        for group_id in ids[Kind.GROUP]:
+        await services[Moderation].remove_matches(ids[ErasedKind.MATCH])
+        for group_id in ids[ErasedKind.GROUP]:
             await services[Moderation].remove_group(group_id)
-        for player_id in ids[Kind.PLAYER]:
+        for player_id in ids[ErasedKind.PLAYER]:
             await services[Forgetting].remove(Player(player_id))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from app.core.refusals import NotFound
 from app.groups.presence import GroupPresence
-from app.matches.model.log import Forfeit, Kind
+from app.matches.model.log import EntryKind, Forfeit
 from app.matches.writer import MatchWriter, Pending
 from app.rules import Seat
 
@@ -42,8 +42,8 @@ class Cleanup:
 async def _end(change: Pending, gone: str | None) -> None:
     loser = change.match.seat_of(gone)
     if change.state.playing and loser:
-        change.add(Kind.WALKOVER, loser, Forfeit.LEADER.value)
+        change.add(EntryKind.WALKOVER, loser, Forfeit.LEADER.value)
     elif change.state.playing:
-        change.add(Kind.STOP)
+        change.add(EntryKind.STOP)
     elif change.state.open:
-        change.add(Kind.CANCEL, Seat.ORANGE)
+        change.add(EntryKind.CANCEL, Seat.ORANGE)

@@ -40,7 +40,7 @@ class BadCode(NotFound, WrongGuess):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Listed:
+class GroupListing:
     id: str
     name: str
     role: Role | None
@@ -58,10 +58,10 @@ class Groups:
         self._store, self._hub, self._presence, self._cleanup = store, hub, presence, cleanup
         self._time, self._reviewer = time, reviewer
 
-    async def of(self, player: Player | None) -> list[Listed]:
+    async def of(self, player: Player | None) -> list[GroupListing]:
         """The player's groups by name, and then the public one if they are not in it."""
 
-        def read(session: Session) -> list[Listed]:
+        def read(session: Session) -> list[GroupListing]:
             joined = groups.of_player(session, player.id) if player else []
             found = [_listed(group, member) for group, member in joined if _is_in(group, member)]
             found.sort(key=lambda each: (each.archived, each.name))
@@ -72,7 +72,7 @@ class Groups:
 
         return await self._store.read(read)
 
-    async def others_led(self, leader: Player, group_id: str) -> list[Listed]:
+    async def others_led(self, leader: Player, group_id: str) -> list[GroupListing]:
         """Their other groups, to which pupils or homework can go."""
         led = (each for each in await self.of(leader) if each.role is Role.LEADER and each.id != group_id)
         return [each for each in led if not (each.archived or each.public)]
@@ -81,7 +81,7 @@ class Groups:
         """The id of the group whose pupil they are."""
         return await self._store.read(players.pupil_of, player.id)
 
-    async def deleted_of(self, leader: Player) -> list[Listed]:
+    async def deleted_of(self, leader: Player) -> list[GroupListing]:
         """Those that they can still restore."""
         joined = await self._store.read(groups.of_player, leader.id)
         return [_listed(group, member) for group, member in joined if _may_restore(group, member)]
@@ -249,8 +249,8 @@ def _is_in(group: GroupRow, member: MemberRow) -> bool:
     return member.role != Role.FORMER and group.erase_after_ms is None
 
 
-def _listed(group: GroupRow, member: MemberRow | None) -> Listed:
-    return Listed(
+def _listed(group: GroupRow, member: MemberRow | None) -> GroupListing:
+    return GroupListing(
         id=group.id,
         name=group.name,
         role=Role(member.role) if member else None,

@@ -24,7 +24,7 @@ from app.core.live.topics import Topic, TopicKind, match_topic
 from app.core.system import is_id, wall_ms
 from app.groups.access import INSIDE, Role, no_such_group, require_open
 from app.groups.queries import groups, members
-from app.groups.snapshot import HERE_MS, Board, GroupSnapshot, read_group
+from app.groups.snapshot import HERE_MS, GroupSnapshot, OpenMatch, read_group
 from app.groups.tables import MemberRow
 from app.matches.cache import MatchCache
 from app.matches.model.seats import SeatedMatch
@@ -74,7 +74,7 @@ class GroupPresence:
         result: T = await asyncio.shield(reading)
         return result
 
-    async def matches_of(self, boards: list[Board]) -> list[SeatedMatch]:
+    async def matches_of(self, boards: list[OpenMatch]) -> list[SeatedMatch]:
         return [await self._cache.as_of(board.id, board.seq) for board in boards]
 
     def follow(self, group_id: str, device: Device | None, *, each_move: bool) -> AbstractContextManager[Watcher]:

@@ -41,7 +41,7 @@ class Member(PublicProfile):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Board:
+class OpenMatch:
     """One of the group's matches that is under way, or a challenge that is waiting."""
 
     id: str
@@ -66,7 +66,7 @@ class GroupSnapshot:
     group: GroupRow
     members: Mapping[str, Member]
     """In the order that they joined, with those who wait for approval."""
-    boards: tuple[Board, ...]
+    boards: tuple[OpenMatch, ...]
     tournaments: tuple[hooks.ListedTournament, ...]
     """The unfinished first, and then the latest."""
     homework: Mapping[str, Homework]
@@ -89,7 +89,7 @@ class GroupSnapshot:
     def waiting(self) -> list[Member]:
         return [member for member in self.members.values() if member.role is Role.WAITING]
 
-    def boards_of(self, player_id: str | None) -> list[Board]:
+    def boards_of(self, player_id: str | None) -> list[OpenMatch]:
         return [board for board in self.boards if player_id in board.players.values()]
 
 
@@ -129,10 +129,10 @@ def _member(row: Any, now_ms: int) -> Member:
     )
 
 
-def _board(row: Any, now_ms: int) -> Board:
+def _board(row: Any, now_ms: int) -> OpenMatch:
     players = {Seat.ORANGE: row.orange_id, Seat.PINK: row.pink_id or row.invited_id}
     idle_ms = now_ms - (row.changed_ms or now_ms)
-    return Board(
+    return OpenMatch(
         id=row.id,
         seq=row.seq,
         tournament=row.tournament_id,

@@ -7,7 +7,7 @@ from typing import Self
 
 from app.core.system import wall_ms
 from app.groups.access import Role, not_a_leader
-from app.groups.snapshot import Board, GroupSnapshot, Member
+from app.groups.snapshot import GroupSnapshot, Member, OpenMatch
 from app.players.player import Player
 from app.rules import Phrase, counted, phrase
 from app.web.board.cells import Say
@@ -44,12 +44,12 @@ class GroupView:
     names: Mapping[str, str]
     me: Member | None
     leads: bool
-    mine: list[Board]
+    mine: list[OpenMatch]
     go_to: str | None
     """A live match that the viewer has been paired for, and has yet to open."""
     free: list[Member]
     """The others who are here and not at a live match."""
-    playing: Mapping[str, Board]
+    playing: Mapping[str, OpenMatch]
 
     @property
     def ranked(self) -> list[Member]:
@@ -64,7 +64,7 @@ class GroupView:
     def name(self, player_id: str) -> str | Phrase:
         return self.names.get(player_id) or plain_name(None)
 
-    def trouble(self, board: Board) -> Phrase | None:
+    def trouble(self, board: OpenMatch) -> Phrase | None:
         """Why a leader might walk over to it."""
         if board.idle_ms < SETTLING_MS:
             return None

@@ -2,13 +2,13 @@
 
 import asyncio
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.refusals import Conflict
 from app.core.system import CHANCE
 from app.engine import Engine
 from app.matches.model import takebacks
 from app.matches.model.decisions import Action, ActionType, Need, acting_seat, decide, decline_invite, settle_time
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.second_tries import last_slip
 from app.matches.model.state import Status
@@ -48,7 +48,7 @@ class Actions:
             need = None if too_late else decide(change, seat, action, player.id)
             asks_solver = action.type in _ANSWERED_BY_THE_SOLVER and change.state.terms.allows_solver
             if asks_solver and not too_late and (position := change.state.round.position):
-                await self._rated.refuse(position, Lane.MOVES)
+                await self._rated.refuse(position, ReadLane.MOVES)
             if need is Need.REMATCH:
                 await self._seating.add_rematch(change, seat, player.id)
             elif need is Need.SHUTTING_OUT:
@@ -56,7 +56,7 @@ class Actions:
                 change.also(links.remove_seat_links, match_id, seat.value)
             elif need is Need.HINT and (position := change.state.round.position):
                 analysis = await self._engine.analyse(position, urgent=True)
-                change.add(Kind.HINT, seat, square_name(analysis.best[0]))
+                change.add(EntryKind.HINT, seat, square_name(analysis.best[0]))
 
         match = await self._writer.change(match_id, carry_out)
         await asyncio.sleep(0)  # the opponent is told before the mover, who knows already
@@ -103,7 +103,7 @@ class Actions:
             require_round(change.state, seat, on_screen)
             require_to_lay(change.state, seat)
             layout = change.match.draft.swapped(*swap) if swap else Layout.shuffled(CHANCE)
-            change.add(Kind.DRAFT, seat, str(layout))
+            change.add(EntryKind.DRAFT, seat, str(layout))
 
         return await self._writer.change(match_id, carry_out)
 
@@ -113,7 +113,7 @@ class Actions:
         async def carry_out(change: Pending) -> None:
             seat = change.match.require_seat(player.id)
             if change.state.seen_by(seat) < rounds_seen < len(change.state.rounds):
-                change.add(Kind.GO_ON, seat, str(rounds_seen))
+                change.add(EntryKind.GO_ON, seat, str(rounds_seen))
 
         return await self._writer.change(match_id, carry_out)
 
@@ -127,9 +127,9 @@ class Actions:
         async def carry_out(change: Pending) -> None:
             seat = change.actor = change.match.seat_of(player.id)
             if seat and change.state.playing and not unless_begun:
-                change.add(Kind.RESIGN_MATCH, seat)
+                change.add(EntryKind.RESIGN_MATCH, seat)
             elif seat and change.state.status is Status.WAITING:
-                change.add(Kind.CANCEL, seat)
+                change.add(EntryKind.CANCEL, seat)
             elif change.match.invited == player.id and change.state.status is Status.WAITING:
                 decline_invite(change, player.id)
 

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.jobs import Background
 from app.core.live.hub import Hub, News
@@ -76,7 +76,7 @@ class MatchCache:
         """The match as the database has it now. It queues without the match's lock, which a move may need."""
         slot = self.slot(match_id)
         changes = slot.changes
-        stored, known = await self._load(slot, Lane.ASKED)
+        stored, known = await self._load(slot, ReadLane.ASKED)
         async with slot.lock.reading():
             return self._take_in(slot, stored, known) if slot.changes == changes else await self.reload(slot)
 
@@ -113,9 +113,9 @@ class MatchCache:
 
     async def reload(self, slot: Slot) -> SeatedMatch:
         """Catch up with the database. The caller holds the slot's lock."""
-        return self._take_in(slot, *await self._load(slot, Lane.MOVES))
+        return self._take_in(slot, *await self._load(slot, ReadLane.MOVES))
 
-    async def _load(self, slot: Slot, lane: Lane) -> tuple[matches.StoredMatch | None, MatchState | None]:
+    async def _load(self, slot: Slot, lane: ReadLane) -> tuple[matches.StoredMatch | None, MatchState | None]:
         """What is stored, and the state that its part of the log follows."""
         known = slot.match.state if slot.match else None
         stored = await self._store.read_in(lane, matches.load, slot.id, known.seq if known else 0)

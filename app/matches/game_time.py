@@ -9,7 +9,7 @@ import secrets
 
 from sqlmodel import Session, col, select
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.system import wall_ms
 from app.matches.fail_fast_lock import FailFastLock
@@ -52,7 +52,7 @@ class GameTime:
         self._beating = FailFastLock()
 
     async def load(self) -> None:
-        self._beat_ms, self._downtime_ms = await self._store.read_in(Lane.CLOCKS, latest_beat)
+        self._beat_ms, self._downtime_ms = await self._store.read_in(ReadLane.CLOCKS, latest_beat)
 
     async def beat(self) -> None:
         self._beat_ms, self._downtime_ms = await self._store.write_first(store_beat, LONGEST_GAP_MS)

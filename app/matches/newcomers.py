@@ -6,9 +6,9 @@ from datetime import date
 from cachetools import LRUCache
 
 from app.core.db.store import Store
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.terms import Wishes
+from app.matches.model.terms import MatchOptions
 from app.matches.queries import history
 from app.matches.seating import Seating
 from app.matches.writer import MatchWriter, Pending
@@ -33,7 +33,7 @@ class Newcomers:
         """Whether they were new when they opened this match."""
         return player_id is not None and self._learning.get((match.id, player_id), False)
 
-    async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
+    async def create(self, host: Device, wishes: MatchOptions, today: date) -> SeatedMatch:
         """Where the host has not chosen, a match with a friend has beginner's help if either of them is new."""
         if wishes.with_a_friend and wishes.beginner_help is None:
             wishes = replace(wishes, beginner_help=await self.is_new(host.player), help_if_new=True)
@@ -44,7 +44,7 @@ class Newcomers:
 
         async def turn_on(change: Pending) -> None:
             if not change.state.terms.beginner_help:
-                change.add(Kind.HELP)
+                change.add(EntryKind.HELP)
 
         if match.state.help_if_new and await self.is_new(guest):
             await self._writer.change(match.id, turn_on)

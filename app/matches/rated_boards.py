@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, col, select
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.refusals import Conflict
 from app.engine.likeness import Outline, gives_away_any
@@ -41,16 +41,16 @@ class RatedBoards:
         self._store, self._cache = store, cache
         self._known: dict[str, _Board] = {}
 
-    async def among(self, positions: Iterable[Position], lane: Lane = Lane.ASKED) -> set[Position]:
+    async def among(self, positions: Iterable[Position], lane: ReadLane = ReadLane.ASKED) -> set[Position]:
         asked = set(positions)
         outlines = await self._outlines(lane) if asked else []
         return {each for each in asked if gives_away_any(each, outlines)}
 
-    async def refuse(self, position: Position, lane: Lane = Lane.ASKED) -> None:
+    async def refuse(self, position: Position, lane: ReadLane = ReadLane.ASKED) -> None:
         if await self.among([position], lane):
             raise InPlay
 
-    async def _outlines(self, lane: Lane) -> list[Outline]:
+    async def _outlines(self, lane: ReadLane) -> list[Outline]:
         """Only a match that has changed is looked at again, and it is read only if another server changed it."""
         known, unread = {}, []
         for match_id, seq in await self._store.read_in(lane, under_way):

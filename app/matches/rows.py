@@ -5,7 +5,7 @@ from typing import Any
 from app.engine.levels import Level
 from app.matches.appends import Append, Values
 from app.matches.model.change import Change
-from app.matches.model.log import Entry, Kind
+from app.matches.model.log import Entry, EntryKind
 from app.matches.model.seats import NO_BOTS, SeatedMatch, Series
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Origin, Terms, TimeControl
@@ -19,7 +19,7 @@ def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch
     row = stored.row
     state = known or MatchState.start(terms_of(row), row.created_us // 1000)
     for kind, seat, data, at_ms, clock_ms in stored.actions:
-        state = apply(state, Entry(Kind(kind), Seat(seat) if seat else None, data, at_ms, clock_ms))
+        state = apply(state, Entry(EntryKind(kind), Seat(seat) if seat else None, data, at_ms, clock_ms))
     return SeatedMatch(
         id=row.id,
         created_us=row.created_us,

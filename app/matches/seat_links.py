@@ -1,7 +1,7 @@
 """Letting an opponent who has lost their browser back into their seat."""
 
 from app.core.refusals import Conflict
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seat_sharing import require_shareable
 from app.matches.model.seats import SeatedMatch
 from app.matches.seating import admit
@@ -28,7 +28,7 @@ class SeatLinks:
         async def decide(change: Pending) -> None:
             link = link_in(change.match)
             require_shareable(change.match)
-            change.add(Kind.SEAT_LINK, link.seat)
+            change.add(EntryKind.SEAT_LINK, link.seat)
             change.also(links.store_link, link, SEAT_LINK_HOURS * 60)
 
         return link_in(await self._writer.change(match_id, decide))
@@ -42,7 +42,7 @@ class SeatLinks:
                 raise Conflict("own_opponent", phrase("This link is for your opponent. Send it to them."))
             if seated is None:
                 require_shareable(change.match)
-                change.add(Kind.SEAT_SHARED, link.seat)
+                change.add(EntryKind.SEAT_SHARED, link.seat)
                 change.also(links.use_up_link, link)
                 change.also(enrol, device)
                 admit(change, device.player, link.seat)

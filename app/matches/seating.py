@@ -13,11 +13,11 @@ from sqlmodel import Session
 
 from app.core.refusals import Conflict, Unidentified
 from app.core.system import CHANCE, moment, new_id, wall_us
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.rematches import no_rematch
 from app.matches.model.seats import SeatedMatch, Series, not_invited
 from app.matches.model.state import MatchState, Status
-from app.matches.model.terms import Terms, Wishes
+from app.matches.model.terms import MatchOptions, Terms
 from app.matches.queries import matches
 from app.matches.writer import MatchWriter, Pending
 from app.players.device import Device, enrol
@@ -40,17 +40,17 @@ class Seating:
     def __init__(self, writer: MatchWriter) -> None:
         self._writer = writer
 
-    async def create(self, host: Device, wishes: Wishes, today: date) -> SeatedMatch:
+    async def create(self, host: Device, wishes: MatchOptions, today: date) -> SeatedMatch:
         """The creator sits as orange. `today` is their own date, which the match's record carries."""
         return await self._writer.commit(await self.wished_for(host, wishes, today))
 
-    async def wished_for(self, host: Device, wishes: Wishes, today: date) -> Pending:
+    async def wished_for(self, host: Device, wishes: MatchOptions, today: date) -> Pending:
         """The same, not yet stored."""
         terms = wishes.terms(CHANCE)
         typed, other = clean_name(wishes.name), clean_name(wishes.opponent_name) if terms.on_one_device else None
         change = await self.hosted(host, Sitter(host.player, typed), Sitter(name=other), terms, today)
         if wishes.help_if_new:
-            change.add(Kind.HELP_IF_NEW)
+            change.add(EntryKind.HELP_IF_NEW)
         if typed and not (terms.on_one_device and host.enrolled):
             change.also(_remember_name, host.player.id, typed)
         return change
@@ -80,7 +80,7 @@ class Seating:
             if match.state.status is not Status.WAITING:
                 raise Conflict("match_full", phrase("Both seats are taken, but you can watch."))
             change.actor = Seat.PINK
-            change.add(Kind.JOIN, Seat.PINK)
+            change.add(EntryKind.JOIN, Seat.PINK)
             change.match = replace(match, owners={**match.owners, Seat.PINK: player.id})
             change.also(enrol, guest)
             admit(change, player, Seat.PINK)
@@ -103,7 +103,7 @@ class Seating:
         """A match between two given players, under way at once. Nothing is stored until the change is committed."""
         change = await self._begin(orange, pink, terms, played_on, earlier or Series())
         if terms.played_apart:
-            change.add(Kind.JOIN, Seat.PINK)
+            change.add(EntryKind.JOIN, Seat.PINK)
         _sit_down(change, orange, pink, if_forgotten)
         return change
 
@@ -141,7 +141,7 @@ class Seating:
         if not new.match.seat_of(player_id):  # they lent their device
             admit(new, Player(player_id), Seat.ORANGE, no_rematch)
         new.actor = seat
-        change.add(Kind.REMATCH, seat, new.match.id)
+        change.add(EntryKind.REMATCH, seat, new.match.id)
         change.rematch = new
 
     async def _begin(

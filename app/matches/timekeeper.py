@@ -6,7 +6,7 @@ All that is due is in the database, so any server can pick it up, and the log's 
 import asyncio
 from functools import partial
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.jobs import Background
 from app.core.system import wall_ms
@@ -42,7 +42,7 @@ class Timekeeper:
 
     async def _tick(self) -> None:
         overdue, deadlines = await self._store.read_in(
-            Lane.CLOCKS, matches.waiting_on_the_server, wall_ms() - _ORPHAN_MS, _MOST_AT_ONCE
+            ReadLane.CLOCKS, matches.waiting_on_the_server, wall_ms() - _ORPHAN_MS, _MOST_AT_ONCE
         )
         for match_id in overdue:
             self._wake_computer(match_id)

@@ -14,7 +14,7 @@ from app.matches.cache import MatchCache
 from app.matches.game_time import GameTime
 from app.matches.lags import Lags
 from app.matches.model.change import Change
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.matches.rows import append_of, new_row
 from app.rules import Phase, Refusal, Setup
@@ -127,4 +127,4 @@ class MatchWriter:
         if setup is not Setup.SETTER and change.state.phase is Phase.LAYOUT:
             balanced = setup is Setup.BALANCED
             layout = await self._engine.balanced_layout() if balanced else change.state.progress.shuffle(CHANCE)
-            change.add(Kind.LAYOUT, data=str(layout))
+            change.add(EntryKind.LAYOUT, data=str(layout))

@@ -48,7 +48,7 @@ class Pushes(ABC):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Listed:
+class ListedDevice:
     id: str
     label: str | None
     last_seen: datetime | None
@@ -85,13 +85,13 @@ class Devices:
             if uses:
                 await self._store.write(devices.note_uses, await asyncio.to_thread(_rows, uses))
 
-    async def of(self, device: Device) -> list[Listed]:
+    async def of(self, device: Device) -> list[ListedDevice]:
         """All of that player's: this one, then the latest used."""
         await self.store_uses()
         await self._store.read(require_unmanaged, device.player.id)
         rows = await self._store.read(devices.of_player, device.player.id)
         return [
-            Listed(
+            ListedDevice(
                 id=row.hash[:_ID_LENGTH],
                 label=row.label,
                 last_seen=moment(row.seen_ms * 1000) if row.seen_ms else None,

@@ -6,7 +6,7 @@ from functools import partial
 
 from cachetools import TLRUCache
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.jobs import Background
 from app.core.live.channel import Watcher
@@ -51,7 +51,7 @@ class Tokens:
         if not tokens:
             return []
         hashes, invalidations, began = {digest(token): token for token in tokens}, self._invalidations, time.monotonic()
-        owners = await self._store.read_in(Lane.LOOKUPS, players.owners_of_tokens, list(hashes))
+        owners = await self._store.read_in(ReadLane.LOOKUPS, players.owners_of_tokens, list(hashes))
         if invalidations == self._invalidations:  # or what was read may be a token that has just been forgotten
             for token_hash, owner in owners.items():
                 self._known[token_hash] = (owner, began)

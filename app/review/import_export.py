@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from app.core.accounting import Metered, give_way
 from app.core.system import moment
 from app.matches.model.change import Change
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Ruling, Status
@@ -74,17 +74,17 @@ class ImportExport:
 def _log(change: Change, recorded: Match) -> None:
     for round_ in recorded.rounds:
         if round_.layout:
-            change.add(Kind.LAYOUT, round_.setter, str(round_.layout))
+            change.add(EntryKind.LAYOUT, round_.setter, str(round_.layout))
         for ply, square in enumerate(round_.moves):
-            change.add(Kind.PLAY, round_.seat_at(ply), square_name(square))
+            change.add(EntryKind.PLAY, round_.seat_at(ply), square_name(square))
         outcome = round_.outcome
         if outcome and outcome.ending in (Ending.RESIGNED, Ending.TIMEOUT):
             loser = outcome.winner.other
             gave_up = round_ is recorded.current and outcome.ending is Ending.RESIGNED and recorded.resigned is loser
-            forfeit = Kind.TIMEOUT if outcome.ending is Ending.TIMEOUT else Kind.RESIGN_ROUND
-            change.add(Kind.RESIGN_MATCH if gave_up else forfeit, loser)
+            forfeit = EntryKind.TIMEOUT if outcome.ending is Ending.TIMEOUT else EntryKind.RESIGN_ROUND
+            change.add(EntryKind.RESIGN_MATCH if gave_up else forfeit, loser)
     if recorded.resigned and not change.state.resigned:
-        change.add(Kind.RESIGN_BETWEEN_ROUNDS, recorded.resigned)
+        change.add(EntryKind.RESIGN_BETWEEN_ROUNDS, recorded.resigned)
 
 
 def record_of(match: SeatedMatch) -> str:

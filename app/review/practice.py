@@ -3,7 +3,7 @@
 from datetime import date
 
 from app.engine.levels import Level
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.terms import terms_of_practice
 from app.matches.seating import Seating, Sitter
@@ -32,8 +32,8 @@ class Practice:
         starter = starter_if_orange_acts(position)
         terms = terms_of_practice(rival, starter if acts_first else starter.other)
         change = await self._seating.hosted(device, Sitter(device.player), Sitter(), terms, today)
-        change.add(Kind.LAYOUT, data=str(position.layout))
+        change.add(EntryKind.LAYOUT, data=str(position.layout))
         for square in position.moves:
-            change.add(Kind.PLAY, change.state.to_act, square_name(square))
-        change.add(Kind.SET_UP)
+            change.add(EntryKind.PLAY, change.state.to_act, square_name(square))
+        change.add(EntryKind.SET_UP)
         return await self._writer.commit(change)

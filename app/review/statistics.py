@@ -19,7 +19,7 @@ from app.review.history import opponent_name
 from app.review.queries import reviews, statistics
 from app.review.reviewer import Reviewer
 from app.review.sights import SightThen
-from app.review.totals import Tally, Totals
+from app.review.totals import ResultCounts, Totals
 from app.rules import Phrase, Seat
 
 ACCURACY_MATCHES = 30
@@ -31,7 +31,7 @@ _PATIENCE_SECONDS = 3
 class OpponentTally:
     key: str
     name: str | Phrase
-    tally: Tally
+    tally: ResultCounts
 
 
 @dataclass(frozen=True, slots=True)

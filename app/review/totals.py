@@ -18,7 +18,7 @@ _BATCH = 200
 
 
 @dataclass(slots=True)
-class Tally:
+class ResultCounts:
     won: int = 0
     lost: int = 0
     drawn: int = 0
@@ -44,7 +44,7 @@ class Tally:
 
 @dataclass(slots=True)
 class Against:
-    tally: Tally
+    tally: ResultCounts
     """Matches won, lost and drawn, and the points of all rounds."""
     latest: tuple[int, str, str]
     """When their latest match was made, its id, and the player's seat in it."""
@@ -52,10 +52,10 @@ class Against:
 
 @dataclass(slots=True)
 class Totals:
-    matches: Tally = field(default_factory=Tally)
-    as_starter: Tally = field(default_factory=Tally)
-    as_setter: Tally = field(default_factory=Tally)
-    endings: dict[Ending, Tally] = field(default_factory=lambda: {ending: Tally() for ending in Ending})
+    matches: ResultCounts = field(default_factory=ResultCounts)
+    as_starter: ResultCounts = field(default_factory=ResultCounts)
+    as_setter: ResultCounts = field(default_factory=ResultCounts)
+    endings: dict[Ending, ResultCounts] = field(default_factory=lambda: {ending: ResultCounts() for ending in Ending})
     against: dict[str, Against] = field(default_factory=dict)
 
     @classmethod
@@ -64,11 +64,11 @@ class Totals:
             return cls()
         (matches, as_starter, as_setter), endings, against = json.loads(text)
         return cls(
-            Tally(*matches),
-            Tally(*as_starter),
-            Tally(*as_setter),
-            {ending: Tally(*endings.get(ending, ())) for ending in Ending},
-            {key: Against(Tally(*tally), tuple(latest)) for key, (tally, latest) in against.items()},
+            ResultCounts(*matches),
+            ResultCounts(*as_starter),
+            ResultCounts(*as_setter),
+            {ending: ResultCounts(*endings.get(ending, ())) for ending in Ending},
+            {key: Against(ResultCounts(*tally), tuple(latest)) for key, (tally, latest) in against.items()},
         )
 
     @property
@@ -82,7 +82,7 @@ class Totals:
         seen = set[str]()
         for match_id, created_us, seat, key, finished, match_winner, starter, winner, ending, points in results:
             met = (created_us, match_id, seat)
-            against = self.against.setdefault(key, Against(Tally(), met))
+            against = self.against.setdefault(key, Against(ResultCounts(), met))
             against.latest = max(against.latest, met)
             for tally in (self.matches, against.tally):
                 if finished and match_id not in seen:

@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 from app.records import MAX_RECORD_BYTES, Record, read_record
 from app.rules import Illegal, Malformed, phrase
 from app.rules.phrases import excerpt
-from app.web.limits import MAX_ZIP_BYTES as MAX_ZIP_BYTES
 
 MAX_ZIP_ENTRIES = 1000
 MAX_UNPACKED_BYTES = 4 << 20

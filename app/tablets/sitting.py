@@ -6,7 +6,7 @@ from datetime import date
 from cachetools import TTLCache
 from sqlmodel import Session
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.refusals import Conflict, Unidentified
 from app.core.system import wall_ms
@@ -38,7 +38,7 @@ class Sitting(PictureSignIn):
         self._renewed: TTLCache[str, bool] = TTLCache(4000, _RENEW_SECONDS)
 
     async def find(self, token: str | None) -> Tablet | None:
-        return await self._store.read_in(Lane.LOOKUPS, read_tablet, token) if token else None
+        return await self._store.read_in(ReadLane.LOOKUPS, read_tablet, token) if token else None
 
     async def roll(self, tablet: Tablet) -> dict[str, Pupil]:
         return await self._store.read(read_roll, tablet.group_id)
@@ -68,7 +68,7 @@ class Sitting(PictureSignIn):
         """A pupil has done something. If that was at a class tablet, its quiet spell begins again."""
         if device.token not in self._renewed:
             self._renewed[device.token] = True
-            token = await self._store.read_in(Lane.LOOKUPS, devices.find, device.hash)
+            token = await self._store.read_in(ReadLane.LOOKUPS, devices.find, device.hash)
             if token and token.tablet_id:
                 await self._store.write_first(queries.keep_signed_in, token.tablet_id, wall_ms() + QUIET_MS)
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 from starlette.requests import HTTPConnection
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.system import is_id
 from app.matches.api import routes as match_api
@@ -71,7 +71,7 @@ class Recogniser(TabletVisitors):
         pairing = None
         if tablet.table and (visitor.bearer is not None or tablet.playing == match_id):
             pairing = await self._store.read_in(
-                Lane.LOOKUPS, pairing_played_at, tablet.group_id, tablet.table, match_id
+                ReadLane.LOOKUPS, pairing_played_at, tablet.group_id, tablet.table, match_id
             )
         if pairing and pairing.pink_id:
             visitor.device, visitor.partner = stand_in(pairing.orange_id), stand_in(pairing.pink_id)

@@ -21,7 +21,7 @@ from app.core.system import wall_ms
 from app.groups.presence import GroupPresence
 from app.matches.cache import MatchCache
 from app.matches.game_time import LONGEST_GAP_MS, GameTime
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
 from app.matches.seating import Seating, Sitter
@@ -185,7 +185,7 @@ def _claim(session: Session, tournament_id: str, paired: Paired, match_id: str) 
 
 async def _pause(change: Pending, paused: bool) -> None:
     if change.state.playing and change.state.paused != paused:
-        change.add(Kind.PAUSE if paused else Kind.RESUME)
+        change.add(EntryKind.PAUSE if paused else EntryKind.RESUME)
 
 
 def _fresh_walkover(snapshot: TournamentSnapshot, player_id: str) -> Paired | None:

@@ -24,7 +24,7 @@ _MODULE = "app.tournaments.pairer"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Question:
+class PairingJob:
     format: Format
     free: Sequence[str]
     past: Sequence[Pairing]
@@ -43,11 +43,11 @@ class Question:
                 return Stage(pairs=pairs) if pairs else None
 
 
-async def pair(question: Question) -> Stage | None:
-    return await asyncio.to_thread(Question.answer if len(question.free) <= SMALL_FIELD else _in_a_process, question)
+async def pair(question: PairingJob) -> Stage | None:
+    return await asyncio.to_thread(PairingJob.answer if len(question.free) <= SMALL_FIELD else _in_a_process, question)
 
 
-def _in_a_process(question: Question) -> Stage | None:
+def _in_a_process(question: PairingJob) -> Stage | None:
     here = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
     done = subprocess.run(
         [sys.executable, "-P", "-m", _MODULE],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.core.system import CHANCE, wall_us
 from app.groups.lobby import ROUNDS, SETUP
 from app.groups.tables import GroupRow
-from app.matches.model.terms import TimeControl, Wishes
+from app.matches.model.terms import MatchOptions, TimeControl
 from app.rules import Malformed, Match, Setup, phrase
 from app.rules.names import clean_title
 from app.tournaments.pairing.results import Format
@@ -39,7 +39,7 @@ class Plan:
         rounds = self.rounds or ROUNDS
         setup = self.setup or (Setup.RANDOM if rounds % 2 else SETUP)
         Match.start(rounds, setup)
-        Wishes(clock=self.clock, days_per_move=self.days_per_move).terms(CHANCE)
+        MatchOptions(clock=self.clock, days_per_move=self.days_per_move).terms(CHANCE)
         return TournamentRow(
             id=tournament_id,
             group_id=group.id,

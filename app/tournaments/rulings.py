@@ -4,7 +4,7 @@ from sqlmodel import Session
 
 from app.core.db.store import Store
 from app.groups.ratings import ledger
-from app.matches.model.log import Forfeit, Kind
+from app.matches.model.log import EntryKind, Forfeit
 from app.matches.model.results import Result
 from app.matches.model.state import Ruling
 from app.matches.queries import matches
@@ -26,9 +26,9 @@ class Rulings:
         async def decide(change: Pending) -> None:
             state = change.state
             if state.playing and result is Result.VOID:
-                change.add(Kind.STOP)
+                change.add(EntryKind.STOP)
             elif state.playing or (correcting and {state.result, paired.result or result} != {result}):
-                change.add(Kind.RULING, data=result.value)
+                change.add(EntryKind.RULING, data=result.value)
 
         await self._decide(tournament_id, paired, result, decide, correcting=correcting)
 
@@ -55,9 +55,9 @@ class Rulings:
                 return
             change.actor = loser if by is By.SELF else None
             if loser and by is By.SELF and change.state.both_moved:
-                change.add(Kind.RESIGN_MATCH, loser)
+                change.add(EntryKind.RESIGN_MATCH, loser)
             else:
-                change.add(Kind.WALKOVER, loser, Forfeit.LEADER.value if by is By.LEADER else None)
+                change.add(EntryKind.WALKOVER, loser, Forfeit.LEADER.value if by is By.LEADER else None)
 
         await self._decide(tournament_id, paired, result, decide, walkover=True)
 
@@ -67,7 +67,7 @@ class Rulings:
         async def decide(change: Pending) -> None:
             state = change.state
             if state.ruling in (None, Ruling.WALKOVER) and state.winner and state.winner not in state.movers:
-                change.add(Kind.WALKOVER, None, state.forfeit and state.forfeit.value)
+                change.add(EntryKind.WALKOVER, None, state.forfeit and state.forfeit.value)
 
         await self._decide(tournament_id, paired, Result.VOID, decide, correcting=True, walkover=True)
 
@@ -76,7 +76,7 @@ class Rulings:
 
         async def decide(change: Pending) -> None:
             if paired.result and change.state.result is paired.match_result:  # or it has just been corrected again
-                change.add(Kind.RULING, data=paired.result.value)
+                change.add(EntryKind.RULING, data=paired.result.value)
 
         if paired.match:
             await self._writer.change(paired.match, decide)

@@ -7,7 +7,7 @@ from sqlmodel import Session
 from app.core.system import wall_ms
 from app.groups.queries import groups
 from app.tournaments import progress
-from app.tournaments.pairer import Question, pair
+from app.tournaments.pairer import PairingJob, pair
 from app.tournaments.pairing.results import Format, Pairing, Stage
 from app.tournaments.progress import Status
 from app.tournaments.snapshot import TournamentSnapshot, locked
@@ -39,7 +39,7 @@ async def next_stage(snapshot: TournamentSnapshot, without: Collection[str] = ()
         for each in snapshot.pairings
     ]
     return await pair(
-        Question(
+        PairingJob(
             format=snapshot.format,
             free=free,
             past=past,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from app.groups.access import Role
-from app.groups.snapshot import Board, Member
+from app.groups.snapshot import Member, OpenMatch
 from app.groups.views import GroupView, label_of, plain_name
 from app.matches.model.results import Result
 from app.players.names import number_namesakes
@@ -151,7 +151,7 @@ class TournamentView:
         return self.snapshot.open if self.snapshot.format is Format.ARENA else (self.snapshot.stages or [[]])[-1]
 
     @property
-    def boards(self) -> Mapping[str, Board]:
+    def boards(self) -> Mapping[str, OpenMatch]:
         return {board.id: board for board in self.group_view.snapshot.boards}
 
     @property
@@ -161,7 +161,7 @@ class TournamentView:
         return [each for each in self.snapshot.present if each in playing and playing[each].tournament]
 
     @property
-    def in_the_lobby(self) -> list[Board]:
+    def in_the_lobby(self) -> list[OpenMatch]:
         return [board for board in self.group_view.snapshot.boards if board.id in self.lobby_matches]
 
     @property

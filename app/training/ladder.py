@@ -7,17 +7,17 @@ from app.core.db.store import Store
 from app.engine.levels import LADDER, Level
 from app.matches.queries.history import key_of_rival
 from app.players.player import Player
-from app.review.totals import Tally, Totals, totals_of
+from app.review.totals import ResultCounts, Totals, totals_of
 
 
 @dataclass(frozen=True, slots=True)
 class Climb:
-    tallies: dict[Level, Tally]
+    tallies: dict[Level, ResultCounts]
 
     @classmethod
     def of(cls, totals: Totals) -> Self:
         met = {rival: totals.against.get(key_of_rival(rival)) for rival in LADDER}
-        return cls({rival: each.tally if each else Tally() for rival, each in met.items()})
+        return cls({rival: each.tally if each else ResultCounts() for rival, each in met.items()})
 
     @property
     def beaten(self) -> list[Level]:

@@ -9,7 +9,7 @@ from app.web.board.showcase import LAYOUT, pawn_names
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Step:
+class TutorialStep:
     key: str
     title: Phrase
     task: Phrase
@@ -35,7 +35,7 @@ class Step:
 
 
 TUTORIAL = (
-    Step(
+    TutorialStep(
         key="colour",
         title=phrase("Win by colour"),
         task=phrase("You are orange. Pink stands on grey. Land on grey to win."),
@@ -44,7 +44,7 @@ TUTORIAL = (
         answer="d2",
         nudge=phrase("Look for the grey tile, the one with a square on it."),
     ),
-    Step(
+    TutorialStep(
         key="capture",
         title=phrase("Win by capture"),
         task=phrase("Pink has come too close. Land on pink’s own tile."),
@@ -53,14 +53,14 @@ TUTORIAL = (
         answer="a2",
         nudge=phrase("Tap the tile that the pink pawn stands on."),
     ),
-    Step(
+    TutorialStep(
         key="move",
         title=phrase("Move"),
         task=phrase("Step up, down, left or right to the nearest tile."),
         done=phrase("The tile that you left is gone. The board gets smaller with every move."),
         moves="d2 a2",
     ),
-    Step(
+    TutorialStep(
         key="gap",
         title=phrase("Jump a gap"),
         task=phrase("Gaps do not stop you. Jump over the empty square."),
@@ -69,21 +69,21 @@ TUTORIAL = (
         answer="a5",
         nudge=phrase("That move is allowed, but try the jump: go up, over the gap."),
     ),
-    Step(
+    TutorialStep(
         key="place",
         title=phrase("Place your pawn"),
         task=phrase("A round begins with no pawns. Whoever starts may stand on any tile. Tap one."),
         done=phrase("That is your start. Now the other player would place."),
         moves="",
     ),
-    Step(
+    TutorialStep(
         key="second",
         title=phrase("Placing second"),
         task=phrase("This time pink started. You need another colour, and you may not touch pink. Tap a ringed tile."),
         done=phrase("Good: another colour, and not touching, not even at a corner."),
         moves="c3",
     ),
-    Step(
+    TutorialStep(
         key="blocked",
         title=phrase("Win by blocking"),
         task=phrase("Pink’s row and column are empty. Make any move, and pink is stuck."),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from app.engine.analysis import moves_to_win, turns_to_end
-from app.engine.coach.tries import Result, Try
+from app.engine.coach.tries import Try, TryResult
 from app.engine.puzzles import Goal, Puzzle
 from app.engine.review import IN_SIGHT
 from app.review.practice import starter_if_orange_acts
@@ -36,7 +36,7 @@ def exercise_view(
     mistake: Square | None = None,
 ) -> ExerciseView:
     """The player is orange."""
-    swaps, is_open = exercise.goal is Goal.SWAP, tried.result is Result.OPEN
+    swaps, is_open = exercise.goal is Goal.SWAP, tried.result is TryResult.OPEN
     shown = round_at(tried.position, Seat.PINK if swaps else starter_if_orange_acts(exercise.position))
     signs: dict[Sign, Sequence[Square]] = {Sign.BEST: (exercise if swaps else tried).answers[:1] if hinted else ()}
     if swaps:
@@ -57,11 +57,11 @@ def exercise_view(
 
 def _of_moves(exercise: Puzzle, tried: Try, played: Sequence[Square]) -> list[Phrase]:
     position, square = tried.position, square_name(played[-1]) if played else ""
-    if tried.result is Result.OPEN:
+    if tried.result is TryResult.OPEN:
         return _task(exercise.goal, tried, bool(played))
-    if tried.result is Result.SLOWER:
+    if tried.result is TryResult.SLOWER:
         return [phrase("Nearly"), phrase("%(square)s can still win, but later. Find the quickest way.", square=square)]
-    if tried.result is Result.SOLVED:
+    if tried.result is TryResult.SOLVED:
         wins, holds = phrase("It even wins, if you play your best."), phrase("Pink has no quick win from there.")
         better = [
             phrase("%(better)s was better still: it can win.", better=square_name(each)) for each in tried.answers[:1]
@@ -99,9 +99,9 @@ def _task(goal: Goal, tried: Try, begun: bool) -> list[Phrase]:
 
 def _of_a_swap(tried: Try, hinted: bool) -> list[Phrase]:
     starts = ", ".join(map(square_name, tried.answers))
-    if tried.result is Result.SOLVED:
+    if tried.result is TryResult.SOLVED:
         return [phrase("Yes, that is it!"), phrase("Now the starter loses from every square, if you play your best.")]
-    if tried.result is Result.WRONG:
+    if tried.result is TryResult.WRONG:
         return [phrase("Not that swap"), phrase("The starter still wins from %(square)s.", square=starts)]
     task = phrase("Swap two tiles so that the starter loses. As it is, they win from %(square)s.", square=starts)
     return [phrase("Mend the board"), phrase("Hint: one tile to swap has a tick.") if hinted else task]

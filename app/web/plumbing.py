@@ -4,7 +4,7 @@ from fastapi import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from app.core.db import server_keys
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.rules import phrase
 from app.web import answers
@@ -17,7 +17,7 @@ router = page_router()
 
 @router.get("/healthz")
 async def health(store: Use[Store]) -> Response:
-    await store.read_in(Lane.LOOKUPS, server_keys.secret, "")  # any read shows that the database answers
+    await store.read_in(ReadLane.LOOKUPS, server_keys.secret, "")  # any read shows that the database answers
     return JSONResponse({"status": "ok"})
 
 

@@ -134,5 +134,5 @@ def test_a_player_who_was_only_merged_comes_back(sqlite_url, ready_engine, tmp_p
 
 def test_a_line_that_was_cut_short_spoils_no_other(tmp_path):
     (tmp_path / "list").write_bytes(b"player a\n\xff\nmat")
-    erasures.add(tmp_path / "list", [erasures.Erased(erasures.Kind.GROUP, "b")])
+    erasures.add(tmp_path / "list", [erasures.Erased(erasures.ErasedKind.GROUP, "b")])
     assert erasures.read(tmp_path / "list") == {("player", "a"), ("group", "b")}

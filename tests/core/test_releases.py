@@ -10,7 +10,7 @@ import pytest
 
 from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from tests.hosting.load import next_action
 from tests.support.commands import succeeds
 from tests.support.players import Seated, ok
@@ -42,7 +42,7 @@ def query(file, statement):
 
 
 def test_the_releases_hold_every_kind_of_entry_and_fill_every_table():
-    assert {kind for file in RELEASES for kind in query(file, "SELECT type FROM action")} == set(Kind)
+    assert {kind for file in RELEASES for kind in query(file, "SELECT type FROM action")} == set(EntryKind)
     for file in RELEASES:
         for table in query(file, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
             assert query(file, f'SELECT count(*) FROM "{table}"') != [0], table

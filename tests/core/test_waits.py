@@ -12,7 +12,7 @@ from app.core.db import store as store_module
 from app.core.db.errors import Unavailable
 from app.core.db.opening import open_database
 from app.core.db.postgres.connections import connect
-from app.core.db.readers import THREADS, Lane
+from app.core.db.readers import THREADS, ReadLane
 from app.core.db.store import Store
 from app.matches.watching import Watching
 from app.players.keys import Keys
@@ -36,7 +36,7 @@ async def started(url):
 
 
 def fill_the_lane(store, gate):
-    return [asyncio.ensure_future(store.read(lambda _: gate.wait(20))) for _ in range(THREADS[Lane.ASKED])]
+    return [asyncio.ensure_future(store.read(lambda _: gate.wait(20))) for _ in range(THREADS[ReadLane.ASKED])]
 
 
 def test_a_read_that_is_cancelled_in_the_queue_never_runs(sqlite_url):

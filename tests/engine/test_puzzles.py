@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.engine import Grade, parse_puzzle_id, puzzles, solver
-from app.engine.coach.tries import Result, try_out
+from app.engine.coach.tries import TryResult, try_out
 from app.engine.puzzle_ids import ALPHABET, positions_in_any_case, puzzle_id
 from app.rules import Layout, Malformed, Position, parse_squares
 
@@ -97,5 +97,5 @@ def test_a_graded_puzzle_keeps_its_id_and_is_solved_by_its_first_move():
     puzzle = puzzles.prove(parse_puzzle_id(MONDAYS_ID))
     assert puzzle.id == MONDAYS_ID
     results = {square: try_out((puzzle, (square,))).result for square in puzzle.position.legal}
-    assert results.pop(puzzle.solution) is Result.SOLVED
-    assert set(results.values()) == {Result.WRONG}
+    assert results.pop(puzzle.solution) is TryResult.SOLVED
+    assert set(results.values()) == {TryResult.WRONG}

@@ -2,7 +2,7 @@ import asyncio
 from datetime import date
 from random import Random
 
-from app.matches.model.terms import Wishes
+from app.matches.model.terms import MatchOptions
 from app.matches.seating import Seating, Sitter
 from app.matches.watching import Watching
 from app.players.device import Device
@@ -16,10 +16,10 @@ def test_a_match_between_two_given_players_is_under_way_at_once(database_url, re
     async def pair_them():
         async with use_cases(database_url, ready_engine) as services:
             for device in (ana, ben):
-                await services[Seating].create(device, Wishes(), date.today())
+                await services[Seating].create(device, MatchOptions(), date.today())
             sitters = Sitter(ben.player, "Ben"), Sitter(ana.player, "Ana")
             made = await services[Seating]._writer.commit(
-                await services[Seating].between(*sitters, Wishes().terms(Random(0)), date.today())
+                await services[Seating].between(*sitters, MatchOptions().terms(Random(0)), date.today())
             )
             return await services[Watching].read(made.id)
 

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from app.engine.coach.tries import Result, try_out
+from app.engine.coach.tries import TryResult, try_out
 from app.engine.puzzles import Goal, parse_exercise_id, pose
 from app.rules import Position, parse_squares, square_name
 from benchmarks.coach import played, seeing
@@ -48,7 +48,7 @@ def right_square(page):
 def wrong_square(page):
     exercise, so_far = exercise_on(page)
     position: Position = try_out((exercise, so_far)).position
-    return next(square_name(s) for s in position.legal if try_out((exercise, (*so_far, s))).result is Result.WRONG)
+    return next(square_name(s) for s in position.legal if try_out((exercise, (*so_far, s))).result is TryResult.WRONG)
 
 
 def solve(browser, page):

@@ -4,10 +4,10 @@ from random import Random
 
 from app.matches.model.change import Change
 from app.matches.model.decisions import Action, ActionType, acting_seat, decide, settle_time
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch, Series
 from app.matches.model.state import MatchState
-from app.matches.model.terms import Wishes
+from app.matches.model.terms import MatchOptions
 from app.rules import Seat
 from tests.support.players import CAPTURE, LAYOUT
 
@@ -18,7 +18,7 @@ class Model:
     """Orange's player is "ana" and, between friends, pink's is "ben". `log` is every entry so far."""
 
     def __init__(self, joined=True, **wishes):
-        terms = Wishes(**wishes).terms(Random(0))
+        terms = MatchOptions(**wishes).terms(Random(0))
         holders = {"ana": ORANGE} | ({"ben": PINK} if terms.played_apart else {})
         self.now_ms, self.log = 0, []
         self.match = SeatedMatch(
@@ -32,7 +32,7 @@ class Model:
             earlier=Series(),
         )
         if terms.played_apart and joined:
-            self.add(Kind.JOIN, PINK)
+            self.add(EntryKind.JOIN, PINK)
 
     @property
     def state(self):

@@ -9,7 +9,7 @@ from app.engine import puzzles
 from app.engine.coach.sight import Sight
 from app.engine.levels import LADDER, Level
 from app.matches.queries.history import key_of_rival
-from app.review.totals import Against, Tally, Totals
+from app.review.totals import Against, ResultCounts, Totals
 from app.rules import square_name
 from app.training.lessons import LESSONS
 from app.training.path import journey
@@ -24,7 +24,7 @@ from tests.support.site import on_sqlite  # noqa: F401
 
 def results(**tallies):
     against = {key_of_rival(Level(name)): Against(tally, (0, "", "")) for name, tally in tallies.items()}
-    return Totals(matches=Tally(lost=len(tallies)), against=against)
+    return Totals(matches=ResultCounts(lost=len(tallies)), against=against)
 
 
 def test_the_path_has_every_lesson_and_rival_and_each_exercise_is_sound():
@@ -39,14 +39,14 @@ def test_the_path_has_every_lesson_and_rival_and_each_exercise_is_sound():
     ("lessons", "totals", "sight", "step", "rival"),
     [
         ([], Totals(), None, "tutorial", "chick"),
-        ([], results(chick=Tally(lost=1)), None, "chick", "chick"),
-        ([], results(chick=Tally(won=1)), None, "reach", "frog"),
-        (["reach", "gap"], results(chick=Tally(won=1)), None, "close", "frog"),
+        ([], results(chick=ResultCounts(lost=1)), None, "chick", "chick"),
+        ([], results(chick=ResultCounts(won=1)), None, "reach", "frog"),
+        (["reach", "gap"], results(chick=ResultCounts(won=1)), None, "close", "frog"),
         (["swap"], Totals(), None, "chick", "chick"),
-        ([], results(owl=Tally(won=1)), None, "practice-6", "bear"),
-        ([], results(chick=Tally(lost=1)), Sight(6.5, 5, 8, 90), "second", "fox"),
-        ([], results(chick=Tally(lost=1)), Sight(4, 2, 8, 20), "chick", "chick"),
-        ([], results(dragon=Tally(drawn=1)), None, None, "dragon"),
+        ([], results(owl=ResultCounts(won=1)), None, "practice-6", "bear"),
+        ([], results(chick=ResultCounts(lost=1)), Sight(6.5, 5, 8, 90), "second", "fox"),
+        ([], results(chick=ResultCounts(lost=1)), Sight(4, 2, 8, 20), "chick", "chick"),
+        ([], results(dragon=ResultCounts(drawn=1)), None, None, "dragon"),
     ],
 )
 def test_the_next_step_follows_what_a_player_has_shown(lessons, totals, sight, step, rival):

@@ -22,7 +22,6 @@ NEVER_FROM_THE_API = {"bad_puzzle", "no_such_puzzle", "own_opponent", "no_oppone
     "no_such_player",
     "device_full",
     "only_here",
-    "no_votes",
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from app.core.resources import STATIC
 from app.engine.levels import Level
-from app.matches.model.log import Entry, Kind
+from app.matches.model.log import Entry, EntryKind
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Terms
 from app.matches.model.transitions import apply
@@ -52,7 +52,7 @@ def test_the_computer_has_a_face_that_reacts(client, browser):
 def state_after(rounds, *played):
     state = MatchState.start(Terms(rounds=rounds, setup=Setup.SETTER, opponent=Opponent.LOCAL, starter=Seat.PINK), 0)
     for layout, moves in played:
-        for kind, data in ((Kind.LAYOUT, layout), *((Kind.PLAY, move) for move in moves)):
+        for kind, data in ((EntryKind.LAYOUT, layout), *((EntryKind.PLAY, move) for move in moves)):
             state = apply(state, Entry(kind, state.to_act, data, 0))
     return state
 

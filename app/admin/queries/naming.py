@@ -24,22 +24,22 @@ PLACES: dict[str, Column[Any]] = {
 }
 
 
-class Named(NamedTuple):
+class StoredName(NamedTuple):
     place: str
     key: tuple[str, ...]
     """Of its row. A member's is their group's id and their own."""
     name: str
 
 
-def page(session: Session, place: str, after: tuple[str, ...] | None, most: int) -> list[Named]:
+def page(session: Session, place: str, after: tuple[str, ...] | None, most: int) -> list[StoredName]:
     column = PLACES[place]
     key = list(column.table.primary_key)
     query = select(column, *key).where(column.is_not(None)).order_by(*key).limit(most)
     rows = session.connection().execute(query.where(tuple_(*key) > after) if after else query)
-    return [Named(place, tuple(row[1:]), row[0]) for row in rows]
+    return [StoredName(place, tuple(row[1:]), row[0]) for row in rows]
 
 
-def replace(session: Session, found: Named, name: str | None) -> None:
+def replace(session: Session, found: StoredName, name: str | None) -> None:
     """Unless it has been changed since it was found."""
     column = PLACES[found.place]
     its_row = (part == value for part, value in zip(column.table.primary_key, found.key, strict=True))

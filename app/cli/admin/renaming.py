@@ -19,7 +19,7 @@ def rename(
     yes: Yes = False,
 ) -> None:
     """Rename a player, a group, a tournament or one seat of a match, or replace a name wherever it is."""
-    from app.admin.queries.naming import Named
+    from app.admin.queries.naming import StoredName as Named
     from app.admin.renaming import Renaming
     from app.cli.admin.access import change, reading, required
     from app.cli.admin.descriptions import groups_with_a_namesake, headline, kind_of

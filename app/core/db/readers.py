@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class Lane(Enum):
+class ReadLane(Enum):
     CLOCKS = auto()
     """What the server reads unasked to keep time. No request can add to it."""
     MOVES = auto()
@@ -22,13 +22,13 @@ class Lane(Enum):
     """All that a visitor merely asks for."""
 
 
-THREADS = {Lane.CLOCKS: 1, Lane.MOVES: 2, Lane.LOOKUPS: 1, Lane.ASKED: 4}
+THREADS = {ReadLane.CLOCKS: 1, ReadLane.MOVES: 2, ReadLane.LOOKUPS: 1, ReadLane.ASKED: 4}
 
 
 class Readers:
     """Unlike an executor's, these threads do not keep the process from ending while one is stuck."""
 
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, lane: ReadLane) -> None:
         self._jobs: SimpleQueue[tuple[asyncio.Future[Any], Callable[[], object]] | None] = SimpleQueue()
         self._threads = [
             threading.Thread(target=self._serve, name=f"watch-reader-{lane.name.lower()}", daemon=True)

@@ -13,7 +13,7 @@ from sqlmodel import Session
 from app.core.accounting import metered
 from app.core.db.database import LONGEST_WAIT_SECONDS, PLAY_WAIT_SECONDS, Database
 from app.core.db.errors import Unavailable, cause_of
-from app.core.db.readers import Lane, Readers
+from app.core.db.readers import Readers, ReadLane
 from app.core.db.waits import Waits
 from app.core.db.writer import Writer
 
@@ -27,8 +27,8 @@ class Store:
         self.database = database
         database.begin_serving()
         self._writer = Writer(database)
-        self._readers = {lane: Readers(lane) for lane in Lane}
-        self._waits = Waits(partial(self._readers[Lane.CLOCKS].submit, self._ping))
+        self._readers = {lane: Readers(lane) for lane in ReadLane}
+        self._waits = Waits(partial(self._readers[ReadLane.CLOCKS].submit, self._ping))
         self._failing = False
 
     def start(self) -> None:
@@ -45,17 +45,17 @@ class Store:
             await asyncio.to_thread(self.database.close)
 
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.read_in(Lane.ASKED, query, *args, **kwargs)
+        return await self.read_in(ReadLane.ASKED, query, *args, **kwargs)
 
     async def read_in(
-        self, lane: Lane, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+        self, lane: ReadLane, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         @metered
         def run() -> T:
             with Session(self.database.reader) as session:
                 return query(session, *args, **kwargs)
 
-        seconds = LONGEST_WAIT_SECONDS if lane is Lane.ASKED else PLAY_WAIT_SECONDS
+        seconds = LONGEST_WAIT_SECONDS if lane is ReadLane.ASKED else PLAY_WAIT_SECONDS
         try:
             result = await self._waits.wait(seconds, lambda: self._readers[lane].submit(run))
         except DBAPIError as error:

@@ -11,7 +11,7 @@ from app.engine.review import IN_SIGHT
 from app.rules import Illegal, Position, Square, phrase
 
 
-class Result(StrEnum):
+class TryResult(StrEnum):
     OPEN = "open"
     SOLVED = "solved"
     SLOWER = "slower"
@@ -21,7 +21,7 @@ class Result(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Try:
-    result: Result
+    result: TryResult
     position: Position
     answers: tuple[Square, ...] = ()
     """While it is open, the right squares here. After a safe square that does not win, any that do."""
@@ -42,14 +42,14 @@ def try_out(question: tuple[Puzzle, tuple[Square, ...]]) -> Try:
     for square in played:
         position, value = position.play(square), analysis.squares[square]
         if square not in answers:
-            return Try(Result.SLOWER, position, value=value) if value > 0 else _refuted(position, value)
+            return Try(TryResult.SLOWER, position, value=value) if value > 0 else _refuted(position, value)
         if position.ending or puzzle.graded or puzzle.goal is Goal.SAFE:
             winning = analysis.best if value < 0 < max(analysis.squares.values()) else ()
-            return Try(Result.SOLVED, position, winning, value, pattern=puzzle.pattern)
+            return Try(TryResult.SOLVED, position, winning, value, pattern=puzzle.pattern)
         position = position.play(solver.analyse(position).best[0])
         analysis = solver.analyse(position)
         answers = analysis.best
-    return Try(Result.OPEN, position, answers, max(analysis.squares.values()))
+    return Try(TryResult.OPEN, position, answers, max(analysis.squares.values()))
 
 
 def _try_swap(start: Position, played: Sequence[Square]) -> Try:
@@ -59,13 +59,15 @@ def _try_swap(start: Position, played: Sequence[Square]) -> Try:
     analysis = solver.analyse(position)
     value = -max(analysis.squares.values())
     winners = tuple(square for square, worth in analysis.squares.items() if worth > 0)
-    return Try(Result.SOLVED if value > 0 else Result.WRONG if played else Result.OPEN, position, winners, value)
+    return Try(
+        TryResult.SOLVED if value > 0 else TryResult.WRONG if played else TryResult.OPEN, position, winners, value
+    )
 
 
 def _refuted(position: Position, value: int) -> Try:
     line = solver.line(position)
     return Try(
-        Result.WRONG,
+        TryResult.WRONG,
         position,
         value=value,
         line=line,

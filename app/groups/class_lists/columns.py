@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from app.groups.class_lists.headings import NAMING, Header, Kind, kinds_in
+from app.groups.class_lists.headings import NAMING, Header, HeadingKind, kinds_in
 from app.groups.class_lists.names import bare, could_be_name, is_address, is_name_like, side_by_side
 from app.groups.class_lists.rows import Row
 
@@ -39,34 +39,44 @@ def readings_of(header: Header | None, body: list[Row]) -> list[Reading]:
     if len(cells) == 1 or (not header and len(body) == 1 and len(named) > 1):
         named = possible
     if len(named) == 1 and (not (header and header.wide) or mostly(is_address, named[0])):
-        return [Reading(tuple(named), doubtful=held.get(named[0]) is Kind.ADULT)]
+        return [Reading(tuple(named), doubtful=held.get(named[0]) is HeadingKind.ADULT)]
     if header and header.wide:
         return _by_headings(header, named)
     return _without_headings(named, cells, len(body) == 1) if named else []
 
 
 def _names_someone(cell: str) -> bool:
-    a_role = kinds_in(cell) in ([Kind.PUPIL], [Kind.ADULT]) and cell.isalpha() and cell not in ("Child", "Parent")
+    a_role = (
+        kinds_in(cell) in ([HeadingKind.PUPIL], [HeadingKind.ADULT])
+        and cell.isalpha()
+        and cell not in ("Child", "Parent")
+    )
     return is_name_like(cell) and cell.lower() not in _ANSWERS and not a_role
 
 
 def _by_headings(header: Header, named: list[int]) -> list[Reading]:
-    def having(*held: Kind | None) -> list[int]:
+    def having(*held: HeadingKind | None) -> list[int]:
         return [column for column in named if header.holds.get(column) in held][:_MOST_COLUMNS]
 
-    surnames, firsts = having(Kind.SURNAME), having(Kind.FIRST_NAME)
+    surnames, firsts = having(HeadingKind.SURNAME), having(HeadingKind.FIRST_NAME)
     if surnames and not firsts:
-        firsts = having(Kind.NAME) or having(Kind.WHOLE_NAME)
-    likely: list[tuple[int, ...]] = [(at,) for at in having(Kind.WHOLE_NAME, Kind.NAME) if at not in firsts]
+        firsts = having(HeadingKind.NAME) or having(HeadingKind.WHOLE_NAME)
+    likely: list[tuple[int, ...]] = [
+        (at,) for at in having(HeadingKind.WHOLE_NAME, HeadingKind.NAME) if at not in firsts
+    ]
     for place, first in enumerate(firsts):  # several people in a row share out the surname columns in order
         share = max(len(surnames) // len(firsts), 1)
         own = surnames[place * share : (place + 1) * share][::-1]
         by_order = {bool(re.search("(?i)2|segundo|second|materno", header.row.cells[at])): at for at in own}
         likely.append((first, *(by_order[second] for second in sorted(by_order))))
-    rest = [at for at in firsts + having(None) + surnames + having(Kind.ADULT, Kind.OTHER) if (at,) not in likely]
+    rest = [
+        at
+        for at in firsts + having(None) + surnames + having(HeadingKind.ADULT, HeadingKind.OTHER)
+        if (at,) not in likely
+    ]
     if not likely:
         labels = {re.sub(r" \w\w?$", "", heading) for heading in header.row.at(named)}
-        if len(named) > len(labels) == 1 and not having(Kind.ADULT):  # under "Group 1" and "Group 2"
+        if len(named) > len(labels) == 1 and not having(HeadingKind.ADULT):  # under "Group 1" and "Group 2"
             return [Reading(tuple(named), every_cell=True)]
         everyone = [Reading(tuple(named), every_cell=True, likely=False)] if named else []
         return [Reading((at,), likely=at == rest[0], doubtful=True) for at in rest[:_MOST_COLUMNS]] + everyone

@@ -12,7 +12,7 @@ HEADER_DEPTH = 25
 _ALSO_NAME = re.compile(r"(?i)((child|kid|player|niño|chic[oa]|first|last|given|pila|pages?|mesa|clase|lista?) ?)+")
 
 
-class Kind(Enum):
+class HeadingKind(Enum):
     """What a word is about, with its words. It is also what a column under such a heading holds."""
 
     PUPIL = """student pupil learner child children kid kids player member participant alumno alumna alumnado estudiante
@@ -36,13 +36,13 @@ class Kind(Enum):
     FILLER = "as and of the de del la el los las legal er st nd primer segundo second paterno materno what is your tu"
 
 
-NAMING = {Kind.WHOLE_NAME, Kind.NAME, Kind.FIRST_NAME, Kind.SURNAME}
+NAMING = {HeadingKind.WHOLE_NAME, HeadingKind.NAME, HeadingKind.FIRST_NAME, HeadingKind.SURNAME}
 
 
 @dataclass(frozen=True)
 class Header:
     row: Row
-    holds: dict[int, Kind]
+    holds: dict[int, HeadingKind]
     wide: bool  # it has several cells
 
 
@@ -53,30 +53,32 @@ def words_of(text: str) -> list[str]:
     return [word.removesuffix("s") if len(word) > 4 else word for word in re.findall(r"[^\W\d_]+|\d+", text)]
 
 
-_KINDS = {words_of(word)[0]: kind for kind in Kind for word in kind.value.split()}
+_KINDS = {words_of(word)[0]: kind for kind in HeadingKind for word in kind.value.split()}
 
 
-def kinds_in(text: str) -> list[Kind | None]:
+def kinds_in(text: str) -> list[HeadingKind | None]:
     """Of each word that says something. `None` is a word that is not known, such as a name."""
     kinds = [_KINDS.get(word) for word in words_of(text) if word in _KINDS or (word[1:] and not word.isdigit())]
-    return [kind for kind in kinds if kind is not Kind.FILLER]
+    return [kind for kind in kinds if kind is not HeadingKind.FILLER]
 
 
-def holds(heading: str, *, surely: bool = False) -> Kind | None:
+def holds(heading: str, *, surely: bool = False) -> HeadingKind | None:
     """Unless it is surely a heading, every word must be known, so that Ben Parent and Julia Child stay children."""
     heading = re.sub(r"(?i)christian(?= name)|preferred(?= ?(first|fore|last|sur))", "", heading)
     kinds, words = set(kinds_in(heading.partition("(")[0])), set(words_of(heading.partition("(")[0]))
     if None in kinds and not (surely and kinds - NAMING - {None}):
         return None
-    if Kind.ADULT in kinds_in(heading):
-        return Kind.ADULT
-    if kinds - NAMING - {Kind.PUPIL, None} or heading == "#":
-        return Kind.OTHER
-    if Kind.SURNAME in kinds:  # "Last name" is a part, and "Apellidos y nombre" the whole
-        both = Kind.FIRST_NAME in kinds or words & {"nombre", "nom", "and"} or {"name", "surname"} <= words
-        return Kind.WHOLE_NAME if both else Kind.SURNAME
-    pupil = Kind.WHOLE_NAME if kinds and not re.search(r"\d| \w\.?$", heading) else None  # "Pupil A" is a name
-    return next((kind for kind in (Kind.FIRST_NAME, Kind.WHOLE_NAME, Kind.NAME) if kind in kinds), pupil)
+    if HeadingKind.ADULT in kinds_in(heading):
+        return HeadingKind.ADULT
+    if kinds - NAMING - {HeadingKind.PUPIL, None} or heading == "#":
+        return HeadingKind.OTHER
+    if HeadingKind.SURNAME in kinds:  # "Last name" is a part, and "Apellidos y nombre" the whole
+        both = HeadingKind.FIRST_NAME in kinds or words & {"nombre", "nom", "and"} or {"name", "surname"} <= words
+        return HeadingKind.WHOLE_NAME if both else HeadingKind.SURNAME
+    pupil = HeadingKind.WHOLE_NAME if kinds and not re.search(r"\d| \w\.?$", heading) else None  # "Pupil A" is a name
+    return next(
+        (kind for kind in (HeadingKind.FIRST_NAME, HeadingKind.WHOLE_NAME, HeadingKind.NAME) if kind in kinds), pupil
+    )
 
 
 def is_title(line: str) -> bool:
@@ -87,13 +89,13 @@ def is_title(line: str) -> bool:
     kinds = kinds_in(text := label if colon else bare(line).partition("(")[0])
     if not kinds or len(line) < 4 or "@" in label or _ALSO_NAME.fullmatch(line):
         return False
-    if kinds == [Kind.PUPIL]:  # but not "Player 1"
+    if kinds == [HeadingKind.PUPIL]:  # but not "Player 1"
         return holds(bare(label)) is not None
     if kinds[0] is None:  # "Red team" and "Due date", but not "Ana Page" or "Ana N"
         last = words_of(text)[-1]
-        return kinds[-1] in (Kind.GROUP, Kind.OTHER) and len(last) > 3 and not _ALSO_NAME.fullmatch(last)
+        return kinds[-1] in (HeadingKind.GROUP, HeadingKind.OTHER) and len(last) > 3 and not _ALSO_NAME.fullmatch(last)
     goes_on = "," not in line and re.match(r"[A-Z]\S* [a-z\d]", line) is not None
-    return kinds[0] is Kind.GROUP or None not in kinds or bool(colon) or goes_on
+    return kinds[0] is HeadingKind.GROUP or None not in kinds or bool(colon) or goes_on
 
 
 def find_header(rows: list[Row]) -> Header | None:
@@ -109,7 +111,7 @@ def find_header(rows: list[Row]) -> Header | None:
     return best
 
 
-def _is_header(row: Row, found: dict[int, Kind], above: list[Row], below: list[Row]) -> bool:
+def _is_header(row: Row, found: dict[int, HeadingKind], above: list[Row], below: list[Row]) -> bool:
     """A header has no rows like it above. A single heading must not be a surname, or a value of its column."""
     alike = sum(each.cells.keys() == row.cells.keys() and not is_title(str(each)) for each in above)
     if len(found) > 1:
@@ -119,13 +121,17 @@ def _is_header(row: Row, found: dict[int, Kind], above: list[Row], below: list[R
     a_surname = _ALSO_NAME.fullmatch(heading) and (above or str(row).lower() != "child")
     if a_surname or alike > 2 or (len(row.cells) > 1 and (alike or heading in under)):
         return False
-    if kind is Kind.ADULT:
+    if kind is HeadingKind.ADULT:
         return len(row.cells) == 1 and not above and NAMING.isdisjoint(map(holds, under))
     return kind in NAMING or (bool(under) and all(is_address(cell) or not is_name_like(cell) for cell in under))
 
 
-def _adults(row: Row, above: Row) -> dict[int, Kind]:
+def _adults(row: Row, above: Row) -> dict[int, HeadingKind]:
     """The columns that a row of wider headings, just above, gives to a parent or a teacher."""
     spans = {column: holds(cell) for column, cell in above.cells.items()}
     starts = {column: max((start for start in spans if start <= column), default=-1) for column in row.cells}
-    return {at: Kind.ADULT for at, start in starts.items() if spans.get(start) is Kind.ADULT and all(spans.values())}
+    return {
+        at: HeadingKind.ADULT
+        for at, start in starts.items()
+        if spans.get(start) is HeadingKind.ADULT and all(spans.values())
+    }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import pairwise
 
-from app.groups.class_lists.headings import Header, Kind, find_header, holds, is_title, kinds_in, words_of
+from app.groups.class_lists.headings import Header, HeadingKind, find_header, holds, is_title, kinds_in, words_of
 from app.groups.class_lists.names import MARKER, bare, is_address, is_figures, is_name_like, side_by_side
 from app.groups.class_lists.rows import MOST_ROWS, Row, too_many_names
 
@@ -47,7 +47,7 @@ def table_of(rows: list[Row]) -> Table:
     rows = rows if wide else list(_one_child_a_row(rows, why))
     why |= {row: Why.HEADING for row in rows if row not in why and _is_about_the_list(row)}
     why |= dict.fromkeys(_labels([row for row in rows if row not in why], wide), Why.HEADING)
-    if not (header and Kind.ADULT in header.holds.values()):
+    if not (header and HeadingKind.ADULT in header.holds.values()):
         why |= dict.fromkeys(_under_adults(rows, why), Why.ROLE)
     body = [row for row in rows if row not in why]
     wordy = [(row, at) for row in body for at, cell in row.cells.items() if not is_figures(cell)]
@@ -65,7 +65,7 @@ def _one_child_a_row(rows: list[Row], why: dict[Row, Why]) -> Iterator[Row]:
         if (room := room - len(children)) < 0:
             raise too_many_names()
         names = children and all(is_name_like(each) and not each.islower() for each in children)
-        if names and row not in why and holds(label) is not Kind.ADULT:
+        if names and row not in why and holds(label) is not HeadingKind.ADULT:
             lists[row] = [f"{label}:", *children]
     alike = sum(len(cells) > 2 or bool(re.search(r"\d:| \w:", cells[0])) for cells in lists.values())
     for row in rows:
@@ -112,7 +112,7 @@ def _under_adults(rows: list[Row], why: dict[Row, Why]) -> set[Row]:
     """The name under "Coach", and those under "Teachers" down to a label or a gap, unless there are no others."""
     found, several = set(), False
     for above, row in pairwise(rows):
-        labelled = above in why and len(above.cells) == 1 and holds(str(above)) is Kind.ADULT
+        labelled = above in why and len(above.cells) == 1 and holds(str(above)) is HeadingKind.ADULT
         several = str(above).lower().rstrip(":").endswith(("s", "staff")) if labelled else several
         if row not in why and (labelled or (several and above in found and above.number + 1 == row.number)):
             found.add(row)
@@ -127,17 +127,17 @@ def unlike_the_pupils(table: Table, name_columns: tuple[int, ...]) -> dict[Row, 
     for column, _ in Counter(at for row in names for at in row.cells if at not in name_columns).most_common(100):
         heading = set(kinds_in(_OF_THE_SCHOOL.sub("", table.header.row.cells.get(column, "")) if table.header else ""))
         cells = {row: row.cells.get(column, "") for row in names}
-        if heading - {Kind.PUPIL} == {Kind.STATUS}:
+        if heading - {HeadingKind.PUPIL} == {HeadingKind.STATUS}:
             why |= dict.fromkeys(_of_another_status(cells), Why.STATUS)
-        elif Kind.ADULT not in heading and Kind.GROUP not in heading:
-            why |= dict.fromkeys(_of_another_role(cells, Kind.ROLE in heading), Why.ROLE)
-            if Kind.ID in heading or any(map(is_address, cells.values())):
-                ids[column] = Kind.ID in heading
+        elif HeadingKind.ADULT not in heading and HeadingKind.GROUP not in heading:
+            why |= dict.fromkeys(_of_another_role(cells, HeadingKind.ROLE in heading), Why.ROLE)
+            if HeadingKind.ID in heading or any(map(is_address, cells.values())):
+                ids[column] = HeadingKind.ID in heading
     known = [row for row in names if row.at(ids)]
     whole = [row for row in names if table.header and len(row.at(name_columns)) > 1]
     commas = {"," in names[row] for row in known}
     for row, name in names.items():
-        if _TEST_STUDENT.fullmatch(name) or kinds_in(name.partition("(")[2]) == [Kind.ADULT]:
+        if _TEST_STUDENT.fullmatch(name) or kinds_in(name.partition("(")[2]) == [HeadingKind.ADULT]:
             why[row] = Why.ROLE
         elif name and name_columns[0] not in row.cells and _at_an_end(row, whole):  # "Average", under the surnames
             why[row] = Why.HEADING
@@ -165,7 +165,9 @@ def _of_another_status(cells: dict[Row, str]) -> list[Row]:
 
 def _of_another_role(cells: dict[Row, str], headed: bool) -> list[Row]:
     filled = {row: cell for row, cell in cells.items() if cell}
-    titles = {each for each in {*filled.values()} if Kind.PUPIL in kinds_in(each)[:1] and (headed or " " not in each)}
+    titles = {
+        each for each in {*filled.values()} if HeadingKind.PUPIL in kinds_in(each)[:1] and (headed or " " not in each)
+    }
     if titles and (headed or 2 * sum(cell in titles for cell in filled.values()) >= len(cells)):
         return [row for row, cell in filled.items() if cell not in titles]
     return _unusual(filled) if headed else []

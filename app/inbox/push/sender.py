@@ -16,9 +16,9 @@ from app.core.jobs import Background
 from app.core.system import wall_ms
 from app.inbox.items import items_of
 from app.inbox.push import queries
+from app.inbox.push.encryption import seal
 from app.inbox.push.message import content_of, item_for, topic_of, urgency_of
 from app.inbox.push.queries import DuePush
-from app.inbox.push.sealing import seal
 from app.inbox.push.subscriptions import PushServices, Subscriptions
 from app.matches.watching import Watching
 

@@ -10,7 +10,7 @@ from app.core.db.store import Store
 from app.core.refusals import Unidentified
 from app.core.settings import Settings, web_address
 from app.inbox.push import queries
-from app.inbox.push.sealing import new_server_key, usable_keys
+from app.inbox.push.encryption import new_server_key, usable_keys
 from app.inbox.push.tables import SubscriptionRow
 from app.players.device import Device
 from app.players.devices import Pushes

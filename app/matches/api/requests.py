@@ -8,7 +8,7 @@ from pydantic_core import core_schema
 from app.engine import LEVELS
 from app.engine.levels import Level
 from app.matches.model.decisions import Action, ActionType
-from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DAYS_PER_MOVE, Opponent, TimeControl, Wishes
+from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DAYS_PER_MOVE, MatchOptions, Opponent, TimeControl
 from app.matches.remarks import REACTIONS
 from app.rules import MAX_ROUNDS, Seat, Setup
 from app.web.json_api import LAYOUT_EXAMPLE, Body, Name
@@ -42,9 +42,9 @@ class SettingsBody(Body):
     invite: str | None = Field(default=None, description="The id of the player to challenge.")
     invite_link: str | None = Field(default=None, description="The code of that player's own link, for a stranger.")
 
-    def wishes(self) -> Wishes:
+    def wishes(self) -> MatchOptions:
         clock = TimeControl(self.clock.seconds, self.clock.increment) if self.clock else None
-        return Wishes(**self.model_dump(exclude={"clock", "invite", "invite_link"}), clock=clock)
+        return MatchOptions(**self.model_dump(exclude={"clock", "invite", "invite_link"}), clock=clock)
 
 
 class NameBody(Body):

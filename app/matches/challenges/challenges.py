@@ -15,9 +15,9 @@ from app.core.services import Hook
 from app.core.system import is_id
 from app.matches.actions import Actions
 from app.matches.challenges import queries
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
-from app.matches.model.terms import Terms, Wishes, terms_again
+from app.matches.model.terms import MatchOptions, Terms, terms_again
 from app.matches.queries import history, matches
 from app.matches.rows import terms_of
 from app.matches.seating import Seating, Sitter, name_seat
@@ -56,12 +56,12 @@ class Challenges:
         self._hub = hub
         self._store, self._seating, self._writer, self._actions = store, seating, writer, actions
 
-    async def send(self, host: Device, other_id: str, wishes: Wishes, today: date) -> SeatedMatch:
+    async def send(self, host: Device, other_id: str, wishes: MatchOptions, today: date) -> SeatedMatch:
         change = await self._seating.wished_for(host, wishes, today)
         return await self._commit(change, other_id, partial(_require_known, host.player.id, other_id), MOST_FROM_ONE)
 
     async def by_link(
-        self, host: Device, code: str, wishes: Wishes, today: date, most: int = MOST_FROM_ONE
+        self, host: Device, code: str, wishes: MatchOptions, today: date, most: int = MOST_FROM_ONE
     ) -> SeatedMatch:
         owner = await self._store.read(players.with_link, code) if is_id(code) else None
         if owner is None:
@@ -94,7 +94,7 @@ class Challenges:
             return theirs[0]
         change = await self._seating.hosted(host, Sitter(host.player), Sitter(), terms, today)
         if help_if_new:
-            change.add(Kind.HELP_IF_NEW)
+            change.add(EntryKind.HELP_IF_NEW)
         try:
             return (await self._commit(change, other_id, allowed, 1)).id
         except AlreadyWaiting as waiting:
@@ -183,7 +183,7 @@ def _terms_again(session: Session, player_id: str, other_id: str) -> tuple[Terms
         raise not_known()
     started = (last.orange_id if last.starter == Seat.ORANGE else last.pink_id) == player_id
     terms = terms_again(terms_of(last), Seat.PINK if started else Seat.ORANGE)
-    if help_if_new := matches.has_action(session, last.id, Kind.HELP_IF_NEW):
+    if help_if_new := matches.has_action(session, last.id, EntryKind.HELP_IF_NEW):
         either_is_new = not all(history.has_finished_one(session, each) for each in (player_id, other_id))
         terms = replace(terms, beginner_help=either_is_new)
     return terms, help_if_new

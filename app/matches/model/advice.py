@@ -2,7 +2,7 @@
 
 from app.core.refusals import Conflict
 from app.matches.model.change import Change
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.state import Advice, MatchState
 from app.matches.model.turns import require_round, require_to_lay
 from app.rules import Seat, phrase, square_name
@@ -18,4 +18,4 @@ def require_allowed(state: MatchState, seat: Seat, on_screen: int | None) -> Non
 def give(change: Change, seat: Seat, advice: Advice) -> None:
     if change.state.advice is None:
         words = (str(advice.value), str(advice.value_after), *map(square_name, advice.swap))
-        change.add(Kind.ADVICE, seat, " ".join(words))
+        change.add(EntryKind.ADVICE, seat, " ".join(words))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from app.matches.model.log import Entry, Kind
+from app.matches.model.log import Entry, EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.transitions import apply
 from app.rules import Seat
@@ -23,7 +23,7 @@ class Change:
         self.actor: Seat | None = None
         """The seat whose player asked for it, and so knows of it."""
 
-    def add(self, kind: Kind, seat: Seat | None = None, data: str | None = None) -> None:
+    def add(self, kind: EntryKind, seat: Seat | None = None, data: str | None = None) -> None:
         entry = Entry(kind, seat, data, self.at_ms, self.clock_ms)
         self.state = apply(self.state, entry)
         self.entries.append(entry)

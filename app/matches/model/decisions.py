@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from app.core.refusals import Conflict, Forbidden
 from app.matches.model import rematches, seat_sharing, takebacks
 from app.matches.model.change import Change
-from app.matches.model.log import Forfeit, Kind
+from app.matches.model.log import EntryKind, Forfeit
 from app.matches.model.seats import SeatedMatch, not_invited
 from app.matches.model.state import Status
 from app.matches.model.turns import (
@@ -78,10 +78,14 @@ def settle_time(change: Change) -> bool:
         return False
     if state.deadline_ms is not None:
         passed = change.clock_ms >= state.deadline_ms
-        change.add(Kind.FORFEIT if passed else Kind.REMINDER, state.to_act, Forfeit.DEADLINE.value if passed else None)
+        change.add(
+            EntryKind.FORFEIT if passed else EntryKind.REMINDER,
+            state.to_act,
+            Forfeit.DEADLINE.value if passed else None,
+        )
         return passed
     fallen = state.clocks.running if state.clocks else None
-    change.add(Kind.TIMEOUT if fallen else Kind.IDLE, state.to_act)
+    change.add(EntryKind.TIMEOUT if fallen else EntryKind.IDLE, state.to_act)
     return fallen is not None
 
 
@@ -97,16 +101,18 @@ def decide(change: Change, seat: Seat, action: Action, player_id: str | None = N
         case ActionType.PLAY:
             require_turn(state, seat)
             square = square_name(parse_square(_given(action.square, "square")))
-            change.add(Kind.PLAY, seat, f"{square} {change.allowance_ms}" if change.allowance_ms else square)
+            change.add(EntryKind.PLAY, seat, f"{square} {change.allowance_ms}" if change.allowance_ms else square)
         case ActionType.LAYOUT:
             require_to_lay(state, seat)
-            change.add(Kind.LAYOUT, seat, str(Layout.parse(_given(action.layout, "layout"))))
+            change.add(EntryKind.LAYOUT, seat, str(Layout.parse(_given(action.layout, "layout"))))
         case ActionType.RESIGN_ROUND:
             require_playing(state)
-            change.add(Kind.RESIGN_ROUND, seat)
+            change.add(EntryKind.RESIGN_ROUND, seat)
         case ActionType.RESIGN_MATCH:
             require_playing(state)
-            change.add(Kind.WALKOVER if state.terms.tournament and not state.both_moved else Kind.RESIGN_MATCH, seat)
+            change.add(
+                EntryKind.WALKOVER if state.terms.tournament and not state.both_moved else EntryKind.RESIGN_MATCH, seat
+            )
         case ActionType.OFFER_TAKEBACK:
             takebacks.offer(change, seat)
         case ActionType.ACCEPT_TAKEBACK:
@@ -129,7 +135,7 @@ def decide(change: Change, seat: Seat, action: Action, player_id: str | None = N
         case ActionType.CANCEL:
             if state.status is not Status.WAITING:
                 raise Conflict("not_waiting", phrase("Only an invite that nobody has taken can be cancelled."))
-            change.add(Kind.CANCEL, seat)
+            change.add(EntryKind.CANCEL, seat)
         case ActionType.REVOKE_SEAT_LINK:
             return Need.SHUTTING_OUT if seat_sharing.revoke(change, seat, player_id) else None
     return None
@@ -142,7 +148,7 @@ def decline_invite(change: Change, player_id: str) -> None:
     if change.state.status is not Status.WAITING:
         raise Conflict("not_waiting", phrase("This challenge is no longer waiting for an answer."))
     change.actor = Seat.PINK
-    change.add(Kind.DECLINE_INVITE, Seat.PINK)
+    change.add(EntryKind.DECLINE_INVITE, Seat.PINK)
 
 
 def _given(value: str | None, field: str) -> str:
@@ -158,4 +164,4 @@ def _claim_round(change: Change, seat: Seat) -> None:
             "nothing_to_claim",
             phrase("You can claim a timed round only after your opponent takes two minutes to lay or place."),
         )
-    change.add(Kind.TIMEOUT, seat.other)
+    change.add(EntryKind.TIMEOUT, seat.other)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from app.rules import Seat
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     # These change seats, position or score, and so the version.
     JOIN = "join"
     CANCEL = "cancel"
@@ -81,7 +81,7 @@ class OfferType(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    kind: Kind
+    kind: EntryKind
     seat: Seat | None
     data: str | None
     at_ms: int

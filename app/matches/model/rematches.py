@@ -2,7 +2,7 @@
 
 from app.core.refusals import Conflict
 from app.matches.model.change import Change
-from app.matches.model.log import Kind, OfferType
+from app.matches.model.log import EntryKind, OfferType
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import Offer, Status
 from app.matches.model.turns import require_offer
@@ -28,7 +28,7 @@ def offer(change: Change, seat: Seat, player_id: str | None) -> bool:
     if not state.terms.needs_consent or state.offer == Offer(OfferType.REMATCH, seat.other):
         return True
     if state.offer is None:
-        change.add(Kind.OFFER, seat, f"{OfferType.REMATCH}:{player_id}")
+        change.add(EntryKind.OFFER, seat, f"{OfferType.REMATCH}:{player_id}")
     return False
 
 
@@ -41,4 +41,4 @@ def accept(change: Change, seat: Seat, player_id: str | None) -> bool:
 
 def decline(change: Change, seat: Seat) -> None:
     require_offer(change.state, seat, OfferType.REMATCH)
-    change.add(Kind.DECLINE, seat)
+    change.add(EntryKind.DECLINE, seat)

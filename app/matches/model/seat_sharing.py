@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from app.core.refusals import Conflict, Forbidden
 from app.matches.model.change import Change
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.rules import Seat, phrase
 
@@ -26,7 +26,7 @@ def revoke(change: Change, seat: Seat, player_id: str | None) -> bool:
         raise Forbidden("not_your_seat", phrase("Only the player who first took this seat can do that."))
     if seat not in change.state.seat_links:
         return False
-    change.add(Kind.SEAT_REVOKED, seat)
+    change.add(EntryKind.SEAT_REVOKED, seat)
     holders = {holder: held for holder, held in match.holders.items() if held is not seat or holder == player_id}
     change.match = replace(match, holders=holders)
     return True

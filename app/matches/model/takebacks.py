@@ -2,7 +2,7 @@
 
 from app.core.refusals import Conflict
 from app.matches.model.change import Change
-from app.matches.model.log import Kind, OfferType
+from app.matches.model.log import EntryKind, OfferType
 from app.matches.model.state import MatchState, Offer, Ply
 from app.matches.model.turns import require_offer, require_playing
 from app.rules import Seat, Setup, phrase
@@ -52,7 +52,7 @@ def offer(change: Change, seat: Seat) -> None:
     elif Offer(OfferType.TAKEBACK, seat) in state.refused:
         raise Conflict("offer_declined", phrase("Your opponent said no. You can ask again after the next move."))
     elif state.offer is None:
-        change.add(Kind.OFFER, seat, OfferType.TAKEBACK.value)
+        change.add(EntryKind.OFFER, seat, OfferType.TAKEBACK.value)
 
 
 def accept(change: Change, seat: Seat) -> None:
@@ -62,7 +62,7 @@ def accept(change: Change, seat: Seat) -> None:
 
 def decline(change: Change, seat: Seat) -> None:
     require_offer(change.state, seat, OfferType.TAKEBACK)
-    change.add(Kind.DECLINE, seat)
+    change.add(EntryKind.DECLINE, seat)
 
 
 def _take_back(change: Change, seat: Seat) -> None:
@@ -70,4 +70,4 @@ def _take_back(change: Change, seat: Seat) -> None:
     if point is None:
         require_playing(change.state)
         raise Conflict("nothing_to_take_back", phrase("You have no move to take back."))
-    change.add(Kind.TAKEBACK, seat, f"{point.round}:{point.moves}:refund")
+    change.add(EntryKind.TAKEBACK, seat, f"{point.round}:{point.moves}:refund")

@@ -116,7 +116,7 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Wishes:
+class MatchOptions:
     """What the creator asks for. Whatever is `None` gets the default that suits the opponent."""
 
     name: str | None = None
@@ -137,7 +137,7 @@ class Wishes:
     def with_a_friend(self) -> bool:
         return self.opponent is Opponent.FRIEND
 
-    def days_only_with_a_friend(self) -> "Wishes":
+    def days_only_with_a_friend(self) -> "MatchOptions":
         """For a form whose options serve every opponent."""
         return self if self.with_a_friend else replace(self, days_per_move=None)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.matches.model.clocks import Clocks
-from app.matches.model.log import Entry, Forfeit, Kind, OfferType
+from app.matches.model.log import Entry, EntryKind, Forfeit, OfferType
 from app.matches.model.results import Result
 from app.matches.model.state import Advice, MatchState, Offer, Ply, Ruling
 from app.rules import Ending, Layout, Match, Phase, Seat, parse_square
@@ -20,45 +20,45 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
     progress, seat, data = state.progress, entry.seat or Seat.ORANGE, entry.data or ""
     index = len(progress.rounds) - 1
     match entry.kind:
-        case Kind.JOIN:
+        case EntryKind.JOIN:
             return _moved(state, entry, progress, joined=True, draft=state.draft)
-        case Kind.CANCEL:
+        case EntryKind.CANCEL:
             return _moved(state, entry, progress, cancelled=True)
-        case Kind.DECLINE_INVITE:
+        case EntryKind.DECLINE_INVITE:
             return _moved(state, entry, progress, cancelled=True, invite_declined=True)
-        case Kind.LAYOUT:
+        case EntryKind.LAYOUT:
             return _moved(state, entry, progress.lay(Layout.parse(data)), seen=_seen(state, entry.seat, index))
-        case Kind.PLAY:
+        case EntryKind.PLAY:
             played = progress.play(parse_square(data.partition(" ")[0]))
             movers = state.movers if seat in state.movers else (*state.movers, seat)
             return _moved(state, entry, played, seen=_seen(state, seat, index), movers=movers)
-        case Kind.RESIGN_ROUND:
+        case EntryKind.RESIGN_ROUND:
             return _moved(state, entry, progress.forfeit_round(seat), seen=_seen(state, seat, index))
-        case Kind.TIMEOUT:
+        case EntryKind.TIMEOUT:
             return _moved(state, entry, progress.forfeit_round(seat, Ending.TIMEOUT))
-        case Kind.RESIGN_MATCH:
+        case EntryKind.RESIGN_MATCH:
             return _moved(state, entry, progress.resign(seat))
-        case Kind.RESIGN_BETWEEN_ROUNDS:
+        case EntryKind.RESIGN_BETWEEN_ROUNDS:
             return _moved(state, entry, progress.resign_between_rounds(seat))
-        case Kind.FORFEIT:
+        case EntryKind.FORFEIT:
             return _moved(state, entry, progress.resign(seat), forfeit=Forfeit(data))
-        case Kind.STOP:
+        case EntryKind.STOP:
             return _halted(state, entry, forfeit=Forfeit.LEADER)
-        case Kind.RULING:
+        case EntryKind.RULING:
             ruling = Ruling.SET if state.playing else Ruling.CORRECTED
             return _halted(state, entry, forfeit=Forfeit.LEADER, ruling=ruling, ruled_result=Result(data))
-        case Kind.WALKOVER:
+        case EntryKind.WALKOVER:
             result, forfeit = Result(seat.other) if entry.seat else Result.VOID, Forfeit(data) if data else None
             return _halted(state, entry, forfeit=forfeit, ruling=Ruling.WALKOVER, ruled_result=result)
-        case Kind.PAUSE:
+        case EntryKind.PAUSE:
             return _halted(state, entry, paused_ms=entry.clock_ms or 0, draft=state.draft)
-        case Kind.RESUME:
+        case EntryKind.RESUME:
             began_ms = state.turn_began_ms + (entry.clock_ms or 0) - (state.paused_ms or 0)
             resumed = _moved(state, entry, progress, paused_ms=None, draft=state.draft)
             return resumed | {"turn_began_ms": began_ms, "reminded": state.reminded}
-        case Kind.TAKEBACK:
+        case EntryKind.TAKEBACK:
             return _taken_back(state, entry)
-        case Kind.OFFER:
+        case EntryKind.OFFER:
             kind, _, player_id = data.partition(":")
             return {
                 "offer": Offer(OfferType(kind), seat),
@@ -66,35 +66,35 @@ def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:
                 "declined": None,
                 "lapsed": None,
             }
-        case Kind.DECLINE:
+        case EntryKind.DECLINE:
             return {"offer": None, "declined": state.offer, "refused": state.refused | {state.offer}}
-        case Kind.REMATCH:
+        case EntryKind.REMATCH:
             return {"offer": None, "declined": None, "rematch": data}
-        case Kind.DRAFT:
+        case EntryKind.DRAFT:
             return {"draft": Layout.parse(data), "advice": None}
-        case Kind.ADVICE:
+        case EntryKind.ADVICE:
             value, value_after, *swap = data.split()
             return {"advice": Advice(int(value), int(value_after), tuple(map(parse_square, swap)))}
-        case Kind.GO_ON:
+        case EntryKind.GO_ON:
             return {"seen": _seen(state, seat, int(data))}
-        case Kind.HINT:
+        case EntryKind.HINT:
             return {"hint": parse_square(data), "hinted": state.hinted | {state.ply}}
-        case Kind.IDLE:
+        case EntryKind.IDLE:
             return {"idle": True}
-        case Kind.REMINDER:
+        case EntryKind.REMINDER:
             return {"reminded": True}
-        case Kind.SEAT_LINK:
+        case EntryKind.SEAT_LINK:
             return {"seat_links": state.seat_links | {seat}, "links_unused": state.links_unused | {seat}}
-        case Kind.SEAT_SHARED:
+        case EntryKind.SEAT_SHARED:
             return {"seats_shared": state.seats_shared | {seat}, "links_unused": state.links_unused - {seat}}
-        case Kind.SEAT_REVOKED:
+        case EntryKind.SEAT_REVOKED:
             links = {field: getattr(state, field) - {seat} for field in ("seat_links", "seats_shared", "links_unused")}
             return links | {"offer": None if state.offer and state.offer.by is seat else state.offer}
-        case Kind.HELP_IF_NEW:
+        case EntryKind.HELP_IF_NEW:
             return {"help_if_new": True}
-        case Kind.HELP:
+        case EntryKind.HELP:
             return {"terms": replace(state.terms, beginner_help=True)}
-        case Kind.SET_UP:
+        case EntryKind.SET_UP:
             return {"given": len(state.round.moves)}
 
 
@@ -150,7 +150,11 @@ def _taken_back(state: MatchState, entry: Entry) -> dict[str, Any]:
 
 def _acted(state: MatchState, entry: Entry) -> tuple[int, int]:
     """A takeback that needs consent, and a round that is claimed, are caused by the seat that they do not name."""
-    answered = state.terms.needs_consent if entry.kind is Kind.TAKEBACK else entry.kind is Kind.TIMEOUT and state.idle
+    answered = (
+        state.terms.needs_consent
+        if entry.kind is EntryKind.TAKEBACK
+        else entry.kind is EntryKind.TIMEOUT and state.idle
+    )
     seat = entry.seat and (entry.seat.other if answered else entry.seat)
     orange, pink = state.acted
     return state.seq + 1 if seat is Seat.ORANGE else orange, state.seq + 1 if seat is Seat.PINK else pink
@@ -170,11 +174,11 @@ def _clocks_after(state: MatchState, clocks: Clocks, entry: Entry, progress: Mat
     control, now = state.terms.clock, entry.clock_ms or 0
     assert control
     running = progress.current.to_act if progress.current.phase is Phase.MOVE else None
-    if entry.kind is Kind.PLAY and (lag_ms := (entry.data or "").partition(" ")[2]):
+    if entry.kind is EntryKind.PLAY and (lag_ms := (entry.data or "").partition(" ")[2]):
         clocks = clocks.allowing(int(lag_ms), now)
     if len(progress.rounds) > len(state.rounds):
         return Clocks.full(control).switched(None, now), clocks.switched(None, now)
     if len(progress.rounds) < len(state.rounds):
         return (state.past_clocks or clocks).switched(running, now), None
-    increment_ms = control.increment * 1000 if entry.kind is Kind.PLAY else 0
+    increment_ms = control.increment * 1000 if entry.kind is EntryKind.PLAY else 0
     return clocks.switched(running, now, increment_ms), state.past_clocks

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from app.engine import LEVELS
 from app.engine.levels import LADDER, Level
-from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, Opponent, TimeControl, Wishes
+from app.matches.model.terms import CLOCK_INCREMENTS, CLOCK_SECONDS, DEFAULT_LEVEL, MatchOptions, Opponent, TimeControl
 from app.matches.newcomers import Newcomers
 from app.players.names import Names
 from app.players.pages.settings import ask_whose_name
@@ -62,13 +62,13 @@ class NewMatchForm(BaseModel):
     def computer(self) -> Level:
         return self.rival or LEVELS[self.level]
 
-    def wishes(self) -> Wishes:
+    def wishes(self) -> MatchOptions:
         rounds, setup = KINDS[self.kind]
         if setup is Setup.MIRROR and self.rounds and self.rounds % 2:  # a board cannot then be played from both sides
             setup = Setup.RANDOM
-        over_days = self.pace == "days" and Wishes(opponent=self.opponent).with_a_friend
+        over_days = self.pace == "days" and MatchOptions(opponent=self.opponent).with_a_friend
         clock = f"{OVER_DAYS}d" if over_days and self.clock not in DAYS_PRESETS else self.clock
-        return Wishes(
+        return MatchOptions(
             name=self.name,
             rounds=self.rounds or rounds,
             setup=self.setup or setup,

@@ -16,7 +16,7 @@ Mood: TypeAlias = Literal["calm", "thinking", "glad", "sad"]
 
 
 @dataclass(slots=True, kw_only=True)
-class Card:
+class PlayerCard:
     near: bool
     seat: Seat
     name: str
@@ -37,17 +37,17 @@ class Card:
 
 def cards_of(
     view: Viewpoint, say: Say, presence: Presence, remarks: Sequence[Remark], now_ms: int
-) -> tuple[Card, Card]:
+) -> tuple[PlayerCard, PlayerCard]:
     """The far player's, then the near one's."""
     state, you, names, current, shown = view.state, view.you, view.names, view.current, view.on_board
     terms, standing = state.terms, pawn_squares(shown)
     clocks, near = state.clocks if current else state.past_clocks, you or Seat.ORANGE
 
-    def card(seat: Seat) -> Card:
+    def card(seat: Seat) -> PlayerCard:
         square = standing.get(seat)
         on = shown.position.layout[square] if shown.position and square is not None else None
         said = next((each for each in remarks if each.seat is seat and each.is_reaction), None)
-        return Card(
+        return PlayerCard(
             near=seat is near,
             seat=seat,
             name=names[seat],

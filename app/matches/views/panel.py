@@ -12,11 +12,11 @@ from app.matches.model.second_tries import Slip
 from app.matches.model.state import Status
 from app.matches.model.terms import Terms
 from app.matches.remarks import LOST_SEAT, Remark
-from app.matches.views.cards import Card, cards_of
+from app.matches.views.cards import PlayerCard, cards_of
 from app.matches.views.finale import Finale, finale_of
 from app.matches.views.prompts import Prompt, prompt_for
 from app.matches.views.questions import Answers, answers_of, notices_of
-from app.matches.views.teaching import Goal, goal_of, rule_to_name, slip_of
+from app.matches.views.teaching import Target, goal_of, rule_to_name, slip_of
 from app.matches.views.toolbar import Controls, More, controls_of, more_of
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
@@ -62,9 +62,9 @@ class MatchView:
     at: Viewpoint
     board: Board
     picked: Square | None
-    cards: tuple[Card, Card]
+    cards: tuple[PlayerCard, PlayerCard]
     prompt: Prompt
-    goal: Goal | None
+    goal: Target | None
     finale: Finale | None
     notice: Phrase | None
     answers: Answers | None

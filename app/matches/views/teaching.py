@@ -14,7 +14,7 @@ TAUGHT_ROUNDS = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
-class Goal:
+class Target:
     """What to land on. Each is made once, and its markup is kept."""
 
     colour: Colour | None = None
@@ -22,11 +22,11 @@ class Goal:
     """The opponent's, when it stands on the last tile of its colour."""
 
 
-_COLOUR_GOALS = {colour: Goal(colour=colour) for colour in Colour}
-_PAWN_GOALS = {seat: Goal(pawn=seat) for seat in Seat}
+_COLOUR_GOALS = {colour: Target(colour=colour) for colour in Colour}
+_PAWN_GOALS = {seat: Target(pawn=seat) for seat in Seat}
 
 
-def goal_of(at: Viewpoint) -> Goal | None:
+def goal_of(at: Viewpoint) -> Target | None:
     position = at.shown.position
     if not at.acting or at.seat is None or position is None or position.placing:
         return None

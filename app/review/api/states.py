@@ -4,7 +4,7 @@ from app.engine.coach.sight import Sight
 from app.review.api import shapes
 from app.review.history import RIVALS
 from app.review.statistics import Figures
-from app.review.totals import Tally
+from app.review.totals import ResultCounts
 from app.web.json_api import timestamp
 
 _RIVALS = {key: f"{rival.name} (level {rival.label})" for key, rival in RIVALS.items()}
@@ -36,7 +36,7 @@ def sight_of(sight: Sight | None) -> shapes.Sight | None:
     return {"turns": sight.turns, "low": sight.low, "high": sight.high, "decisions": sight.decisions}
 
 
-def _tally(tally: Tally) -> shapes.Tally:
+def _tally(tally: ResultCounts) -> shapes.Tally:
     return {
         "won": tally.won,
         "lost": tally.lost,

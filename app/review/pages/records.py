@@ -9,11 +9,11 @@ from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor
 from app.records import MAX_RECORD_BYTES, decode
 from app.review.import_export import ImportExport
-from app.review.zips import MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_ENTRIES, is_zip
+from app.review.zips import MAX_UNPACKED_BYTES, MAX_ZIP_ENTRIES, is_zip
 from app.rules import Illegal, Malformed, phrase
 from app.web import answers, forms, limits
 from app.web.dependencies import CurrentClient, Spend, Use, budget, limit
-from app.web.limits import TooLarge
+from app.web.limits import MAX_ZIP_BYTES, TooLarge
 from app.web.routing import open_to_blocked, page_router
 
 router = page_router(form_limits={"max_part_size": limits.IMPORT_FORM_BYTES})

@@ -19,21 +19,21 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Topic:
+class ThemeInfo:
     name: Phrase
     blurb: Phrase
     picture: Picture
 
 
-def _topic(name: Phrase, blurb: Phrase, tiles: str, pawns: str, steps: str = "", ringed: str = "") -> Topic:
+def _topic(name: Phrase, blurb: Phrase, tiles: str, pawns: str, steps: str = "", ringed: str = "") -> ThemeInfo:
     standing = dict(zip(Seat, map(parse_square, pawns.split()), strict=False))
     arrows = tuple(arrow(0, Seat.ORANGE, standing[Seat.ORANGE], parse_square(each)) for each in steps.split())
     rings = tuple(map(parse_square, ringed.split()))
     picture = Picture(tiles=tuple(tiles.split("/")), pawns=standing, arrows=arrows, ringed=rings)
-    return Topic(name=name, blurb=blurb, picture=picture)
+    return ThemeInfo(name=name, blurb=blurb, picture=picture)
 
 
-TOPICS: dict[Theme, Topic] = {
+TOPICS: dict[Theme, ThemeInfo] = {
     "any": _topic(phrase("A bit of everything"), phrase("All kinds, mixed."), "YPB/RSO/GWK", "b4", "b5 a4 c4 b3"),
     "reach": _topic(
         phrase("Colour in reach"),

@@ -12,7 +12,7 @@ from app.matches.model.terms import COUNTED_ORIGINS
 from app.matches.queries.history import OWNED, held_by
 from app.matches.tables import MatchRow, ScoreRow, SeatRow
 from app.review.tables import ReviewRow
-from app.review.totals import Tally
+from app.review.totals import ResultCounts
 from app.teaching.wood.queries import not_tapped_in
 from app.training.tables import MistakeRow, PuzzleTryRow
 
@@ -37,9 +37,9 @@ def first_rounds(session: Session, player_id: str, most: int) -> list[Any]:
     return list(session.connection().execute(query.limit(most)))
 
 
-def on_wood(session: Session, group_id: str) -> defaultdict[str, Tally]:
+def on_wood(session: Session, group_id: str) -> defaultdict[str, ResultCounts]:
     """Each player's results in the group's tournaments on wooden boards, but for those that are also matches."""
-    tallies = defaultdict[str, Tally](Tally)
+    tallies = defaultdict[str, ResultCounts](ResultCounts)
     for meeting in not_tapped_in(session, group_id):
         for player_id in meeting.players if meeting.decided else ():
             tallies[player_id].add(meeting.winner == player_id if meeting.winner else None, 1, 0)

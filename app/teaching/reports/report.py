@@ -12,7 +12,7 @@ from app.engine.coach.themes import Theme
 from app.groups.homework.queries import Homework
 from app.groups.snapshot import Member
 from app.review import sights, totals
-from app.review.totals import Tally
+from app.review.totals import ResultCounts
 from app.review.views.themes import TOPICS
 from app.rules import Phrase, counted, phrase
 from app.teaching.reports import queries
@@ -27,7 +27,7 @@ _LOSSES_WHEN_STUCK = 3
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     member: Member
-    matches: Tally
+    matches: ResultCounts
     """With anyone who is or was in the group, on wood too."""
     other_matches: int
     first_sight: Sight | None
@@ -73,11 +73,11 @@ class Report:
 
 
 def read_report(
-    session: Session, member: Member, classmates: Collection[str], homework: Sequence[Homework], on_wood: Tally
+    session: Session, member: Member, classmates: Collection[str], homework: Sequence[Homework], on_wood: ResultCounts
 ) -> Report:
     summed, rounds = totals.totals_of(session, member.id), queries.first_rounds(session, member.id, sights.ROUNDS)
     tallies = [each.tally.numbers for key, each in summed.against.items() if key in classmates]
-    matches = Tally(*map(sum, zip(on_wood.numbers, *tallies, strict=True)))
+    matches = ResultCounts(*map(sum, zip(on_wood.numbers, *tallies, strict=True)))
     return Report(
         member=member,
         matches=matches,

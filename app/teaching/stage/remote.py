@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlmodel import Session
 
-from app.core.db.readers import Lane
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.live.channel import Watcher
 from app.core.live.hub import Hub, News
@@ -47,7 +47,7 @@ class Remote:
         hub.after_gap(self._catch_up)
 
     async def showing(self, group_id: str) -> Showing:
-        return await self._store.read_in(Lane.LOOKUPS, read_showing, group_id)
+        return await self._store.read_in(ReadLane.LOOKUPS, read_showing, group_id)
 
     async def seen_by(self, group_id: str, voter: Tablet | Player) -> Showing:
         def read(session: Session) -> Showing:

@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 from app.core.db.store import Store
 from app.core.refusals import Conflict
 from app.groups import access
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.terms import Opponent, Terms
 from app.matches.seating import Seating, Sitter
 from app.matches.tables import MatchRow
@@ -62,7 +62,7 @@ class WoodenMatches:
         )
         change = await self._seating.between(Sitter(Player(orange)), Sitter(Player(pink)), terms, today)
         for round_ in played.rounds:
-            change.add(Kind.LAYOUT, round_.setter, str(round_.layout))
+            change.add(EntryKind.LAYOUT, round_.setter, str(round_.layout))
             for ply, square in enumerate(round_.moves):
-                change.add(Kind.PLAY, round_.seat_at(ply), square_name(square))
+                change.add(EntryKind.PLAY, round_.seat_at(ply), square_name(square))
         return (await self._writer.commit(change)).id

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from app.tournaments.pairing.history import History
+from app.tournaments.pairing.history import PairingHistory
 from app.tournaments.pairing.matching import heaviest_matching, weigh
 from app.tournaments.pairing.results import Format, Pair, Pairing
 from app.tournaments.pairing.standings import tallies
@@ -26,7 +26,7 @@ def arena_pairs(
     waiting: Sequence[str], playing: Collection[str], past: Sequence[Pairing], *, patient: bool = True
 ) -> tuple[Pair, ...]:
     """Pairs those who are free, given longest wait first. Unless `patient`, at most one is left waiting."""
-    history = History(past)
+    history = PairingHistory(past)
     if patient and len(waiting) == 2 and _worth_waiting(waiting[0], waiting[1], playing, history):
         return ()
     tally = tallies(Format.ARENA, past)
@@ -45,7 +45,7 @@ def arena_pairs(
     return tuple(history.seated(waiting[one], waiting[other]) for one, other in matching)
 
 
-def _worth_waiting(one: str, other: str, playing: Collection[str], history: History) -> bool:
+def _worth_waiting(one: str, other: str, playing: Collection[str], history: PairingHistory) -> bool:
     """Whether they have just played each other, and one of them has met someone now in a match less often."""
     meetings = history.meetings(one, other)
     return history.just_met(one, other) and any(

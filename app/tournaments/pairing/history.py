@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from app.tournaments.pairing.results import Pair, Pairing
 
 
-class History:
+class PairingHistory:
     def __init__(self, past: Sequence[Pairing]) -> None:
         self.met: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.byes: Counter[str] = Counter()

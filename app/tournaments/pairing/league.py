@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, combinations
 from math import ceil
 
-from app.tournaments.pairing.history import History
+from app.tournaments.pairing.history import PairingHistory
 from app.tournaments.pairing.matching import Edge, heaviest_matching
 from app.tournaments.pairing.results import Pair, Pairing, Stage
 
@@ -18,7 +18,7 @@ LARGEST_COUNTED_FIELD = 40
 
 def league_stage(players: Sequence[str], past: Sequence[Pairing]) -> Stage | None:
     """The next stage for those present, or `None` when they have all been paired with each other."""
-    history = History(past)
+    history = PairingHistory(past)
     field = _field(players, history)
     edges = next(_stages(len(field), _unmet(field, players, history)), None)
     if edges is None:
@@ -33,7 +33,7 @@ def league_stage(players: Sequence[str], past: Sequence[Pairing]) -> Stage | Non
 
 def league_stages_left(players: Sequence[str], past: Sequence[Pairing]) -> int:
     """How many more stages there are if nobody comes or goes. For a large field that has changed, at least how many."""
-    history = History(past)
+    history = PairingHistory(past)
     field = _field(players, history)
     unmet = _unmet(field, players, history)
     if len(players) > LARGEST_COUNTED_FIELD:
@@ -41,18 +41,18 @@ def league_stages_left(players: Sequence[str], past: Sequence[Pairing]) -> int:
     return sum(1 for _ in _stages(len(field), unmet))
 
 
-def _field(players: Sequence[str], history: History) -> list[str]:
+def _field(players: Sequence[str], history: PairingHistory) -> list[str]:
     """Everyone who has taken part, in an order that a withdrawal does not disturb."""
     return sorted({*players, *history.met, *history.byes})
 
 
-def _unmet(field: Sequence[str], players: Sequence[str], history: History) -> list[Edge]:
+def _unmet(field: Sequence[str], players: Sequence[str], history: PairingHistory) -> list[Edge]:
     present = set(players)
     positions = [position for position, player in enumerate(field) if player in present]
     return [(one, other) for one, other in combinations(positions, 2) if not history.meetings(field[one], field[other])]
 
 
-def _seated(field: Sequence[str], edge: Edge, history: History) -> Pair:
+def _seated(field: Sequence[str], edge: Edge, history: PairingHistory) -> Pair:
     """Whoever has started less starts, and between equals the timetable decides."""
     orange, pink = sorted((field[each] for each in _sides(len(field), edge)), key=history.extra_starts.__getitem__)
     return orange, pink

@@ -29,7 +29,7 @@ class Standing:
 
 
 @dataclass(slots=True)
-class Tally:
+class RunningScore:
     score: int = 0
     points_for: int = 0
     points_against: int = 0
@@ -47,9 +47,9 @@ class Tally:
         self.score += WIN_SCORE * won + DRAW_SCORE * drawn
 
 
-def tallies(format: Format, pairings: Sequence[Pairing]) -> defaultdict[str, Tally]:
+def tallies(format: Format, pairings: Sequence[Pairing]) -> defaultdict[str, RunningScore]:
     """What each player has gathered. Open and void pairings count for nothing."""
-    tally: defaultdict[str, Tally] = defaultdict(Tally)
+    tally: defaultdict[str, RunningScore] = defaultdict(RunningScore)
     for each in pairings:
         if each.result is Result.VOID:
             continue

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from app.tournaments.pairing.history import History
+from app.tournaments.pairing.history import PairingHistory
 from app.tournaments.pairing.lookahead import with_a_way_on
 from app.tournaments.pairing.matching import Edge, heaviest_matching, weigh
 from app.tournaments.pairing.results import WIN_SCORE, Format, Pairing, Stage
-from app.tournaments.pairing.standings import Tally, tallies
+from app.tournaments.pairing.standings import RunningScore, tallies
 
 MOST_EXTRA_STARTS = 2
 
@@ -30,7 +30,7 @@ def swiss_stage(players: Sequence[str], past: Sequence[Pairing], *, stages_left:
     """Pairs those present, given in seed order. `stages_left` is how many stages are to follow this one."""
     if not players:
         return Stage(pairs=())
-    history, tally = History(past), tallies(Format.SWISS, past)
+    history, tally = PairingHistory(past), tallies(Format.SWISS, past)
     ranked = sorted(players, key=lambda player: -tally[player].score)
     costs = _pair_costs(ranked, tally, history)
     nobody = size = len(ranked)
@@ -52,7 +52,7 @@ def swiss_stage(players: Sequence[str], past: Sequence[Pairing], *, stages_left:
     )
 
 
-def _pair_costs(ranked: Sequence[str], tally: Mapping[str, Tally], history: History) -> dict[Edge, _Cost]:
+def _pair_costs(ranked: Sequence[str], tally: Mapping[str, RunningScore], history: PairingHistory) -> dict[Edge, _Cost]:
     """Other things being equal, the top half of those on one score meets the bottom half."""
     scores = [tally[player].score for player in ranked]
     level = Counter(scores)
@@ -67,7 +67,7 @@ def _pair_costs(ranked: Sequence[str], tally: Mapping[str, Tally], history: Hist
     return costs
 
 
-def _bye_costs(ranked: Sequence[str], tally: Mapping[str, Tally], history: History) -> dict[Edge, _Cost]:
+def _bye_costs(ranked: Sequence[str], tally: Mapping[str, RunningScore], history: PairingHistory) -> dict[Edge, _Cost]:
     """The bye is one more opponent, a win below the lowest score.
 
     Among equals it goes to whoever has played most, and then to the last seed.

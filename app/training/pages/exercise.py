@@ -8,7 +8,7 @@ from fastapi import Form, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from app.engine.coach.tries import Result
+from app.engine.coach.tries import TryResult
 from app.engine.puzzles import Goal
 from app.players.player import Player
 from app.players.visitor import Visitor
@@ -85,9 +85,9 @@ class ExercisePage:
             earlier = await setting.own_tries(visitor.player)
         else:
             earlier = await training.tried(visitor.player, [exercise.id, *setting.steps])
-        if tried.result is Result.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
+        if tried.result is TryResult.SOLVED and not earlier.get(exercise.id):  # the address is from someone else's try
             tried, played = await training.try_out(visitor.player, exercise, ()), ()
-        hinted = asked.hint and tried.result is Result.OPEN and exercise.id in earlier
+        hinted = asked.hint and tried.result is TryResult.OPEN and exercise.id in earlier
         return answers.page_or_panel(
             visitor.client,
             "training/exercise",
@@ -121,13 +121,13 @@ class ExercisePage:
             )
         played = parse_squares(form.played if form.hint else f"{form.played} {form.picked} {form.square}")
         try:
-            result = Result.WRONG if form.hint else (await training.try_out(visitor.player, exercise, played)).result
+            result = TryResult.WRONG if form.hint else (await training.try_out(visitor.player, exercise, played)).result
         except Illegal as refusal:
             if not visitor.client.from_htmx:
                 raise
             return await self.show(visitor, setting, Answer(played=form.played), refusal.reason)
-        if result in (Result.SOLVED, Result.WRONG):
-            await training.count(device, exercise, result is Result.SOLVED, rated=setting.rated)
+        if result in (TryResult.SOLVED, TryResult.WRONG):
+            await training.count(device, exercise, result is TryResult.SOLVED, rated=setting.rated)
             visitor.become(device)
         path = with_query(setting.path, played=_written(played), hint="1" if form.hint else "")
         if not visitor.client.from_htmx:

@@ -24,20 +24,20 @@ class Arrow:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Link:
+class Connector:
     points: str
     x: int
     y: int
     """Where its "=" stands: near the middle, in a gap between tiles, so that it hides no tile's symbol."""
 
 
-def link_between(one: Square, other: Square) -> Link:
+def link_between(one: Square, other: Square) -> Connector:
     start, end = _middle(one), _middle(other)
     clear = (end - start) / abs(end - start) * 46
     points = " ".join(f"{round(each.real)},{round(each.imag)}" for each in (start + clear, end - clear))
     squares_apart = int(max(abs((end - start).real), abs((end - start).imag))) // 100
     gap = start + (end - start) * (squares_apart // 2 + 0.5) / squares_apart
-    return Link(points=points, x=round(gap.real), y=round(gap.imag))
+    return Connector(points=points, x=round(gap.real), y=round(gap.imag))
 
 
 def arrows_of(round_: Round, line: Sequence[Square], first: int = 1, most: int = MOST_ARROWS) -> tuple[Arrow, ...]:

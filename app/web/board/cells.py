@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from app.rules import SQUARES, Colour, Ending, Layout, Phrase, Position, Round, Seat, Square
 from app.rules.squares import in_line
-from app.web.board.arrows import Arrow, Link, link_between
+from app.web.board.arrows import Arrow, Connector, link_between
 
 Names: TypeAlias = Mapping[Seat, str]
 Say: TypeAlias = Callable[[str | Phrase], str]
@@ -60,7 +60,7 @@ class Board:
     cells: list[Cell]
     pawns: tuple[Pawn, ...]
     arrows: tuple[Arrow, ...] = ()
-    link: Link | None = None
+    link: Connector | None = None
     """Between the two tiles whose colour won the round."""
 
 

@@ -10,7 +10,7 @@ from app.engine import LEVELS, solver
 from app.engine.boards import Laying, swaps_from
 from app.engine.coach import themes
 from app.engine.coach.patterns import Pattern, lines_of
-from app.engine.coach.tries import Result, try_out
+from app.engine.coach.tries import TryResult, try_out
 from app.engine.puzzles import Goal, exercise_id, parse_exercise_id, pose
 from app.engine.review import SolvedRound, Verdict, solve_round, turning_point
 from app.rules import SQUARES, Ending, Layout, Position, parse_square
@@ -128,12 +128,12 @@ def assert_sound(exercise):
         safe = {square for square, after in wins if after.ending or loses_within(after, exercise.turns - 1)}
     assert set(exercise.answers) == safe != set(position.legal)
     played_so_far = ()
-    while (tried := try_out((exercise, played_so_far))).result is Result.OPEN:
+    while (tried := try_out((exercise, played_so_far))).result is TryResult.OPEN:
         played_so_far += tried.answers[-1:]
-    assert tried.result is Result.SOLVED
+    assert tried.result is TryResult.SOLVED
     assert len(played_so_far) == ((exercise.turns + 1) // 2 if exercise.goal is Goal.WIN else 1)
     wrong = next(square for square in position.legal if square not in safe)
-    assert try_out((exercise, (wrong,))).result in (Result.WRONG, Result.SLOWER)
+    assert try_out((exercise, (wrong,))).result in (TryResult.WRONG, TryResult.SLOWER)
 
 
 @pytest.mark.parametrize("level", [1, 4, 7])

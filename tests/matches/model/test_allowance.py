@@ -4,7 +4,7 @@ import pytest
 
 from app.matches.model.change import Change
 from app.matches.model.decisions import Action, ActionType, decide, settle_time
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.seats import SeatedMatch, Series
 from app.matches.model.state import MatchState
 from app.matches.model.terms import Opponent, Terms, TimeControl
@@ -17,7 +17,7 @@ def moving_at(clock_ms, allowance_ms):
     terms = Terms(rounds=2, setup=Setup.SETTER, opponent=Opponent.LOCAL, starter=Seat.ORANGE, clock=TimeControl(60))
     nobody = {"names": {}, "owners": {}, "holders": {}, "earlier": Series()}
     opening = Change(SeatedMatch(id="", created_us=0, played_on=None, state=MatchState.start(terms, 0), **nobody), 0, 0)
-    for kind, data in ((Kind.LAYOUT, LAYOUT), (Kind.PLAY, "a1"), (Kind.PLAY, "c3")):
+    for kind, data in ((EntryKind.LAYOUT, LAYOUT), (EntryKind.PLAY, "a1"), (EntryKind.PLAY, "c3")):
         opening.add(kind, opening.state.to_act, data)
     change = Change(opening.result(), 0, clock_ms)
     change.allowance_ms = allowance_ms

@@ -1,6 +1,6 @@
 import pytest
 
-from app.matches.model.log import Forfeit, Kind
+from app.matches.model.log import EntryKind, Forfeit
 from app.matches.model.terms import TimeControl
 from app.rules import Malformed
 from tests.support.model import ORANGE, PINK, Model
@@ -19,7 +19,7 @@ def test_laying_placing_and_moving_each_have_the_days_and_one_reminder(moves, la
         match.play(moves)
     before = len(match.log)
     assert [match.wait(days * DAY) for days in (2.4, 0.2, 0.2, 0.19)] == [False] * 4
-    assert [entry.kind for entry in match.log[before:]] == [Kind.REMINDER]
+    assert [entry.kind for entry in match.log[before:]] == [EntryKind.REMINDER]
     assert match.wait(0.011 * DAY)
     assert (match.state.resigned, match.state.forfeit, match.state.due_ms) == (late, Forfeit.DEADLINE, None)
 
@@ -28,7 +28,7 @@ def test_nothing_runs_before_the_friend_joins_and_offers_buy_no_time():
     match = Model(joined=False, days_per_move=1)
     match.do(ORANGE, "layout", layout=LAYOUT)
     assert not match.wait(30 * DAY)
-    match.add(Kind.JOIN, PINK)
+    match.add(EntryKind.JOIN, PINK)
     match.play(CAPTURE[:2])
     deadline = match.state.deadline_ms
     match.wait(0.3 * DAY)

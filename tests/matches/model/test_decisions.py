@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.matches.model.decisions import ActionType, Need
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.state import MatchState, Status
 from app.matches.model.terms import Opponent, TimeControl
 from app.matches.model.transitions import apply
@@ -62,7 +62,7 @@ def test_who_acts():
 def test_a_hint_is_asked_of_the_solver_once():
     model = Model(opponent=Opponent.COMPUTER).play([])
     assert model.do(ORANGE, "hint") is Need.HINT
-    model.add(Kind.HINT, ORANGE, "a1")
+    model.add(EntryKind.HINT, ORANGE, "a1")
     assert model.do(ORANGE, "hint") is None
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from app.core.refusals import Conflict
-from app.matches.model.log import Kind
+from app.matches.model.log import EntryKind
 from app.matches.model.state import Ply
 from app.matches.model.takebacks import takeback_point
 from app.matches.model.terms import Opponent, TimeControl
@@ -105,5 +105,5 @@ def test_a_takeback_does_not_lose_on_time_by_itself():
 
 def test_a_takeback_from_1_0_0_replays_as_it_did():
     model = Model(opponent=Opponent.LOCAL, clock=TimeControl(60, 30)).play(CAPTURE[:3])
-    model.add(Kind.TAKEBACK, ORANGE, "0:2")
+    model.add(EntryKind.TAKEBACK, ORANGE, "0:2")
     assert banked(model) == [90, 60]

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import Connection, inspect
 
-from app.core.db.backup.erasures import Erased, Kind
+from app.core.db.backup.erasures import Erased, ErasedKind
 from app.core.db.sqlite import files
 
 _SEATS = "SELECT id, orange_id, pink_id FROM match"
 _PLACES = "SELECT group_id, joined_us, player_id FROM member"
 _NEVER_CAME = "SELECT player_id FROM member WHERE made AND player_id NOT IN (SELECT player_id FROM token)"
-_TABLES = {Kind.PLAYER: "player", Kind.GROUP: "group", Kind.MATCH: "match"}
+_TABLES = {ErasedKind.PLAYER: "player", ErasedKind.GROUP: "group", ErasedKind.MATCH: "match"}
 
 
 def continues(later: Path, earlier: Path) -> bool:
@@ -27,7 +27,7 @@ def held(backup: Connection, erased: Collection[Erased]) -> set[Erased]:
     for kind in {each.kind for each in erased}:
         if inspect(backup).has_table(_TABLES[kind]):
             there |= {Erased(kind, each) for each in _ids(backup, f'SELECT id FROM "{_TABLES[kind]}"')}
-    return there.intersection(erased) - {Erased(Kind.PLAYER, each) for each in _gone(backup)}
+    return there.intersection(erased) - {Erased(ErasedKind.PLAYER, each) for each in _gone(backup)}
 
 
 def forgotten_since(backup: Connection, live: Connection) -> set[Erased]:
@@ -37,13 +37,13 @@ def forgotten_since(backup: Connection, live: Connection) -> set[Erased]:
     was unused when their group let them go. A restore gives those back.
     """
     gone = _gone(live)
-    going = {each.id for each in held(backup, {Erased(Kind.PLAYER, each) for each in gone})}
+    going = {each.id for each in held(backup, {Erased(ErasedKind.PLAYER, each) for each in gone})}
     if going:
         then, now = _holders(backup), _holders(live)
         going -= {holder for place, holder in then.items() if place in now and now[place] not in gone}
         if inspect(backup).has_table("member"):
             going -= _ids(backup, _NEVER_CAME)
-    return {Erased(Kind.PLAYER, each) for each in going}
+    return {Erased(ErasedKind.PLAYER, each) for each in going}
 
 
 def _holders(connection: Connection) -> dict[tuple[str, Any], str]:

@@ -14,14 +14,14 @@ from app.core.db.errors import cause_of
 log = logging.getLogger("watch")
 
 
-class Kind(StrEnum):
+class ErasedKind(StrEnum):
     PLAYER = "player"
     GROUP = "group"
     MATCH = "match"
 
 
 class Erased(NamedTuple):
-    kind: Kind
+    kind: ErasedKind
     id: str
 
 
@@ -37,7 +37,7 @@ def lists_in(folder: Path) -> list[Path]:
 def read(*files: Path) -> set[Erased]:
     """A line that a crash cut short names nothing."""
     lines = (line for file in files if file.exists() for line in file.read_text("ascii", "replace").splitlines())
-    kinds = {kind.value: kind for kind in Kind}
+    kinds = {kind.value: kind for kind in ErasedKind}
     parts = (line.partition(" ") for line in lines)
     return {Erased(kinds[kind], its_id) for kind, _, its_id in parts if kind in kinds and its_id}
 
@@ -53,7 +53,7 @@ def add(file: Path, erased: Iterable[Erased]) -> None:
             os.fsync(listed.fileno())
 
 
-def note(database: Database, kind: Kind, ids: Iterable[str]) -> None:
+def note(database: Database, kind: ErasedKind, ids: Iterable[str]) -> None:
     """The erasing goes on even if this fails."""
     try:
         add(list_of(database), (Erased(kind, each) for each in ids))

@@ -10,7 +10,7 @@ from psycopg.abc import PQGen
 T = TypeVar("T")
 
 
-class Link(psycopg.Connection[Any]):
+class TimedConnection(psycopg.Connection[Any]):
     patience: float | None = None
     """How many seconds an answer may take. A frozen PostgreSQL keeps none of its own limits, and its kernel lives."""
     each_transaction = ""
@@ -29,9 +29,9 @@ class Link(psycopg.Connection[Any]):
             raise psycopg.OperationalError(f"no answer in {self.patience:g} seconds") from None
 
 
-def connect(parameters: Mapping[str, Any], limits: Mapping[str, float], patience: float | None) -> Link:
+def connect(parameters: Mapping[str, Any], limits: Mapping[str, float], patience: float | None) -> TimedConnection:
     """`limits` are PostgreSQL's own timeouts, in seconds. The connection is in autocommit."""
-    link = Link.connect(**parameters, autocommit=True)
+    link = TimedConnection.connect(**parameters, autocommit=True)
     link.patience = patience
     settings = [f"{name} = {round(seconds * 1000)}" for name, seconds in limits.items()]
     try:
@@ -46,6 +46,6 @@ def connect(parameters: Mapping[str, Any], limits: Mapping[str, float], patience
     return link
 
 
-def _pooled(link: Link) -> bool:
+def _pooled(link: TimedConnection) -> bool:
     """A pooler greets its client with a process id of its own making."""
     return link.execute("SELECT pg_backend_pid()").fetchone() != (link.info.backend_pid,)

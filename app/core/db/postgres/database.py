@@ -22,7 +22,7 @@ from app.core.db.database import (
     Notices,
 )
 from app.core.db.errors import DatabaseProblem, InUse, NotEmpty, explained
-from app.core.db.postgres.connections import Link, connect
+from app.core.db.postgres.connections import TimedConnection, connect
 from app.core.db.postgres.notices import IN_USE_LOCK, ListenNotify
 from app.core.db.sqlite import files
 from app.core.settings import data_folder
@@ -65,7 +65,7 @@ class PostgreSQL(Database):
         for engine in (self.reader, self.writer):
             event.listen(engine, "begin", _begin)
 
-    def _link(self, writing: bool = False) -> Link:
+    def _link(self, writing: bool = False) -> TimedConnection:
         limits = {"lock_timeout": LOCK_WAIT_SECONDS, "idle_in_transaction_session_timeout": LONGEST_WAIT_SECONDS}
         if not self._serving:
             return connect({"application_name": "watch-game command", **self._parameters}, limits, None)
@@ -74,7 +74,7 @@ class PostgreSQL(Database):
             limits["idle_in_transaction_session_timeout"] = PLAY_WAIT_SECONDS
         return connect({"application_name": "watch-game", **self._parameters}, limits, LONGEST_WAIT_SECONDS + 1)
 
-    def _connect(self, *, writing: bool = False) -> Link:
+    def _connect(self, *, writing: bool = False) -> TimedConnection:
         link = self._link(writing)
         link.autocommit = False
         link.add_notify_handler(lambda _: None)  # a pooler may hand it the listener's, which it would keep for ever
@@ -146,7 +146,7 @@ class PostgreSQL(Database):
 
 
 def _begin(connection: Connection) -> None:
-    if limits := cast(Link, connection.connection.dbapi_connection).each_transaction:
+    if limits := cast(TimedConnection, connection.connection.dbapi_connection).each_transaction:
         connection.exec_driver_sql(limits)
 
 

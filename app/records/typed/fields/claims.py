@@ -9,7 +9,7 @@ from itertools import pairwise
 from app.records.folding import fold
 from app.records.typed.fields.forfeits import forfeit_winner
 from app.records.typed.fields.sides import Sides, Who, opponent
-from app.records.typed.fields.words import ENDING_VERBS, FORFEITS, Link, Token, Word, read_tokens
+from app.records.typed.fields.words import ENDING_VERBS, FORFEITS, Relation, Token, Word, read_tokens
 from app.rules import Ending
 
 _ROUND_NUMBER = re.compile(r"\b(?:round|ronda) ([0-9]{1,2})\b(?! ?(?:p|-[0-9]))")
@@ -39,10 +39,10 @@ def round_named(text: str) -> int | None:
 def read_player(text: str, sides: Sides) -> Who | None:
     """The one player in text such as "pink", "Ben (pink)" or "empieza Ana", but not "Ana's opponent"."""
     tokens = read_tokens(text, sides) or ()
-    if Link.OPPONENT in tokens or _has_object(tokens, Link.AGAINST):
+    if Relation.OPPONENT in tokens or _has_object(tokens, Relation.AGAINST):
         return None
     mentions = [token for token in tokens if isinstance(token, frozenset)]
-    harmless = (Word.STARTS, Word.GIVES_UP, Word.RESIGNED, Word.MATCH, Word.BY, Word.PAUSE, *Link)
+    harmless = (Word.STARTS, Word.GIVES_UP, Word.RESIGNED, Word.MATCH, Word.BY, Word.PAUSE, *Relation)
     if mentions and all(token in mentions or token in harmless for token in tokens):
         return frozenset.intersection(*mentions) or None
     return None
@@ -57,7 +57,9 @@ def read_start(text: str, sides: Sides) -> Who | None:
 def read_resigner(text: str, sides: Sides) -> Who | None:
     """Who gave up, by the value of a `Resigned` line: "Ben" or "Ana wins by resignation", but not "to Ana"."""
     tokens = read_tokens(text, sides) or ()
-    plain = not (Link.DOUBT in tokens or Link.PASSIVE in tokens or _has_object(tokens, Link.FOR, Link.A))
+    plain = not (
+        Relation.DOUBT in tokens or Relation.PASSIVE in tokens or _has_object(tokens, Relation.FOR, Relation.A)
+    )
     if plain and (who := read_player(text, sides)):
         return who
     claim = read_claim(text, sides)
@@ -80,7 +82,8 @@ def read_claim(text: str, sides: Sides) -> Claim | None:
         return None
     numbers = [token for token in tokens if isinstance(token, int)]
     bare = (
-        len([token for token in tokens if not isinstance(token, Link) and token not in (Word.PAUSE, Word.MATCH)]) == 2
+        len([token for token in tokens if not isinstance(token, Relation) and token not in (Word.PAUSE, Word.MATCH)])
+        == 2
     )
     return Claim(
         winner,
@@ -93,7 +96,7 @@ def read_claim(text: str, sides: Sides) -> Claim | None:
     )
 
 
-def _has_object(tokens: Sequence[Token], *links: Link) -> bool:
+def _has_object(tokens: Sequence[Token], *links: Relation) -> bool:
     return any(link in links and isinstance(who, frozenset) for link, who in pairwise(tokens))
 
 
@@ -132,10 +135,12 @@ def _winner_by_play(tokens: Sequence[Token], ending: Ending | None) -> Who | Non
 def _winners_by_verb(tokens: Sequence[Token]) -> list[Who]:
     """The winner according to each verb. A verb takes the player just before it, or else the one just after."""
     winners = []
-    words = [token for token in tokens if token is Link.PASSIVE or not (token is Word.BY or isinstance(token, Link))]
+    words = [
+        token for token in tokens if token is Relation.PASSIVE or not (token is Word.BY or isinstance(token, Relation))
+    ]
     taken = set()
     for index, verb in enumerate(words):
-        if verb not in (Word.WINS, Word.BEATS, Word.LOSES, Link.PASSIVE):
+        if verb not in (Word.WINS, Word.BEATS, Word.LOSES, Relation.PASSIVE):
             continue
         for beside in (index - 1, index + 1):
             who = words[beside] if 0 <= beside < len(words) and beside not in taken else None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from app.records.typed.fields.sides import Who, opponent
-from app.records.typed.fields.words import Link, Token, Word
+from app.records.typed.fields.words import Relation, Token, Word
 from app.rules import Ending
 
 # A player is P, a number is N and zero is 0. Any other word, such as "draw", is a doubt.
@@ -24,19 +24,19 @@ _LETTERS: dict[Token, str] = {
     Ending.RESIGNED: "R",
     Ending.TIMEOUT: "T",
     Word.BY: "b",
-    Link.FOR: "f",
-    Link.A: "a",
-    Link.AGAINST: "v",
-    Link.OF: "d",
-    Link.AND: "&",
-    Link.OPPONENT: "O",
-    Link.PASSIVE: "z",
-    Link.OWN: "'",
-    Link.LEFT: "x",
-    Link.MINUS: "x",
+    Relation.FOR: "f",
+    Relation.A: "a",
+    Relation.AGAINST: "v",
+    Relation.OF: "d",
+    Relation.AND: "&",
+    Relation.OPPONENT: "O",
+    Relation.PASSIVE: "z",
+    Relation.OWN: "'",
+    Relation.LEFT: "x",
+    Relation.MINUS: "x",
     Word.PAUSE: ",",
-    Link.DASH: "-",
-    Link.DOUBT: "?",
+    Relation.DASH: "-",
+    Relation.DOUBT: "?",
     Word.MATCH: "m",
 }
 _IDLE = re.compile(r"^[-,m]+|m|[-,](?=m*+[-,])|[fad](?![PO])|v(?![PN])|&(?![PWLGQ])|(?<=N)x(?=,)")

@@ -29,7 +29,7 @@ class Word(Enum):
     FILLER = "the"
 
 
-class Link(Enum):
+class Relation(Enum):
     """A small word or a mark that says how a player stands to the rest of the sentence."""
 
     FOR = "for"
@@ -46,9 +46,9 @@ class Link(Enum):
     DOUBT = "?"
 
 
-Token: TypeAlias = Word | Link | Ending | Who | int
+Token: TypeAlias = Word | Relation | Ending | Who | int
 
-_VOCABULARY: dict[Word | Link | Ending, str] = {
+_VOCABULARY: dict[Word | Relation | Ending, str] = {
     Word.WINS: """wins, win, won, winner, victory, gana, gano, ganado, ganador, ganadora, vence, vencio, vencedor,
         vencedora, victoria""",
     Word.BEATS: "beat, beats",
@@ -70,13 +70,13 @@ _VOCABULARY: dict[Word | Link | Ending, str] = {
     Word.FILLER: """points, point, pts, pt, tiles, tile, the, an, is, was, has, got, gets, ran, runs, goes, went,
         scores, scored, score, result, round, game, this, pawn, player, same, puntos, punto, ptos, piezas, el, la, es,
         ha, se, le, queda, quedo, resultado, ronda, esta, ficha, jugador, jugadora, mismo""",
-    Link.FOR: "for, to, para",
-    Link.A: "a",
-    Link.AGAINST: "against, vs, with, contra, con",
-    Link.OF: "of, de, del",
-    Link.AND: "and, y",
-    Link.OPPONENT: "opponent, rival",
-    Link.LEFT: "left",
+    Relation.FOR: "for, to, para",
+    Relation.A: "a",
+    Relation.AGAINST: "against, vs, with, contra, con",
+    Relation.OF: "of, de, del",
+    Relation.AND: "and, y",
+    Relation.OPPONENT: "opponent, rival",
+    Relation.LEFT: "left",
     Ending.CAPTURE: """capture, captures, captured, capturing, caught, catches, captura, capturo, capturada,
         capturado, come, comio""",
     Ending.COLOUR: "colour, color, colours, colors, colour match, color match, matching colour, matching color",
@@ -103,11 +103,11 @@ _WHEN = re.compile(
 )
 _NUMBER = re.compile(r"[0-9]{1,3}(?![0-9])")
 _MINUS = re.compile(r"(?<![^ (])-(?=[0-9])")
-_MARKS: dict[str, Word | Link] = {
+_MARKS: dict[str, Word | Relation] = {
     **dict.fromkeys("([,;.", Word.PAUSE),
-    **dict.fromkeys("-:|/=", Link.DASH),
-    **dict.fromkeys("?¿", Link.DOUBT),
-    "&": Link.AND,
+    **dict.fromkeys("-:|/=", Relation.DASH),
+    **dict.fromkeys("?¿", Relation.DOUBT),
+    "&": Relation.AND,
 }
 _CLAUSE_END = re.compile(r" ?(?:[)\],;.]|$)")
 _EVERYDAY = frozenset(listed("time, tiempo, first, primero, primera, start, sale, victoria, colour, color, tie, block"))
@@ -155,7 +155,7 @@ def read_tokens(text: str, sides: Sides, *, words_first: bool = False) -> tuple[
             who, index = mention
             _add_mention(tokens, who, ends_clause=_CLAUSE_END.match(folded, index) is not None)
             if folded.endswith("'s", 0, index):
-                tokens.append(Link.OWN)
+                tokens.append(Relation.OWN)
         elif word:
             token, index = word
             if token is not Word.FILLER:
@@ -165,20 +165,20 @@ def read_tokens(text: str, sides: Sides, *, words_first: bool = False) -> tuple[
     return tuple(tokens)
 
 
-def _meaning(words: str) -> Word | Link | Ending:
+def _meaning(words: str) -> Word | Relation | Ending:
     return _MEANINGS[re.sub("[ _-]", "", words)]
 
 
 def _word_at(folded: str, index: int) -> tuple[Token, int] | None:
     """The word, number or mark at this index, and where it ends."""
     if not folded[index].isalnum():
-        return Link.MINUS if _MINUS.match(folded, index) else _MARKS.get(folded[index], Word.FILLER), index + 1
+        return Relation.MINUS if _MINUS.match(folded, index) else _MARKS.get(folded[index], Word.FILLER), index + 1
     if found := _NUMBER.match(folded, index):
         return int(found[0]), found.end()
     if found := _WHEN.match(folded, index):
         return Word.FILLER, found.end()
     if found := _PASSIVE.match(folded, index):
-        return Link.PASSIVE, found.end()
+        return Relation.PASSIVE, found.end()
     if found := _KNOWN.match(folded, index):
         return _meaning(found[0]), found.end()
     return None
@@ -187,7 +187,7 @@ def _word_at(folded: str, index: int) -> tuple[Token, int] | None:
 def _add_mention(tokens: list[Token], who: Who, *, ends_clause: bool) -> None:
     """Make "Ben (pink)" one mention, but not "gana Rosa, Ben abandona", although "rosa" may mean Ben's pawn."""
     start = len(tokens) - 1
-    while start >= 0 and tokens[start] in (Word.PAUSE, Link.DASH, Link.OWN):
+    while start >= 0 and tokens[start] in (Word.PAUSE, Relation.DASH, Relation.OWN):
         start -= 1
     before = tokens[start] if start >= 0 else None
     if isinstance(before, frozenset) and before & who:

@@ -25,8 +25,8 @@ TEACHING_STYLESHEET = "css/teaching.css"
 """The same for `static/css/teaching`, which a match's page does not load."""
 
 
-_COMMENT_LINES = re.compile(rb"^ *(?://[^\n]*|/\*(?:(?!\*/).)*\*/)\n", re.MULTILINE | re.DOTALL)
-"""Those that have their lines to themselves."""
+_FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*(?:(?!\*/).)*\*/)\n|^ +", re.MULTILINE | re.DOTALL)
+"""Indentation, and the comments that have their lines to themselves."""
 
 
 @lru_cache(64)
@@ -42,7 +42,7 @@ class Assets:
         paths = sorted(path for path in STATIC.rglob("*") if path.suffix[1:] in _TYPES)
         self._files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
         for name in (name for name in self._files if name.startswith(("css/", "js/"))):
-            self._files[name] = _COMMENT_LINES.sub(b"", self._files[name])
+            self._files[name] = _FOR_READERS.sub(b"", self._files[name])
         for joined, folder in ((STYLESHEET, "css"), (TEACHING_STYLESHEET, "css/teaching")):
             parts = (path.relative_to(STATIC).as_posix() for path in paths if path.parent == STATIC / folder)
             self._files[joined] = b"\n".join(self._files[name] for name in parts)

@@ -22,6 +22,8 @@ WEIGHTS = {
     "menu": 1,
     "button": 4,
     "Give up the whole match": 1.5,
+    "Try again": 0,  # these two leave for another match
+    "Try again from there": 0,
     "Help Ana back into their seat": 0,
     "Help Ben back into their seat": 0,
 }
@@ -32,6 +34,7 @@ ACTIONS = {
     "Give up this round": "resign_round",
     "Give up the whole match": "resign_match",
     "Take back": "offer_takeback",
+    "Hint": "hint",
     "Rematch": "rematch",
 }
 

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.still
 
 TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
 _WORDS_ON_SCREEN = """() => {
+    scrollTo(0, 0); // Playwright scrolls when it tries a tap again
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), words = [];
     for (let node; (node = walker.nextNode()); ) {
         const chosen = node.parentElement.closest("option:checked")?.closest("select");

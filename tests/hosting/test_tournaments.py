@@ -48,7 +48,7 @@ def test_two_servers_run_one_tournament(database_url, tmp_path):
 
 def test_a_server_is_killed_as_a_stage_starts_and_as_results_come(database_url, tmp_path):
     with Server(database_url, tmp_path, rate_limits="off") as server:
-        group = Group(server.client(), [f"Pupil {chr(97 + number % 26) * (1 + number // 26)}x" for number in range(70)])
+        group = Group(server.client(), [f"Kim {chr(97 + number % 26) * (1 + number // 26)}x" for number in range(70)])
         swiss = group.tournament(stages=2)
 
         def interrupted(work, far_enough):

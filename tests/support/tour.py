@@ -296,7 +296,7 @@ def _teaching(person, group):
     group.lead("POST", "/end-lesson")
     yield from _stop(person, "wood-players", f"{home}/wood")
     yield from _stop(person, "wood-tiles", f"{home}/wood?orange={orange}&pink={pink}&taps=BPOKSYG")
-    cup = group.tournament(boards="wooden")
+    cup = group.tournament(players=group.ids[:7], boards="wooden")
     cup.start()
     yield from _stop(person, "wood-points", f"/t/{cup.id}/points/1")
     cup.lead("POST", "/end")
@@ -316,7 +316,7 @@ def _at_a_class_tablet(person, group):
     yield from _stop(person, "tablet-names", "/tablet")
     yield from _stop(person, "tablet-pictures", f"/tablet/pupils/{group.ids[0]}")
     yield from _stop(person, "tablet-give-back", "/tablet/give-back")
-    group.tournament(boards="tables").start()
+    group.tournament(players=group.ids[:7], boards="tables").start()
     yield from _stop(person, "tablet-call", "/tablet")
     person.open("about:blank")  # or the page would go on following the tablet
 

@@ -45,6 +45,18 @@ def test_the_teachers_computer_asks_for_the_key_before_any_harm(client, browser)
         f"{t}/delete": {},
     }.items():
         assert pc.post(path, data=form).url.path == "/key/check", path
+    for method, path, body in (
+        ("GET", f"{group.path}/members/{ana}/report", None),
+        ("PATCH", group.path, {"name": "Silly"}),
+        ("POST", f"{group.path}/code", None),
+        ("POST", f"{group.path}/matches/{match}/end", {}),
+        ("PATCH", cup.path, {"name": "Silly"}),
+        ("POST", f"{cup.path}/withdrawals", {"player": ana}),
+        ("PUT", f"{cup.path}/stages/1/pairings/1", {"result": "pink"}),
+        ("POST", f"{cup.path}/end", None),
+        ("DELETE", cup.path, None),
+    ):
+        assert pc.request(method, f"/api/v1{path}", json=body).json()["error"] == "key_needed", path
     assert cup.state() == before
     assert "Silly" not in str(group.state())
 

@@ -39,12 +39,11 @@ def test_a_league_of_five_is_all_against_all(client):
     assert sorted(map(sorted, met(state))) == sorted(map(sorted, combinations(group.ids, 2)))
     assert [
         (each["name"], each["score"], each["points_for"], each["points_against"]) for each in state["standings"]
-    ] == [(name, 8 - 2 * place, 100 - 25 * place, 25 * place) for place, name in enumerate(NAMES[:5])]
+    ] == [(name, 8 - 2 * place, 0, 0) for place, name in enumerate(NAMES[:5])]  # forfeits, so no points
     assert refused(league.lead("POST", "/stages"), 409) == "tournament_over"
 
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["in a thread", "in a process"])
-@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_swiss_with_an_odd_count(client, monkeypatch, elsewhere):
     monkeypatch.setattr(pairer, "SMALL_FIELD", 0 if elsewhere else 64)
@@ -73,7 +72,6 @@ def test_a_double_click_starts_one_stage(client):
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.sqlite_only
 def test_the_leader_is_told_before_a_repeat(client):
     swiss = Group(client, NAMES[:2]).tournament(stages=2)
     assert swiss.state()["repeats_ahead"] is False
@@ -83,7 +81,6 @@ def test_the_leader_is_told_before_a_repeat(client):
 
 
 @pytest.mark.parametrize("format", ["swiss", "league"])
-@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_pupil_arrives_late_leaves_early_and_returns(client, format):
     group = Group(client, NAMES[:6])
@@ -264,7 +261,6 @@ def test_a_tournament_that_could_not_be_played_is_not_made(client, fields, code)
 
 @pytest.mark.parametrize(("language", "separator", "heading"), [("en", ",", "Place"), ("es", ";", "Puesto")])
 @pytest.mark.sqlite_only
-@pytest.mark.sqlite_only
 def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, separator, heading):
     group = Group(client)
     hostile = ["=1+1", "+SUM(A1)", "-2", "@x", "\u200b＝2", 'Ñu, "el"; =1', "a;=1"]
@@ -285,7 +281,6 @@ def test_the_spreadsheets_open_in_excel_and_hold_no_formula(client, language, se
     assert sum(int(cell or 0) for row in rows[1:] for cell in row[2:-1]) == 6
 
 
-@pytest.mark.sqlite_only
 @pytest.mark.sqlite_only
 def test_a_late_arrival_is_not_handed_the_bye(client):
     group = Group(client, NAMES[:5])
@@ -309,7 +304,6 @@ def test_a_league_that_ran_out_of_pairings_goes_on_when_someone_comes_back(clien
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.sqlite_only
 def test_a_swiss_has_stages_enough_for_those_who_start_it(client):
     group = Group(client, NAMES)
     swiss = group.tournament(players=[])
@@ -322,7 +316,10 @@ def test_a_swiss_has_stages_enough_for_those_who_start_it(client):
 
 def test_the_points_of_a_corrected_match_agree_with_its_result(client):
     swiss = Group(client, NAMES[:2]).tournament(stages=1)
-    swiss.play_stage()
-    for result, points in (("pink", (25, 0)), ("draw", (0, 0)), ("orange", (25, 0))):
+    [pairing] = swiss.start()["pairings"]
+    play_out(swiss.seat(pairing, "orange"), swiss.seat(pairing, "pink"))
+    fewer, more = sorted(each["points_for"] for each in swiss.state()["standings"])
+    assert more > 0
+    for result, points in (("pink", (more, fewer)), ("orange", (more, fewer)), ("draw", (fewer, fewer))):
         best = ok(swiss.lead("PUT", "/stages/1/pairings/1", result=result))["standings"][0]
         assert (best["points_for"], best["points_against"]) == points

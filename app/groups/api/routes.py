@@ -27,7 +27,7 @@ from app.matches.api.states import MatchStates
 from app.matches.watching import Watching
 from app.players.device import Device
 from app.players.player import Player
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.review.api.states import sight_of
 from app.web.client import Client
@@ -154,7 +154,10 @@ async def follow_group(
 
 
 @router.patch(
-    "/groups/{group_id}", response_model=shapes.Group, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+    "/groups/{group_id}",
+    response_model=shapes.Group,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def change_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str, body: shapes.GroupBody) -> Response:
     if body.archived is False:
@@ -167,7 +170,10 @@ async def change_group(leader: CurrentPlayer, groups: Use[Groups], group_id: str
 
 
 @router.post(
-    "/groups/{group_id}/code", response_model=shapes.Group, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+    "/groups/{group_id}/code",
+    response_model=shapes.Group,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def change_code(leader: CurrentPlayer, groups: Use[Groups], group_id: str) -> Response:
     await groups.change_code(group_id, leader)
@@ -325,7 +331,7 @@ async def stop_waiting(member: CurrentPlayer, lobby: Use[Lobby], group_id: str) 
     "/groups/{group_id}/matches/{match}/end",
     response_model=State,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def end_match(
     client: CurrentClient,

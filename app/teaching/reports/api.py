@@ -1,11 +1,13 @@
 """The API's route for a member's report."""
 
+from fastapi import Depends
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from app.engine.coach.themes import Theme
 from app.groups.dependencies import LedGroup
 from app.matches.api.requests import RivalName
+from app.players.recent_key import key_if_there_is_one
 from app.players.visitor import CurrentPlayer
 from app.review.api.shapes import Sight
 from app.review.api.states import sight_of
@@ -41,7 +43,12 @@ class MemberReport(TypedDict):
     rivals: list[RivalName]
 
 
-@router.get("/groups/{group_id}/members/{player}/report", response_model=MemberReport, openapi_extra=TOKEN)
+@router.get(
+    "/groups/{group_id}/members/{player}/report",
+    response_model=MemberReport,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_if_there_is_one)],
+)
 async def member_report(_leader: CurrentPlayer, reports: Use[Reports], view: LedGroup, player: str) -> Response:
     """`matches` are those with any member. `lessons` are those finished, and `rivals` those beaten."""
     report = await reports.of_one(view, player)

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Callable
 
+from fastapi import Depends
 from starlette.responses import Response
 
 from app.groups.api import shapes as group_shapes
 from app.groups.presence import GroupPresence
 from app.players.player import Player
+from app.players.recent_key import key_if_there_is_one
 from app.players.visitor import CurrentDevice, CurrentPlayer, OptionalPlayer
 from app.tournaments import spreadsheets
 from app.tournaments.api import shapes
@@ -103,7 +105,7 @@ async def get_tournament(
     "/tournaments/{tournament_id}",
     response_model=shapes.Tournament,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def rename_tournament(
     leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: shapes.RenameBody
@@ -113,7 +115,10 @@ async def rename_tournament(
 
 
 @router.delete(
-    "/tournaments/{tournament_id}", status_code=204, openapi_extra=TOKEN, dependencies=[limit(SMALL_ACTIONS)]
+    "/tournaments/{tournament_id}",
+    status_code=204,
+    openapi_extra=TOKEN,
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def delete_tournament(leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str) -> None:
     """Only while nothing has been played in it."""
@@ -155,7 +160,7 @@ async def enter(
     "/tournaments/{tournament_id}/withdrawals",
     response_model=shapes.Tournament,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def withdraw(
     member: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: group_shapes.PlayerBody
@@ -168,7 +173,7 @@ async def withdraw(
     "/tournaments/{tournament_id}/stages/{stage}/pairings/{board}",
     response_model=shapes.Tournament,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def set_result(
     leader: CurrentPlayer,
@@ -188,7 +193,7 @@ async def set_result(
     "/tournaments/{tournament_id}/end",
     response_model=shapes.Tournament,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def end(
     leader: CurrentPlayer, tournaments: Use[Tournaments], tournament_id: str, body: shapes.EndBody | None = None

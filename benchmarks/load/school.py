@@ -30,7 +30,7 @@ class School:
     @classmethod
     async def of(cls, port: int, pupils: int) -> Self:
         made = await ask(port, "/groups", None, {"name": "Benchmark"})
-        names = [f"Pupil {one.upper()}{other}x" for one, other in product(ascii_lowercase, repeat=2)][:pupils]
+        names = [f"Kim {one.upper()}{other}x" for one, other in product(ascii_lowercase, repeat=2)][:pupils]
         added = await ask(port, f"/groups/{made['group']['id']}/members", made["token"], "\n".join(names))
         return cls(port, made["group"]["id"], made["token"], {each["id"]: each["key"] for each in added["members"]})
 

@@ -176,7 +176,7 @@ def test_a_correction_gives_the_standings_and_ratings_of_the_true_result(client)
     ok(group.lead("DELETE"), 204)
 
 
-@pytest.mark.parametrize("by_points", [False, True])
+    sql(url_of(client), f"UPDATE member SET rating = rating - 1 WHERE player_id = '{group.ids[0]}'")
 def test_the_leader_ends_it_now(client, by_points):
     swiss = Group(client, NAMES[:6]).tournament(stages=5)
     done, half, _ = swiss.start()["pairings"]

@@ -10,14 +10,13 @@ from app.engine.review import SolvedRound
 from app.matches.api import shapes as match_shapes
 from app.matches.api.states import MatchStates
 from app.matches.model.state import MatchState, Ply
-from app.matches.queries.history import Filters, Result
 from app.matches.watching import Watching
 from app.players.recent_key import owner_only
 from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.records import MAX_RECORD_BYTES
 from app.review.api import shapes
 from app.review.api.states import statistics_of
-from app.review.history import History
+from app.review.history import Filters, History, Result
 from app.review.import_export import ImportExport, file_name, record_of
 from app.review.laying import Layings
 from app.review.moments import moments_of

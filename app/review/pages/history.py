@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 from fastapi import Form
 from starlette.responses import Response
 
-from app.matches.queries.history import Filters, Result
 from app.players.names import number_namesakes
 from app.players.visitor import CurrentPlayer, OptionalPlayer
-from app.review.history import History
+from app.review.history import Filters, History, Result
 from app.review.statistics import Figures, Statistics
 from app.review.views.charts import sight_chart
 from app.web import answers, limits

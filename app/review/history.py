@@ -16,7 +16,8 @@ from app.matches.model.seats import SeatedMatch, own_name
 from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.queries import history
-from app.matches.queries.history import Filters
+from app.matches.queries.history import Filters as Filters
+from app.matches.queries.history import Result as Result
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow, SeatRow
 from app.matches.views.names import listed_name

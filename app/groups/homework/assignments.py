@@ -13,6 +13,7 @@ from app.engine import Engine
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
 from app.groups import access
 from app.groups.homework import queries
+from app.groups.homework.queries import Homework as Homework
 from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
 from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot

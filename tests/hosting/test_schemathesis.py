@@ -83,5 +83,5 @@ def test_nothing_in_the_document_gives_a_server_error(database_url, tmp_path):
     log = server.log.read_text()[already_logged:]
     assert "Traceback" not in log
     assert not re.search(r" 5\d\d [\d.]+ms", log)
-    assert re.search(rf"POST /api/v1/matches/({'|'.join(matches)})/actions (200|409)", log)
+    assert "POST /api/v1/matches/{match_id}/actions 200" in log
     assert "Faults found: 0" in succeeds(database_url, "check")

@@ -329,7 +329,8 @@ def _afterwards(person):
     person.page.fill("textarea", f"Layout: {LAYOUT}\nMoves: a1 c3 e5")
     _click(person, "main .primary", "#note p")
     yield "import"
-    person.open("/").page.fill("[name=name]", "Carmen")
+    person.open("/").page.locator("main details.options > summary").click()
+    person.page.fill("[name=name]", "Carmen")
     _click(person, "[value=friend]", "[name=who]")
     yield "whose-name"
     person.open("/matches")

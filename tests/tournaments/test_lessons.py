@@ -173,10 +173,10 @@ def test_a_correction_gives_the_standings_and_ratings_of_the_true_result(client)
     assert "Faults found: 0" in succeeds(url_of(client), "check")
     sql(url_of(client), f"UPDATE member SET rating = rating + 1 WHERE player_id = '{group.ids[0]}'")
     assert f"the rating of {group.ids[0]}" in str(watch_game(url_of(client), "check"))
-    ok(group.lead("DELETE"), 204)
-
-
     sql(url_of(client), f"UPDATE member SET rating = rating - 1 WHERE player_id = '{group.ids[0]}'")
+
+
+@pytest.mark.parametrize("by_points", [False, True])
 def test_the_leader_ends_it_now(client, by_points):
     swiss = Group(client, NAMES[:6]).tournament(stages=5)
     done, half, _ = swiss.start()["pairings"]

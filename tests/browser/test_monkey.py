@@ -27,6 +27,8 @@ WEIGHTS = {
     "Help Ana back into their seat": 0,
     "Help Ben back into their seat": 0,
 }
+WAITING = ("play", "layout", "go-on")
+"""While one of these is under way, the page itself refuses another, with a note."""
 REACTIONS = {"Hello!": "hello", "Good luck!": "good_luck", "Good move!": "good_move", "Oops!": "oops"}
 REACTIONS |= {"Thanks!": "thanks", "Good game!": "good_game"}
 ACTIONS = {
@@ -101,7 +103,8 @@ class Monkey:
             self.faults.append(("a double tap counted twice", press))
         if promise := named_by(press):
             under_way = [*self._in_flight, *(each[:2] for each, _ in self._promised)]
-            self._promised.append((promise, promise[:2] in under_way))
+            rival = promise[0] in (*WAITING, "swap") and any(kind in WAITING for kind, _ in under_way)
+            self._promised.append((promise, rival or promise[:2] in under_way))
 
     def _sent(self, asked):
         self._in_flight.append(asked[:2])

@@ -5,6 +5,7 @@ from starlette.exceptions import WebSocketException
 from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket
 
+from app.core.db.readers import ReadLane
 from app.core.db.store import Store
 from app.core.live.hub import Hub, News
 from app.core.live.topics import TopicKind, match_topic
@@ -38,7 +39,9 @@ class MatchPrivacy:
             await visitor.identify()
         if match and match.state.open and not match.state.paused and match.seat_of(visitor.player_id):
             return
-        if is_id(match_id) and await self._store.read(_is_hidden, match_id, visitor.device):
+        may_be_a_move = client.request.scope.get("method") == "POST"
+        lane = ReadLane.LOOKUPS if may_be_a_move else ReadLane.ASKED
+        if is_id(match_id) and await self._store.read_in(lane, _is_hidden, match_id, visitor.device):
             if visitor.player:  # or the result of someone who has left would wait in their inbox for ever
                 await self._inbox.mark_seen(await self._cache.read(match_id), visitor.player)
             raise no_such_match()

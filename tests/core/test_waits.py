@@ -112,7 +112,7 @@ def test_moves_clocks_and_the_computer_go_on_while_every_visitors_reader_is_take
             beat = sql(sqlite_url, "SELECT beat_ms FROM heartbeat")
             until(lambda: sql(sqlite_url, "SELECT beat_ms FROM heartbeat") > beat)
             assert client.get("/healthz").is_success
-            assert not any(each.done() for each in (page, *busy))
+            assert [each for each in (page, *busy) if each.done()] == []
         finally:
             gate.set()
         assert page.result().state.version == version + 2

@@ -38,3 +38,13 @@ def test_the_oldest_silent_connections_make_room(sqlite_url, tmp_path):
         flood = [stack.enter_context(connect(server)) for _ in range(60)]
         assert all(map(is_closed, flood[:40]))
         assert play_round(ana, ben)["rounds"][0]["winner"]
+
+
+def test_a_flood_from_one_address_closes_no_connection_of_another(sqlite_url, tmp_path):
+    constants = {_LIMITS + "FIRST_REQUEST_SECONDS": 600, _LIMITS + "MOST_WAITING": 20}
+    with Server(sqlite_url, tmp_path, constants=constants) as server, connect(server) as mine, ExitStack() as stack:
+        address = ("127.0.0.1", server.port)
+        flood = [stack.enter_context(socket.create_connection(address, 20, ("127.0.0.2", 0))) for _ in range(60)]
+        assert all(map(is_closed, flood[:40]))
+        mine.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert mine.recv(12) == b"HTTP/1.1 200"

@@ -17,26 +17,26 @@ KEEP_ALIVE_SECONDS = 130
 FIRST_REQUEST_SECONDS = 10
 BODY_SECONDS = 600
 """Enough for the largest upload over a slow link."""
-MOST_WAITING = allow_many_connections() // 2
-"""Past this many that wait for their client, the oldest makes room for a new one."""
+MOST_WAITING = 20_000
+"""And at most a quarter of the open files, which leaves room for a burst that is accepted before any of it is seen."""
 
 
 class Connection(H11Protocol):
     """It overrides only asyncio's own two methods. Each process has one set of connections, as it has one of files."""
 
     _open: dict[Hashable, "Connection"] = {}  # noqa: RUF012
-    _silent: dict["Connection", None] = {}  # noqa: RUF012
-    _idle: dict["Connection", None] = {}  # noqa: RUF012
-    """Those that have had a request, and wait for the next or for a body. The longest waiting come first."""
+    _waiting: dict["Connection", Hashable] = {}  # noqa: RUF012
+    _queues: dict[Hashable, dict["Connection", None]] = {}  # noqa: RUF012
+    """The waiting ones, oldest first, by address and by whether they have had a request. The longest gives way."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._socket, self._peer = transport, tuple((transport.get_extra_info("peername") or ())[:2])
         self._timer: asyncio.TimerHandle | None = None
         self._open[self._peer] = self
-        self.wait(FIRST_REQUEST_SECONDS, self._silent)
-        if len(self._silent) + len(self._idle) > MOST_WAITING:
-            next(iter(self._silent if len(self._silent) > len(self._idle) else self._idle)).drop()
+        self.wait(FIRST_REQUEST_SECONDS, silent=True)
+        if len(self._waiting) > min(MOST_WAITING, allow_many_connections() // 4):
+            next(iter(max(self._queues.values(), key=len))).drop()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.forget()
@@ -46,15 +46,18 @@ class Connection(H11Protocol):
     def of(cls, scope: Scope) -> "Connection | None":
         return cls._open.get(tuple(scope.get("client") or ()))
 
-    def wait(self, seconds: float, queue: dict["Connection", None] | None = None) -> None:
+    def wait(self, seconds: float, *, silent: bool = False) -> None:
         self.stop_waiting()
         if self._open.get(self._peer) is self:
-            (self._idle if queue is None else queue)[self] = None
+            queue = self._waiting[self] = (self._peer[:1], silent)
+            self._queues.setdefault(queue, {})[self] = None
             self._timer = asyncio.get_running_loop().call_later(seconds, self.drop)
 
     def stop_waiting(self) -> None:
-        self._silent.pop(self, None)
-        self._idle.pop(self, None)
+        if queue := self._waiting.pop(self, None):
+            del self._queues[queue][self]
+            if not self._queues[queue]:
+                del self._queues[queue]
         if self._timer:
             self._timer.cancel()
 

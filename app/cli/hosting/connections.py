@@ -36,7 +36,8 @@ class Connection(H11Protocol):
         self._open[self._peer] = self
         self.wait(FIRST_REQUEST_SECONDS, silent=True)
         if len(self._waiting) > min(MOST_WAITING, allow_many_connections() // 4):
-            next(iter(max(self._queues.values(), key=len))).drop()
+            longest = max(self._queues.values(), key=len)
+            next(iter(longest)).drop()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.forget()

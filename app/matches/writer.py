@@ -1,6 +1,6 @@
 """The one way in which a match changes: decide, store, and only then announce."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Concatenate, ParamSpec, TypeAlias
 
 from sqlmodel import Session
@@ -108,7 +108,10 @@ class MatchWriter:
             raise Unavailable
 
     async def commit(self, change: Pending) -> SeatedMatch:
-        changes = [change, change.rematch] if change.rematch else [change]
+        return (await self.commit_many([change, change.rematch] if change.rematch else [change]))[0]
+
+    async def commit_many(self, changes: Sequence[Pending]) -> list[SeatedMatch]:
+        """All or none."""
         for each in changes:
             await self._deal(each)
             for follower in self._followers:
@@ -119,7 +122,7 @@ class MatchWriter:
             self._cache.committed(match)
             for listener in self._listeners:
                 listener(each, match)
-        return matches[0]
+        return matches
 
     async def _deal(self, change: Change) -> None:
         """Where the server lays the tiles, it does so in the commit that opens the round."""

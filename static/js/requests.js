@@ -26,6 +26,7 @@ document.addEventListener("htmx:config:request", (event) => {
   const twice = !repeats && waiting.some(({ press }) => press === ctx.press);
   if (twice || !admit(ctx)) return event.preventDefault();
   ctx.queued = busy();
+  ctx.inPanel = panel()?.contains(ctx.sourceElement);
   ctx.board = ctx.sourceElement.dataset.board;
   ctx.builds = !waiting.some((each) => (each.request.submitter ?? each.sourceElement).matches("[data-surprises]"));
   waiting.push(ctx);
@@ -66,7 +67,13 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const done = () => waiting.splice(waiting.indexOf(ctx), 1);
   if (ctx.hx?.redirect) setTimeout(done, SEND_AGAIN_MS); // the page is on its way out
   else done();
+  waiting.forEach(keepInQueue);
 });
+
+/** A control that a redraw has removed inherits no queue. htmx would send its press apart, and leave those behind it unsent. */
+function keepInQueue({ sourceElement, inPanel }) {
+  if (inPanel && !sourceElement.isConnected) sourceElement.setAttribute("hx-sync", panel().getAttribute("hx-sync:inherited"));
+}
 
 /** A push can show that a press was carried out before its answer comes, or when the answer never does. */
 function stopWaitingIfConfirmed() {

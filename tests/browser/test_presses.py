@@ -314,6 +314,14 @@ def test_on_a_slow_link_a_shuffle_that_was_never_seen_is_not_confirmed(person, a
     assert ana.state()["rounds"][0]["layout"] == shown
 
 
+def test_a_press_goes_although_the_control_of_the_one_before_it_has_gone(person, api):
+    ana, _ = pair(api)
+    me = person().sit(ana)
+    with me.hold("**/act"):
+        me.press("Confirm the board", "Shuffle", "React", "Hello!")
+    expect(me.page.locator(".says")).to_have_text("Hello!")
+
+
 def test_two_taps_on_a_note_only_close_it(person, seats):
     me = person(**SMALL_PHONE).sit(seats[1])
     link = me.spot(me.control("Matches"))

@@ -21,6 +21,8 @@ function describe(control) {
   return { kind, label: rematch ? "Rematch" : label, about: control.id, round: withinRound ? round : undefined };
 }
 
+const scene = () => document.querySelector("#panel").dataset.scene;
+
 function look(control) {
   const { x, y } = control.getBoundingClientRect();
   return JSON.stringify([describe(control), Math.round((x + scrollX) / 4), Math.round((y + scrollY) / 4)]);
@@ -90,27 +92,43 @@ addEventListener(
 addEventListener("click", ({ isTrusted }) => {
   if (!isTrusted || !pressed.kind) return;
   lastTap.counted = true;
-  report({ type: "pressed", ...pressed, seen: lastTap.late ? null : lastTap.seen, again: lastTap.again });
+  report({ type: "pressed", ...pressed, scene: scene(), seen: lastTap.late ? null : lastTap.seen, again: lastTap.again });
 });
 
 addEventListener("toggle", () => (menuAt = performance.now()), true);
 addEventListener("DOMContentLoaded", () => {
   report({ type: "arrived" });
   setInterval(notice, 40);
+  const note = document.querySelector("#note");
+  new MutationObserver((changes) => {
+    const said = changes.flatMap(({ addedNodes }) => [...addedNodes].map((each) => each.textContent));
+    if (said.includes(note.dataset.overtaken)) report({ type: "overtaken", scene: scene() });
+  }).observe(note, { childList: true });
   document.addEventListener("htmx:after:settle", ({ target }) => {
     notice();
+    report({ type: "drawn", scene: scene() });
     if (target.id === "note" && target.textContent.trim()) report({ type: "note" });
   });
 });
 
-// A request is reported after the click that made it.
-const send = window.fetch;
-window.fetch = async (url, request) => {
-  const form = Object.fromEntries(request.body ?? []);
-  setTimeout(() => report({ type: "sent", route: url.split("/").at(-1), form }));
+// A request is reported after the click that made it. Whatever htmx did not begin is the outbox's copy of a press.
+const [send, numbers] = [window.fetch, new Map()];
+let begun;
+addEventListener("htmx:before:request", ({ detail: { ctx }, defaultPrevented }) => (begun = !defaultPrevented && ctx));
+window.fetch = (url, request) => {
+  if (request?.method === "POST") {
+    const [sent, number] = [{ route: url.split("/").at(-1), form: Object.fromEntries(request.body) }, numbers.size];
+    if (begun) {
+      numbers.set(begun, number);
+      setTimeout(() => report({ type: "sent", number, ...sent }));
+    } else report({ type: "sent again", ...sent });
+    begun = undefined;
+  }
   return send(url, request);
 };
 
+// One that leads to another page is under way until that page arrives.
 addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (!ctx.hx?.redirect) setTimeout(() => report({ type: "answered", status: ctx.response?.status ?? 0 }));
+  if (!numbers.has(ctx) || ctx.hx?.redirect) return;
+  setTimeout(() => report({ type: "answered", number: numbers.get(ctx), status: ctx.response?.status ?? 0 }));
 });

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,7 @@ from playwright.sync_api import Error
 
 from tests.support.browser import PHONE
 from tests.support.players import pair
+from tests.support.server import until
 
 pytestmark = pytest.mark.slow
 
@@ -70,29 +72,60 @@ def asked_by(route, form):
     return kind, form.get("square"), round_ if kind in ("play", "layout", "resign_round") else None
 
 
+@dataclass
+class Promise:
+    request: tuple
+    scene: str
+    """The version and the round that it was pressed on."""
+    excused: bool
+    """Whether the page has a reason not to send it."""
+
+
 class Monkey:
     """Holds each request against the press that promised it."""
 
     def __init__(self, person, seated):
         self.person, self.faults, self.counts = person, [], Counter()
-        self._promised, self._in_flight, self._refusals = [], [], 0
+        self._arrived()
         person.page.expose_function("report", self._heard)
         person.page.add_init_script(path=Path(__file__).with_name("monkey.js"))
         person.sit(seated)
 
     def _heard(self, event):
-        if event["type"] == "vanished":
-            self.faults.append(("a tap vanished", event))
-        elif event["type"] == "arrived":  # in the rematch, where presses meant for the last match no longer apply
-            self._promised, self._in_flight, self._refusals = [], [], 0
-        elif event["type"] == "note":
-            self._refusals -= 1
-        elif event["type"] == "sent":
-            self._sent(asked_by(event["route"], event["form"]))
-        elif event["type"] == "answered":
-            self._answered(event["status"])
-        else:
-            self._pressed(event)
+        match event["type"]:
+            case "vanished":
+                self.faults.append(("a tap vanished", event))
+            case "arrived":
+                self._arrived()
+            case "note":
+                self._refusals -= 1
+            case "drawn":
+                self._drawn(event["scene"])
+            case "overtaken":
+                self._overtaken(event["scene"])
+            case "sent":
+                self._sent(event["number"], asked_by(event["route"], event["form"]))
+            case "sent again":
+                self._sent_again(asked_by(event["route"], event["form"]))
+            case "answered":
+                self._answered(event["number"], event["status"])
+            case "pressed":
+                self._pressed(event)
+
+    def _arrived(self):
+        """In the rematch, presses meant for the last match no longer apply."""
+        self._promised, self._in_flight, self._refusals, self._stuck = [], {}, 0, None
+
+    def _drawn(self, scene):
+        """There is nothing to send or to say once the next round is on show."""
+        for promise in self._promised:
+            kind, _, round_ = promise.request
+            promise.excused |= kind == "go-on" and int(scene.split("/")[1]) > int(round_)
+
+    def _overtaken(self, scene):
+        """The page has said that the match moved on before a press, which stood behind another, had its turn."""
+        for promise in self._promised:
+            promise.excused |= promise.request[0] in WAITING and promise.scene != scene
 
     def _pressed(self, press):
         seen = press["seen"]
@@ -101,25 +134,32 @@ class Monkey:
             self.faults.append(("the tap was meant for another control", press))
         if press["again"]:
             self.faults.append(("a double tap counted twice", press))
-        if promise := named_by(press):
-            under_way = [*self._in_flight, *(each[:2] for each, _ in self._promised)]
-            rival = promise[0] in (*WAITING, "swap") and any(kind in WAITING for kind, _ in under_way)
-            self._promised.append((promise, rival or promise[:2] in under_way))
+        if request := named_by(press):
+            under_way = [each[:2] for each in (*self._in_flight.values(), *(each.request for each in self._promised))]
+            rival = request[0] in (*WAITING, "swap") and any(kind in WAITING for kind, _ in under_way)
+            excused = rival or request[:2] in under_way or self._stuck in self._in_flight
+            self._promised.append(Promise(request, press["scene"], excused))
 
-    def _sent(self, asked):
-        self._in_flight.append(asked[:2])
+    def _sent(self, number, asked):
+        self._in_flight[number] = asked
         self.counts[asked[0]] += 1
         while self._promised:
-            promise, repeats_one_under_way = self._promised.pop(0)
-            if promise[:2] == asked[:2] and promise[2] in (None, asked[2]):
+            promise = self._promised.pop(0)
+            if promise.request[:2] == asked[:2] and promise.request[2] in (None, asked[2]):
                 return
-            if not repeats_one_under_way:
+            if not promise.excused:
                 self.faults.append(("a press was skipped", promise))
         self.faults.append(("no control named this", asked))
 
-    def _answered(self, status):
-        del self._in_flight[:1]
-        self._refusals += status >= 400
+    def _sent_again(self, asked):
+        """The answer is late. Until it comes, the page refuses every press, with a note."""
+        self._stuck = next((number for number, each in self._in_flight.items() if each == asked), None)
+        if self._stuck is None or asked[0] not in WAITING:
+            self.faults.append(("this was sent twice", asked))
+
+    def _answered(self, number, status):
+        del self._in_flight[number]
+        self._refusals += status >= 400 and number != self._stuck  # the refusal of a copy is no news
         if status >= 500:
             self.faults.append(("a server error", status))
 
@@ -137,14 +177,20 @@ class Monkey:
                 page.wait_for_timeout(gap_ms)
                 self.person.tap_at(*spot)
 
+    def _is_idle(self):
+        """The next request in the queue is reported just after the answer to the last."""
+        before = self.counts.total(), len(self._in_flight)
+        try:
+            self.person.page.evaluate("new Promise((resolve) => setTimeout(() => resolve(report({type: 'all'})), 100))")
+        except Error:  # the page is being replaced
+            return False
+        return before == (self.counts.total(), 0) and not self._in_flight
+
     def settle(self):
         """Once the queue has drained, every press has been sent and every refusal shown."""
         self.person.tap_at(1, 1)  # on nothing: it shows whether the last tap had its click
-        sent = None
-        while sent != self.counts.total():
-            sent = self.counts.total()
-            self.person.page.wait_for_timeout(1500)
-        self.faults += [("a press was never sent", promise) for promise, repeat in self._promised if not repeat]
+        until(self._is_idle)
+        self.faults += [("a press was never sent", promise) for promise in self._promised if not promise.excused]
         if self._refusals > 0:
             self.faults.append(("refusals were not shown", self._refusals))
 

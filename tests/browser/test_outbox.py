@@ -70,6 +70,20 @@ def test_other_presses_do_not_pile_up_behind_a_waiting_move(person, seats):
     assert seats[0].state()["offer"] is None
 
 
+def test_a_move_behind_giving_up_the_round_is_not_sent_and_the_page_says_so(person, seats):
+    me, posts = person().sit(seats[1]), []
+    me.page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    with me.hold("**/act"):
+        me.press("Resign", "Give up this round")
+        me.page.locator("#resign:not([open])").wait_for()
+        me.hit(me.square("a2"))
+    expect(me.note).to_contain_text("The match has moved on")
+    stands(me, "pink", "a1")
+    me.hit(me.page.locator("#go-on"))
+    expect(me.page.locator("#go-on")).to_have_count(0)
+    assert [each.url.rpartition("/")[2] for each in posts] == ["act", "go-on"]
+
+
 def test_errors_from_a_proxy_and_a_hotels_page_are_waited_out(person, seats):
     me = person().sit(seats[1])
     with me.hold("**/act") as sent:

@@ -5,8 +5,7 @@ each step can be repeated. So any server can carry on after a crash.
 """
 
 import asyncio
-import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -15,7 +14,7 @@ from weakref import WeakValueDictionary
 from sqlmodel import Session
 
 from app.core.db.store import Store
-from app.core.jobs import Background
+from app.core.jobs import Background, gently
 from app.core.refusals import Conflict, NotFound, Unidentified
 from app.core.system import wall_ms
 from app.groups.presence import GroupPresence
@@ -29,7 +28,6 @@ from app.matches.writer import MatchWriter, Pending
 from app.players.player import Player
 from app.rules import Seat
 from app.tournaments import progress, queries
-from app.tournaments.pairer import SMALL_FIELD
 from app.tournaments.pairing.results import Format
 from app.tournaments.progress import Closing, Status
 from app.tournaments.rulings import Rulings
@@ -37,6 +35,8 @@ from app.tournaments.snapshot import Paired, TournamentSnapshot, locked, read_to
 from app.tournaments.stages import needs_a_warning, next_stage, store_stage
 
 TICK_SECONDS = LONGEST_GAP_MS / 2000
+BOARDS_AT_ONCE = 16
+"""In one commit: a class's, and few enough that a move which comes meanwhile does not wait long."""
 _MOST_REVISITED = 30
 """Of a group's tournaments: all that are unfinished, and the latest others."""
 _SETTLED_MS = 3_600_000
@@ -113,6 +113,8 @@ class Director:
 
     async def _step(self, snapshot: TournamentSnapshot) -> bool:
         """Whether there was anything to do."""
+        if await self._open_boards(snapshot):
+            return True
         row, acted = snapshot.row, False
         for paired in snapshot.open:
             acted |= await self._advance_pairing(snapshot, paired)
@@ -135,8 +137,6 @@ class Director:
     async def _advance_pairing(self, snapshot: TournamentSnapshot, paired: Paired) -> bool:
         row = snapshot.row
         orange, pink = (snapshot.entrants[each or ""].withdrawn for each in (paired.orange, paired.pink))
-        if paired.match is None and snapshot.goes_on and await self._open_board(snapshot, paired):
-            return True
         if (by := orange or pink) and row.closing != Closing.VOID:
             result = Result.VOID if orange and pink else Result.PINK if orange else Result.ORANGE
             await self._rulings.walk_over(row.id, paired, result, by)
@@ -156,18 +156,32 @@ class Director:
         lead = state.total(Seat.ORANGE) - state.total(Seat.PINK)
         return Result.ORANGE if lead > 0 else Result.PINK if lead < 0 else Result.DRAW
 
-    async def _open_board(self, snapshot: TournamentSnapshot, paired: Paired) -> bool:
-        if snapshot.wooden:
+    async def _open_boards(self, snapshot: TournamentSnapshot) -> bool:
+        """Whether any pairing has got its board, here or elsewhere."""
+        if snapshot.wooden or not snapshot.goes_on:
             return False
-        began, orange, pink = time.monotonic(), Sitter(Player(paired.orange)), Sitter(Player(paired.pink or ""))
-        change = await self._seating.between(orange, pink, snapshot.terms, datetime.now(UTC).date())
-        change.also(_claim, snapshot.row.id, paired, change.match.id)
+        waiting, opened = [each for each in snapshot.open if each.match is None], False
         try:
-            await self._writer.commit(change)
-        except (_AlreadyOpened, Conflict, Unidentified):  # or a player is erased, or the group archived
+            while len(waiting) > BOARDS_AT_ONCE:
+                opened |= await gently(self._open_together(snapshot, waiting[:BOARDS_AT_ONCE]))
+                del waiting[:BOARDS_AT_ONCE]
+            return (bool(waiting) and await self._open_together(snapshot, waiting)) or opened
+        except _AlreadyOpened:
+            return True
+
+    async def _open_together(self, snapshot: TournamentSnapshot, pairings: Sequence[Paired]) -> bool:
+        changes, terms, today = [], snapshot.terms, datetime.now(UTC).date()
+        for paired in pairings:
+            orange, pink = Sitter(Player(paired.orange)), Sitter(Player(paired.pink or ""))
+            change = await self._seating.between(orange, pink, terms, today)
+            change.first(partial(_claim, tournament_id=snapshot.row.id, paired=paired, match_id=change.match.id))
+            changes.append(change)
+        try:
+            await self._writer.commit_many(changes)
+        except Conflict:  # the group has been archived
             return False
-        if len(snapshot.entrants) > SMALL_FIELD:  # hundreds of boards must leave the writer to moves most of the time
-            await asyncio.sleep(2 * (time.monotonic() - began))
+        except Unidentified:  # a player has been erased, which must not keep the others from their boards
+            return len(pairings) > 1 and any([await self._open_together(snapshot, [each]) for each in pairings])
         return True
 
 
@@ -176,11 +190,9 @@ def _is_running_arena(snapshot: TournamentSnapshot) -> bool:
 
 
 def _claim(session: Session, tournament_id: str, paired: Paired, match_id: str) -> None:
-    locked(session, tournament_id)
-    pairing = queries.pairing(session, tournament_id, paired.stage, paired.board)
-    if pairing is None or pairing.match_id or pairing.result:
+    """The commit of a group's new match has locked the group by now."""
+    if not queries.give_match(session, tournament_id, paired.stage, paired.board, match_id):
         raise _AlreadyOpened
-    pairing.match_id = match_id
 
 
 async def _pause(change: Pending, paused: bool) -> None:

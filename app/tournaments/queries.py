@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from sqlalchemy import delete, exists, func, update
+from sqlalchemy import bindparam, delete, exists, func, update
 from sqlalchemy import select as core_select
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from app.core.db.tables import table_of
 from app.groups.queries.members import NAME
 from app.groups.tables import MemberRow
 from app.matches.tables import ActionRow, MatchRow
@@ -17,6 +18,13 @@ from app.tournaments.tables import EntrantRow, PairingRow, TournamentRow
 _paired_in, _entered_in = col(PairingRow.tournament_id), col(EntrantRow.tournament_id)
 _RUNNING = col(TournamentRow.status) == "running"
 _OPEN = (col(PairingRow.result).is_(None), col(PairingRow.pink_id).is_not(None))
+_GIVE_MATCH = update(table_of(PairingRow)).where(
+    _paired_in == bindparam("in_tournament"),
+    col(PairingRow.stage) == bindparam("in_stage"),
+    col(PairingRow.board) == bindparam("at_board"),
+    col(PairingRow.match_id).is_(None),
+    *_OPEN,
+)
 
 
 def find(session: Session, tournament_id: str, again: bool = False) -> TournamentRow | None:
@@ -73,6 +81,12 @@ def next_seed(session: Session, tournament_id: str) -> int:
 
 def pairing(session: Session, tournament_id: str, stage: int, board: int) -> PairingRow | None:
     return session.get(PairingRow, (tournament_id, stage, board))
+
+
+def give_match(session: Session, tournament_id: str, stage: int, board: int, match_id: str) -> bool:
+    """False if the pairing has a match or a result already."""
+    values = {"in_tournament": tournament_id, "in_stage": stage, "at_board": board, "match_id": match_id}
+    return session.connection().execute(_GIVE_MATCH, values).rowcount == 1
 
 
 def pairing_of(session: Session, match_id: str) -> PairingRow | None:

@@ -47,7 +47,8 @@ def test_two_servers_run_one_tournament(database_url, tmp_path):
 
 
 def test_a_server_is_killed_as_a_stage_starts_and_as_results_come(database_url, tmp_path):
-    with Server(database_url, tmp_path, rate_limits="off") as server:
+    constants = {"app.tournaments.director.BOARDS_AT_ONCE": 3}
+    with Server(database_url, tmp_path, constants=constants, rate_limits="off") as server:
         group = Group(server.client(), [f"Kim {chr(97 + number % 26) * (1 + number // 26)}x" for number in range(70)])
         swiss = group.tournament(stages=2)
 
@@ -66,7 +67,7 @@ def test_a_server_is_killed_as_a_stage_starts_and_as_results_come(database_url, 
             server.start()
             return left
 
-        assert interrupted(swiss.start, 'SELECT count(*) FROM "match"') < 35
+        assert interrupted(swiss.start, 'SELECT count(*) FROM "match"') in range(3, 35, 3)
         until(lambda: sql(database_url, 'SELECT count(*) FROM "match"') == [(35,)])  # with nobody asking
         pairings = swiss.state()["stages"][0]["pairings"]
         assert len({each["match"] for each in pairings}) == 35

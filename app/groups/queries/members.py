@@ -19,6 +19,12 @@ _group, _player, _role = col(MemberRow.group_id), col(MemberRow.player_id), col(
 _LEADERS = select(MemberRow.player_id).where(_player.in_(bindparam("ids", expanding=True)), _role == "leader")
 _INSIDE = ("leader", "member")
 NAME = func.coalesce(MemberRow.name, PlayerRow.name)
+_NAME_OF = (
+    select(NAME)
+    .select_from(MemberRow)
+    .join(PlayerRow)
+    .where(_group == bindparam("group_id"), _player == bindparam("player_id"))
+)
 
 
 def find(session: Session, group_id: str, player_id: str) -> MemberRow | None:
@@ -41,9 +47,7 @@ def listed(session: Session, group_id: str, most: int) -> list[Any]:
 
 
 def name_of(session: Session, group_id: str, player_id: str) -> str | None:
-    name: str | None = session.exec(
-        select(NAME).select_from(MemberRow).join(PlayerRow).where(_group == group_id, _player == player_id)
-    ).first()
+    name: str | None = session.exec(_NAME_OF, params={"group_id": group_id, "player_id": player_id}).first()
     return name
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, update
+from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, insert, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
@@ -24,6 +24,12 @@ _ACTIONS_AFTER = (
     core_select(_ACTION.c.type, _ACTION.c.seat, _ACTION.c.data, _ACTION.c.at_ms, _ACTION.c.clock_ms)
     .where(_ACTION.c.match_id == bindparam("id"), _ACTION.c.seq > bindparam("seq"))
     .order_by(_ACTION.c.seq)
+)
+# A big stage runs these for hundreds of boards, and building a statement costs more than running it.
+_ADD_HOLDER = insert(_SEAT)
+_CHANGE_MATCH = update(_MATCH).where(_MATCH.c.id == bindparam("match_id"))
+_KNOWN_OWNERS = core_select(_MATCH.c.orange_id, _MATCH.c.pink_id).where(
+    _MATCH.c.id == bindparam("id"), ~_MATCH.c.anonymous
 )
 
 
@@ -67,8 +73,8 @@ def waiting_on_the_server(session: Session, computer_before_ms: int, most: int) 
 
 
 def add_holder(session: Session, match_id: str, player_id: str, seat: str, created_us: int) -> None:
-    session.add(SeatRow(match_id=match_id, player_id=player_id, seat=seat, created_us=created_us, open=True))
-    session.flush()
+    values = {"match_id": match_id, "player_id": player_id, "seat": seat, "created_us": created_us, "open": True}
+    session.connection().execute(_ADD_HOLDER, values)
 
 
 def keep_only_holder(session: Session, match_id: str, seat: str, player_id: str) -> None:
@@ -96,8 +102,8 @@ def row_of(session: Session, match_id: str) -> Row[*tuple[Any, ...]]:
 
 def owners_if_known(session: Session, match_id: str) -> tuple[str | None, str | None] | None:
     """`None` if they play under generated names."""
-    owners = select(MatchRow.orange_id, MatchRow.pink_id).where(MatchRow.id == match_id, ~col(MatchRow.anonymous))
-    return session.exec(owners).first()
+    owners = session.connection().execute(_KNOWN_OWNERS, {"id": match_id}).first()
+    return (owners.orange_id, owners.pink_id) if owners else None
 
 
 def name_at(session: Session, match_id: str, seat: str) -> str | None:
@@ -106,7 +112,7 @@ def name_at(session: Session, match_id: str, seat: str) -> str | None:
 
 
 def name_seat(session: Session, match_id: str, seat: str, name: str | None) -> None:
-    session.connection().execute(update(_MATCH).where(_MATCH.c.id == match_id).values({f"{seat}_name": name}))
+    session.connection().execute(_CHANGE_MATCH, {"match_id": match_id, f"{seat}_name": name})
 
 
 def rename_seats(

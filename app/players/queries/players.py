@@ -26,6 +26,8 @@ _OWNERS = (
     .where(_TOKEN.c.hash.in_(bindparam("hashes", expanding=True)), col(PlayerRow.erase_after_ms).is_(None))
     .where(or_(_TOKEN.c.expires_ms.is_(None), _TOKEN.c.expires_ms > bindparam("now_ms")))
 )
+_IN_ORDER = select(PlayerRow.id).where(col(PlayerRow.id).in_(bindparam("ids", expanding=True))).order_by(PlayerRow.id)
+_LOCK, _LOCK_LIGHTLY = _IN_ORDER.with_for_update(), _IN_ORDER.with_for_update(read=True, key_share=True)
 
 leaders_among = Hook[[Session, Collection[str]], Collection[str]]()
 """Which of these players lead a group."""
@@ -96,8 +98,7 @@ def lock(session: Session, player_id: str) -> PlayerRow:
 
 def lock_all(session: Session, player_ids: Collection[str], *, lightly: bool = False) -> None:
     """In one order for all servers. `lightly` only waits out a merge or a forgetting."""
-    those = select(PlayerRow.id).where(col(PlayerRow.id).in_(player_ids)).order_by(PlayerRow.id)
-    session.exec(those.with_for_update(read=lightly, key_share=lightly)).all()
+    session.exec(_LOCK_LIGHTLY if lightly else _LOCK, params={"ids": list(player_ids)}).all()
 
 
 def lock_existing(session: Session, player_ids: Collection[str]) -> list[str]:

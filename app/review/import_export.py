@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 
 from app.core.accounting import Metered, give_way
+from app.core.processes import parse
 from app.core.system import moment
 from app.matches.model.change import Change
 from app.matches.model.log import EntryKind
@@ -33,13 +35,13 @@ class ImportExport:
         self._seating, self._writer, self._history = seating, writer, history
 
     async def import_record(self, device: Device, text: bytes | str) -> SeatedMatch:
-        return await self._store(device, await asyncio.to_thread(read_record, text))
+        return await self._store(device, await parse(read_record, text))
 
     async def import_file(self, device: Device, name: str, data: bytes) -> list[SeatedMatch]:
         """A record, or a zip of them. If any cannot be read, none is stored."""
         records, matches = [], []
-        for file in await asyncio.to_thread(files_in, data) if is_zip(data) else [(name, data)]:
-            records.append(await asyncio.to_thread(read_file, *file))
+        for path, content in await parse(files_in, data) if is_zip(data) else [(name, data)]:
+            records.append(await parse(partial(read_file, path), content))
             await give_way()
         for record in reversed(records):  # our zip has the newest first
             matches.append(await self._store(device, record))

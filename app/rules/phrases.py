@@ -61,6 +61,10 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return str(self.reason)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Python would unpickle one by calling its class with the code and the reason, which not every kind takes."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 class Malformed(Refusal):
     """The input does not say anything that the game knows."""

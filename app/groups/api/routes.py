@@ -1,6 +1,5 @@
 """The API's routes for groups, their members and their lobby."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import Depends
@@ -8,6 +7,7 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response
 
+from app.core.processes import parse
 from app.groups.access import Role
 from app.groups.api import shapes
 from app.groups.cards import Cards
@@ -221,7 +221,7 @@ async def add_members(
     """The body is a class list. `column` answers an `ambiguous_column`. `namesakes` adds names that are in already."""
     say = client.renderer.say
     await pupils.require_may_add(group_id, leader)
-    choice = (await asyncio.to_thread(read_class_list, await request.body())).choice(column)
+    choice = (await parse(read_class_list, await request.body())).choice(column)
     spend_keys(len(choice.names))
     added = await pupils.add(group_id, leader, choice.names, None if namesakes else ())
     labels = names_in_group(await presence.read(group_id, leader), say)

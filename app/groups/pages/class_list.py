@@ -3,7 +3,6 @@
 Until then, each step answers its form with a page, since a redirect would need the list to be stored.
 """
 
-import asyncio
 from collections import Counter
 from typing import Annotated
 
@@ -11,6 +10,7 @@ from fastapi import Depends, Form, UploadFile
 from pydantic import ValidationError
 from starlette.responses import Response
 
+from app.core.processes import parse
 from app.core.refusals import Conflict
 from app.groups.access import MOST_MEMBERS
 from app.groups.class_lists import MAX_LIST_BYTES, read_approved, read_class_list
@@ -58,7 +58,7 @@ async def read_list(
     upload = await file.read(MAX_LIST_BYTES + 1) if file else b""
     try:
         spend_lists(1)
-        read = await asyncio.to_thread(read_class_list, upload or text)
+        read = await parse(read_class_list, upload or text)
     except (Malformed, TooMany) as refusal:
         return _list_page(client, view, text, status_of(refusal), refusal.reason)
     draft = Draft.of(read, client.renderer.say)
@@ -93,7 +93,7 @@ async def add_pupils(
 ) -> Response:
     sent = _draft(draft)
     try:
-        approved = await asyncio.to_thread(read_approved, names)
+        approved = await parse(read_approved, names)
         spend_keys(len(approved))
         added = await pupils.add(group_id, leader, approved, sent.namesakes, with_keys=False)
     except (Malformed, Conflict, TooMany) as refusal:

@@ -1,11 +1,10 @@
 """A position as a picture: to save, or for a chat app to show beside a link."""
 
-import asyncio
-
 from cachetools import LRUCache
 from resvg_py import svg_to_bytes
 from starlette.responses import Response
 
+from app.core.processes import in_a_process
 from app.matches.views.viewpoint import viewpoint_of
 from app.matches.watching import Watching
 from app.players.visitor import OptionalPlayer
@@ -24,13 +23,11 @@ _KEPT = 64
 class Previews:
     def __init__(self) -> None:
         self._drawn: LRUCache[str, bytes] = LRUCache(_KEPT)
-        self._one_at_a_time = asyncio.Lock()
 
     async def png_of(self, svg: str) -> bytes:
-        async with self._one_at_a_time:
-            if svg not in self._drawn:
-                self._drawn[svg] = await asyncio.to_thread(svg_to_bytes, svg_string=svg, skip_system_fonts=True)
-            return self._drawn[svg]
+        if svg not in self._drawn:
+            self._drawn[svg] = await in_a_process(svg_to_bytes, svg_string=svg, skip_system_fonts=True)
+        return self._drawn[svg]
 
 
 router = page_router()

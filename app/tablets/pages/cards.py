@@ -1,12 +1,12 @@
 """Printing cards and secret pictures, and signing in from a card."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import Depends
 from starlette.responses import Response
 
+from app.core.processes import in_a_process
 from app.core.refusals import Conflict
 from app.groups.access import MOST_MEMBERS
 from app.groups.cards import Cards
@@ -41,7 +41,7 @@ async def _printed(client: Client, cards: Sequence[Card]) -> dict[str, Any]:
     """There is no address or QR code if only this computer can reach the site."""
     link, client.holds_secret = link_to(client, "/card"), True
     codes = {each.code: shown_code(each.code) for each in cards}
-    qrs = await asyncio.to_thread(lambda: {code: qr_code(f"{link.url}/{code}") for code in codes if link.reachable})
+    qrs = {code: await in_a_process(qr_code, f"{link.url}/{code}") for code in codes if link.reachable}
     return {
         "cards": cards,
         "codes": codes,

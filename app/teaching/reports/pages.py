@@ -1,17 +1,17 @@
 """The teacher's screen of who is stuck, the pages for parents, and the spreadsheet."""
 
-import asyncio
 from datetime import timedelta
 
 from fastapi import Depends
 from starlette.responses import Response
 
+from app.core.processes import in_a_process
+from app.core.spreadsheets import XLSX_TYPE, as_xlsx
 from app.core.system import new_id
 from app.groups.dependencies import LedGroup
 from app.players.recent_key import key_if_there_is_one
 from app.teaching.reports.reports import Reports
 from app.teaching.reports.spreadsheet import rows_of
-from app.tournaments.spreadsheets import XLSX_TYPE, as_xlsx
 from app.web import answers
 from app.web.dependencies import CurrentClient, Use, limit
 from app.web.limits import SPREADSHEETS
@@ -38,7 +38,7 @@ async def overview(client: CurrentClient, reports: Use[Reports], view: LedGroup)
 @router.get("/reports.xlsx", dependencies=[limit(SPREADSHEETS)])
 async def download(client: CurrentClient, reports: Use[Reports], view: LedGroup) -> Response:
     rows = rows_of(view, await reports.of_class(view), client.today, client.renderer.say)
-    return answers.download(await asyncio.to_thread(as_xlsx, rows), XLSX_TYPE, f"watch-reports-{client.today}.xlsx")
+    return answers.download(await in_a_process(as_xlsx, rows), XLSX_TYPE, f"watch-reports-{client.today}.xlsx")
 
 
 @router.get("/reports/all")

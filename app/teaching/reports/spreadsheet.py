@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import date
 
+from app.core.spreadsheets import Rows
 from app.groups.views import GroupView
 from app.review.views.themes import TOPICS
 from app.rules import phrase
 from app.teaching.reports.report import Report
-from app.tournaments.spreadsheets import Rows
 from app.web.board.cells import Say
 
 _HEADINGS = (

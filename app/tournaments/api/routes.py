@@ -6,6 +6,8 @@ from collections.abc import Callable
 from fastapi import Depends
 from starlette.responses import Response
 
+from app.core.processes import in_a_process
+from app.core.spreadsheets import XLSX_TYPE, Rows, as_csv, as_xlsx
 from app.groups.api import shapes as group_shapes
 from app.groups.presence import GroupPresence
 from app.players.player import Player
@@ -203,8 +205,8 @@ async def end(
     return await _answer(tournaments, tournament_id, leader)
 
 
-def _add_download(table: str, extension: str, rows_of: Callable[[TournamentSnapshot, Say], spreadsheets.Rows]) -> None:
-    media_type = spreadsheets.XLSX_TYPE if extension == "xlsx" else "text/csv"
+def _add_download(table: str, extension: str, rows_of: Callable[[TournamentSnapshot, Say], Rows]) -> None:
+    media_type = XLSX_TYPE if extension == "xlsx" else "text/csv"
 
     @router.get(
         f"/tournaments/{{tournament_id}}/{table}.{extension}",
@@ -220,9 +222,9 @@ def _add_download(table: str, extension: str, rows_of: Callable[[TournamentSnaps
         snapshot, _ = await tournaments.read(tournament_id, viewer)
         rows = await asyncio.to_thread(rows_of, snapshot, client.renderer.say_plainly)
         if extension == "xlsx":
-            content = await asyncio.to_thread(spreadsheets.as_xlsx, rows)
+            content = await in_a_process(as_xlsx, rows)
         else:
-            content = await asyncio.to_thread(spreadsheets.as_csv, rows, client.renderer.language)
+            content = await in_a_process(as_csv, rows, client.renderer.language)
         return answers.download(content, media_type, f"watch-{table}-{snapshot.row.id}.{extension}")  # no user's text
 
 

@@ -18,6 +18,7 @@ _SPELLINGS = listed(
 _COLOUR_WORDS = {word: spelling[0] for spelling in _SPELLINGS for word in spelling.split()[1:]}
 _LETTERS = frozenset(Colour)
 _FILE_LETTERS = re.compile(r"[\W_]*+a\W*+b\W*+c\W*+d\W*+e[\W_]*+")
+_WORD = re.compile(r"[^\W_]+")
 _RANK = re.compile(r"(?:(?:row|rank|fila) ?)?(?<![0-9])([1-5])(?![0-9])")
 _SAME = re.compile(
     r"\W*+(?:(?:the |el |la )?(?:same|mism[oa])|igual|idem|ditto|as before)"
@@ -39,7 +40,7 @@ class _Line:
         if _FILE_LETTERS.fullmatch(folded):
             return cls([[]], [])
         rows = [
-            [_COLOUR_WORDS.get(word) or word.upper().replace("0", "O") for word in re.findall(r"[^\W_]+", row)]
+            [_COLOUR_WORDS.get(word) or word.upper().replace("0", "O") for word in _WORD.findall(row)]
             for row in re.split(r"[/\\]", _RANK.sub(" ", folded))
         ]
         return cls(rows, list(dict.fromkeys(map(int, _RANK.findall(folded)))))

@@ -53,7 +53,7 @@ def opens_with_square(text: str) -> bool:
 
 def is_moves(text: str, sides: Sides) -> bool:
     try:
-        return bool(read_moves(text, sides).moves)
+        return _SQUARE.search(fold(text)) is not None and bool(read_moves(text, sides).moves)
     except Malformed:
         return False
 

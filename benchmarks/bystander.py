@@ -1,13 +1,15 @@
 """A bystander's timed match and match against the computer, while one visitor at another address floods the server.
 
-Run `python -m benchmarks.bystander`. The limits are on.
+Run `python -m benchmarks.bystander`, with the names of floods to run only those. The limits are on.
 """
 
 import asyncio
 import json
 import time
+from collections.abc import Collection
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from random import Random
 from statistics import median, quantiles
@@ -106,8 +108,9 @@ class Bystander:
         return quantiles(self.moves_ms, n=100, method="inclusive")[-1]
 
 
-async def measure(quick: bool) -> list[Figure]:
+async def measure(quick: bool, only: Collection[str] = ()) -> list[Figure]:
     seconds, size, addresses = 3 if quick else 10, 2000 if quick else 20_000, count(1)
+    loads = {name: load for name, load in LOADS.items() if not only or load.__name__ in only}
     with scratch() as folder:
         [archive] = await archives(folder, size, regulars=size)
         async with watch(archive.path, WATCH_RATE_LIMITS="on") as server:
@@ -119,9 +122,9 @@ async def measure(quick: bool) -> list[Figure]:
             pushed: dict[int, list[int]] = {50: [], 500: []}
             for crowd, sizes in pushed.items():
                 await (await spectators(visitor(), crowd, sizes))
-            quiet, runs = Bystander(visitor()), {name: Bystander(visitor()) for name in LOADS}
+            quiet, runs = Bystander(visitor()), {name: Bystander(visitor()) for name in loads}
             await quiet.live_through(seconds, asyncio.sleep(0))
-            for name, make_ready in LOADS.items():
+            for name, make_ready in loads.items():
                 await runs[name].live_through(seconds, await make_ready(visitor()))
                 await asyncio.sleep(1)
     figures = []
@@ -129,7 +132,7 @@ async def measure(quick: bool) -> list[Figure]:
         reply_ms = median(run.replies_ms or [seconds * 1000])
         figures += [
             Figure(f"{name}: a move", median(run.moves_ms), median(quiet.moves_ms), "quiet", "ms", at_most=3),
-            Figure("… p99", run.p99_ms, quiet.p99_ms, "quiet", "ms"),
+            Figure("… p99", run.p99_ms, quiet.p99_ms, "quiet", "ms", at_most=4),
             Figure("… the computer's reply", reply_ms, median(quiet.replies_ms), "quiet", "ms", at_most=2),
         ]
     refusals, moves = sum(run.refusals for run in runs.values()), sum(len(run.moves_ms) for run in runs.values())
@@ -144,4 +147,9 @@ async def measure(quick: bool) -> list[Figure]:
 
 
 if __name__ == "__main__":
-    report.main(__doc__, measure)
+    parser, names = report.command_line(__doc__), [load.__name__ for load in LOADS.values()]
+    parser.add_argument("floods", nargs="*", metavar="FLOOD", help=", ".join(names))
+    asked = parser.parse_args()
+    if unknown := set(asked.floods).difference(names):
+        parser.error(f"no such flood: {', '.join(unknown)}")
+    report.run(asked.quick, partial(measure, only=asked.floods))

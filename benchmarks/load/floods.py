@@ -14,12 +14,13 @@ from websockets.asyncio.client import ClientConnection
 
 from app.rules import Layout
 from benchmarks.load.archive import REGULAR
-from benchmarks.load.games import new_script
+from benchmarks.load.games import ROUNDS, new_script
 from benchmarks.load.seats import HTMX_FORM, as_browser
 from benchmarks.load.wire import HOST, JSON, Headers, Http, open_socket
 
 Flood: TypeAlias = Coroutine[None, None, object]
 IDLE_CONNECTIONS = 4200
+BOT_MATCHES = 100
 _chance = Random(5)
 
 
@@ -102,6 +103,27 @@ async def balanced_boards(visitor: Visitor) -> Flood:
     return together(*(resign_all(token) for token in tokens * 25))
 
 
+async def bots(visitor: Visitor) -> Flood:
+    """Each move is sent as soon as the last is answered, and a match that ends is followed by another."""
+    tokens = [(await visitor.ask("POST", "/matches"))["token"] for _ in range(2)]
+
+    async def new_match() -> Any:
+        made = await visitor.ask("POST", "/matches", tokens[0], {"rounds": ROUNDS})
+        return (await visitor.ask("POST", f"/matches/{made['match']['id']}/join", tokens[1]))["match"]
+
+    async def play(state: Any) -> None:
+        while True:
+            with closing(Http(visitor.port)) as http:
+                for version, (seat, kind, value) in enumerate(new_script(), state["version"]):
+                    action = {"version": version, "type": kind, "square" if kind == "play" else "layout": value}
+                    path = f"/api/v1/matches/{state['id']}/actions"
+                    await http.send("POST", path, visitor.headers(tokens[seat]), json.dumps(action))
+                    await http.accepted()
+            state = await new_match()
+
+    return together(*[play(await new_match()) for _ in range(BOT_MATCHES)])
+
+
 async def hard_puzzles(visitor: Visitor) -> Flood:
     return visitor.loop(34, lambda: ("GET", "/puzzles/next?grade=hard", {}, ""))
 
@@ -177,6 +199,7 @@ LOADS: dict[str, Callable[[Visitor], Awaitable[Flood]]] = {
     "20 zips, abandoned": abandoned_zips,
     "A zip of 20,000 matches": long_zip,
     "250 balanced matches, resigned round after round": balanced_boards,
+    "Bots that move flat out, in 100 matches": bots,
     "Hard puzzles, on 34 connections": hard_puzzles,
     "64 KB of nonsense as a record, on 8 connections": nonsense_records,
     "500 spectators arriving": spectators,

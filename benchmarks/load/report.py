@@ -68,11 +68,18 @@ Measure: TypeAlias = Callable[[bool], Awaitable[list[Figure]]]
 """Its argument says whether to be quick."""
 
 
-def main(description: str | None, *measures: Measure) -> None:
-    """Print a Markdown table for each measure. The exit status is 1 if a full run misses a target."""
+def command_line(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--quick", action="store_true", help="a short run, which checks the benchmark, not the targets")
-    quick = parser.parse_args().quick
+    return parser
+
+
+def main(description: str | None, *measures: Measure) -> None:
+    run(command_line(description).parse_args().quick, *measures)
+
+
+def run(quick: bool, *measures: Measure) -> None:
+    """Print a Markdown table for each measure. The exit status is 1 if a full run misses a target."""
     os.sched_setaffinity(0, {CLIENT_CORE})
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))

@@ -51,6 +51,9 @@ class Requester:
     async def give_way(self) -> None:
         await asyncio.sleep(0)
 
+    async def before_a_step(self) -> None:
+        """`Metered` waits for this whenever its coroutine is ready to go on."""
+
 
 _THE_SERVER = Requester(Account(), Account())
 REQUESTER: ContextVar[Requester] = ContextVar("requester", default=_THE_SERVER)
@@ -81,9 +84,10 @@ class MeteredThreads(ThreadPoolExecutor):
 
 
 class Metered(Generic[T]):
-    """Awaits a coroutine, and charges each of its steps on the event loop to the present requester."""
+    """Awaits a coroutine, and charges each of its steps on the event loop to the present requester, who paces them."""
 
     def __init__(self, coroutine: Coroutine[Any, Any, T]) -> None:
+        self._requester = REQUESTER.get()
         self._send, self._throw = metered(coroutine.send), metered(coroutine.throw)
 
     def __await__(self) -> Generator[Any, None, T]:
@@ -92,6 +96,7 @@ class Metered(Generic[T]):
             while True:
                 try:
                     yield awaited
+                    yield from self._requester.before_a_step().__await__()
                 except BaseException as thrown:
                     awaited = self._throw(thrown)
                 else:

@@ -1,6 +1,9 @@
 """Sharing the processor. Work that someone asked for waits its turn, and those who have had least go first.
 
 Nothing has a price list: each request is charged the processor time that it took, so a new route needs no entry.
+
+A move takes several passes of the event loop, and waits for all else that is in each. So a busy address gets one step
+into a pass, and none while a move is under way.
 """
 
 import asyncio
@@ -27,6 +30,10 @@ WAITING = {"player": 200, "address": 600}
 PLACE_SECONDS = 1
 """A request gives up its place among the running after this long, so that a slow link keeps nobody out."""
 PATIENCE_SECONDS = 15
+BUSY = LIGHT / 10
+"""The use over which an address's requests go a step at a time."""
+HOLD_SECONDS = 0.01
+"""The longest that a step waits for moves, which may never stop coming."""
 _CHECK_SECONDS = 0.01
 _ACCOUNTS = 20_000
 
@@ -34,11 +41,12 @@ _ACCOUNTS = 20_000
 class _QueueAccount(Account):
     """An address or a player."""
 
-    __slots__ = ("running", "waiting")
+    __slots__ = ("next_move", "next_step", "running", "waiting")
 
     def __init__(self) -> None:
         super().__init__()
         self.running = self.waiting = 0
+        self.next_move, self.next_step = asyncio.Lock(), asyncio.Lock()
 
 
 class Ticket(Requester):
@@ -65,7 +73,15 @@ class Ticket(Requester):
         await super().give_way()
         await self._scheduler.wait_for(self, None)
 
+    async def begin_move(self) -> None:
+        """It counts as a move until the ticket ends, or is taken for something else."""
+        await self._scheduler.begin_move(self)
+
+    async def before_a_step(self) -> None:
+        await self._scheduler.pace(self.address)
+
     def end(self) -> None:
+        self._scheduler.end_move(self)
         if self.place:
             self.place.cancel()
             self.place = None
@@ -84,7 +100,10 @@ class Scheduler:
         self._queues: dict[_QueueAccount, dict[_QueueAccount, deque[tuple[Ticket, asyncio.Future[None]]]]] = {}
         self._next_check: asyncio.Handle | None = None
         self._saved, self._saved_at, self._moved_at = SAVED_SECONDS, time.monotonic(), -float(PLAYING_SECONDS)
-        self.spent = self._settled = 0.0
+        self.spent = self._settled = self._hold_until = 0.0
+        self.moves: set[Ticket] = set()
+        """Those that are under way."""
+        self._no_moves = asyncio.Event()
 
     def ticket_for(self, address: str, credential: str) -> Ticket:
         """All who show no identity at an address count as one player."""
@@ -94,6 +113,33 @@ class Scheduler:
     def learn(self, credential: str, player_id: str) -> None:
         """Looking a credential up is itself work, so a player's devices share an account only once that is done."""
         self._players[hash(credential)] = player_id
+
+    async def begin_move(self, ticket: Ticket) -> None:
+        """Moves have no limit, but an address's begin one at a time, so that another's gets in between any two."""
+        if self._enabled:
+            await ticket.address.next_move.acquire()
+            asyncio.get_running_loop().call_soon(ticket.address.next_move.release)
+            self.moves.add(ticket)
+            self._hold_until = time.monotonic() + HOLD_SECONDS
+            self._no_moves.clear()
+
+    def end_move(self, ticket: Ticket) -> None:
+        self.moves.discard(ticket)
+        if not self.moves:
+            self._no_moves.set()
+
+    async def pace(self, address: _QueueAccount) -> None:
+        if not self._enabled or address.use < BUSY:
+            return
+        latest = time.monotonic() + HOLD_SECONDS
+        await address.next_step.acquire()
+        try:
+            if self.moves and (seconds := min(latest, self._hold_until) - time.monotonic()) > 0:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(seconds):
+                        await self._no_moves.wait()
+        finally:
+            asyncio.get_running_loop().call_soon(address.next_step.release)
 
     def note_move(self) -> None:
         self._moved_at = time.monotonic()

@@ -84,6 +84,58 @@ def test_a_wait_that_is_too_long_is_a_refusal(monkeypatch):
         run(scenario)
 
 
+def test_a_move_does_not_wait_for_all_of_another_addresss():
+    async def scenario(server):
+        order = []
+
+        async def move(address):
+            await server.ticket_for(address, "").begin_move()
+            order.append(address)
+
+        await asyncio.gather(*map(move, ["bots"] * 5 + ["home"]))
+        return order
+
+    assert run(scenario) == ["bots", "home", "bots", "bots", "bots", "bots"]
+
+
+async def two_steps(server, address, done):
+    async def work():
+        await asyncio.sleep(0)
+        done.append(address)
+
+    REQUESTER.set(server.ticket_for(address, ""))
+    await Metered(work())
+
+
+def test_a_busy_address_gets_one_step_into_a_pass():
+    async def scenario(server):
+        done = []
+        await spend(server, "flood", "", 1)
+        await asyncio.gather(*(two_steps(server, each, done) for each in ["flood"] * 3 + ["home"] * 2))
+        return done
+
+    assert run(scenario) == ["flood", "home", "home", "flood", "flood"]
+
+
+@pytest.mark.parametrize("ending", ["made", "not a move", "stuck"])
+def test_a_busy_address_stands_still_for_a_move(monkeypatch, ending):
+    async def scenario(server):
+        done, move = [], server.ticket_for("player", "Ana")
+        await spend(server, "flood", "", 1)
+        await move.begin_move()
+        flood = asyncio.create_task(two_steps(server, "flood", done))
+        await two_steps(server, "home", done)
+        if ending != "stuck":
+            await asyncio.sleep(0.02)
+            assert done == ["home"]
+            move.end() if ending == "made" else await move.take()
+        await flood
+        return done
+
+    monkeypatch.setattr(scheduler, "HOLD_SECONDS", 0.01 if ending == "stuck" else 60)
+    assert sorted(run(scenario)) == ["flood", "home"]
+
+
 @pytest.mark.parametrize("on_a_thread", [False, True])
 def test_work_is_charged_to_its_asker(on_a_thread):
     asker, other = Requester(Account(), Account()), Requester(Account(), Account())

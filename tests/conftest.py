@@ -6,7 +6,7 @@ import pytest
 
 from app.engine import Engine
 from app.rules import Phrase
-from tests.support import routes, templates
+from tests.support import routes, statements, templates
 from tests.support.postgres import Postgres
 from tests.support.server import until
 from tests.support.site import another_browser, site
@@ -17,6 +17,7 @@ _DATA_HOME = TemporaryDirectory()
 def pytest_configure():
     os.environ["XDG_DATA_HOME"] = _DATA_HOME.name  # so that no test writes to the real data folder
     routes.share_routes()
+    statements.share_compiled_statements()
     templates.share_compiled_templates(templates.folder().name)
 
 
@@ -30,6 +31,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """As a server does, or the collector would walk all that has been imported, over and over."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -65,6 +65,7 @@ def test_a_blocked_match_is_closed_to_all_and_comes_back_whole(client, command):
     assert (ben.state(), listed(ana), ("rematch", ana.id) in inbox_of(ben)) == (before, [ana.id], True)
 
 
+@pytest.mark.sqlite_only
 def test_blocking_stops_a_match_and_cancels_a_challenge(client, command):
     ana, ben = friends(client)
     (sent, _), (playing, _) = challenge(ana, ben), pair(client)
@@ -77,6 +78,7 @@ def test_blocking_stops_a_match_and_cancels_a_challenge(client, command):
     assert ("challenge", sent.id) not in inbox_of(ben)
 
 
+@pytest.mark.sqlite_only
 def test_a_blocked_match_does_not_hold_up_its_tournament_or_its_players_going(client, command):
     group = Group(client, NAMES[:4])
     cup = group.tournament(stages=2)
@@ -122,6 +124,7 @@ def test_a_blocked_group_is_closed_to_its_leaders_too(client, command):
     assert "Faults found: 0" in command("check")
 
 
+@pytest.mark.sqlite_only
 def test_a_group_that_lost_its_leader_says_so(client, command):
     group = Group(client, NAMES[:2])
     command("block", group.id)

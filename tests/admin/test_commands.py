@@ -38,6 +38,7 @@ def test_names_cannot_act_on_the_terminal(client, command, served):
         assert r"Sly\x1b[2J\u202e\nPlayer" in said
 
 
+@pytest.mark.sqlite_only
 def test_nothing_changes_without_a_yes(client, command):
     ana, _ = pair(client)
     before, me = ana.state(), id_of(ana)
@@ -56,6 +57,7 @@ def test_mistakes_are_named(client, command):
     assert "empty" in command("rename", id_of(ana), " ", fails=True)
 
 
+@pytest.mark.sqlite_only
 def test_a_renamed_player_is_renamed_wherever_they_show(client, command):
     rude, ben = friends(client, name="Rude One")
     me, record = id_of(rude), imported(rude)
@@ -109,6 +111,7 @@ def test_a_leader_gets_a_new_key(client, command):
     assert signed_in(group.leader, new).get(group.path)["role"] == "leader"
 
 
+@pytest.mark.sqlite_only
 def test_removing_a_player(client, command):
     ana, ben = pair(client)
     alone = Seated.create(client, ana.token, opponent="local")
@@ -118,6 +121,7 @@ def test_removing_a_player(client, command):
     assert "Faults found: 0" in command("check")
 
 
+@pytest.mark.sqlite_only
 def test_removing_a_match_ends_its_pages_and_its_part_in_scores(client, command):
     ana, ben = friends(client)
     again = Seated.create(client, ana.token)

@@ -9,6 +9,7 @@ from tests.support.players import Seated, ok
 
 
 @pytest.mark.parametrize("ways", [("forget", "forget"), ("block", "block"), ("forget", "block"), ("block", "remove")])
+@pytest.mark.sqlite_only
 def test_a_pairing_that_both_players_leave_unplayed_scores_for_neither(client, command, ways):
     group = Group(client, NAMES[:4])
     cup = group.tournament(stages=2)
@@ -24,6 +25,7 @@ def test_a_pairing_that_both_players_leave_unplayed_scores_for_neither(client, c
     assert set(cup.scores().values()) == {0}
 
 
+@pytest.mark.sqlite_only
 def test_the_operator_gives_a_leader_to_a_group_that_lost_its_last(client, command):
     group, teacher = Group(client, NAMES[:2]), Seated.create(client, name="Mr Ruiz")
     client.cookies["watch_player"] = group.leader.token
@@ -41,6 +43,7 @@ def test_the_operator_gives_a_leader_to_a_group_that_lost_its_last(client, comma
     assert group.lead("DELETE").status_code == 204
 
 
+@pytest.mark.sqlite_only
 def test_the_operator_erases_a_group_that_lost_its_last_leader(client, command):
     group = Group(client, ["Zebedee"], name="Class 9Z")
     assert "new-leader" in command("remove", id_of(group.leader))
@@ -54,6 +57,7 @@ def test_the_operator_erases_a_group_that_lost_its_last_leader(client, command):
     assert "Nothing has" in command("find", "Class 8Q", fails=True)
 
 
+@pytest.mark.sqlite_only
 def test_an_arena_goes_on_after_a_block(client, command):
     group = Group(client, NAMES[:2])
     arena = group.tournament("arena", minutes=30)

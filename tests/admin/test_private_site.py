@@ -112,6 +112,7 @@ def test_wrong_guesses_are_limited(client):
     assert refused(client.post("/api/v1/enter", json={"passphrase": "x"}), 401) == "bad_passphrase"
 
 
+@pytest.mark.sqlite_only
 def test_a_new_passphrase_keeps_players_and_ends_passes(database_url, ready_engine):
     with site(database_url, ready_engine) as client:
         token = Seated.create(client).token

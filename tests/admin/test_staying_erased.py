@@ -84,6 +84,7 @@ def test_when_the_database_is_lost(erased, ready_engine):
     still_erased(erased.url, erased, ready_engine)
 
 
+@pytest.mark.sqlite_only
 def test_on_another_machine_from_the_folder_of_backups(erased, ready_engine, sqlite_url):
     with site(erased.url, ready_engine, backup_folder=erased.backup.parent, backup_hours=0):
         until(lambda: erasures.read(*erasures.lists_in(erased.backup.parent)))

@@ -12,12 +12,6 @@ from tests.core.samples import SAMPLE, copy_of_sample, filled
 from tests.support.commands import complaint_of, contents, files_in, sql, succeeds, watch_game
 
 
-@pytest.fixture(scope="module")
-def database_url(new_database):
-    """One for all of these tests, which each begin by filling it afresh."""
-    return new_database()
-
-
 def test_a_backup_restores_every_row(new_database, tmp_path):
     source, target = filled(new_database()), new_database()
     succeeds(source, "backup", tmp_path / "backup")

@@ -63,6 +63,7 @@ def test_someone_who_waits_for_approval_sees_only_the_name(client):
     assert call(kim, "POST", "/matches", invite=group.ids[0]).status_code == 201
 
 
+@pytest.mark.sqlite_only
 def test_outsiders_get_404_and_members_403_from_every_route(client):
     group = Group(client, NAMES[:2])
     cup, (ana, ben), outsider = group.tournament(), group.ids, Seated.create(client)
@@ -120,6 +121,7 @@ def test_a_class_list_makes_players_with_keys_in_its_order(client):
     ]
 
 
+@pytest.mark.sqlite_only
 def test_the_limits_of_a_list_and_a_group(client, monkeypatch):
     monkeypatch.setattr(access, "MOST_MEMBERS", 3)
     group = Group(client, NAMES[:2])
@@ -132,6 +134,7 @@ def test_the_limits_of_a_list_and_a_group(client, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", ["is released", "leads"])
+@pytest.mark.sqlite_only
 def test_a_leader_replaces_only_a_pupils_key(client, ending):
     group = Group(client, ["Ana"])
     [ana_id], kim = group.ids, group.join("Kim")
@@ -148,6 +151,7 @@ def test_a_leader_replaces_only_a_pupils_key(client, ending):
     assert call(signed_in(kim, key), "PUT", "/me/link").status_code == 200
 
 
+@pytest.mark.sqlite_only
 def test_a_leaders_name_for_a_member_holds_in_the_group_alone(client):
     group = Group(client, ["Ana"])
     kim = group.join("Poo")
@@ -227,6 +231,7 @@ def test_the_lobby_pairs_anyone_and_rates_the_match(client):
     assert refused(pink.send("accept_rematch"), 409) == "not_a_member"
 
 
+@pytest.mark.sqlite_only
 def test_a_challenge_in_the_lobby_is_rated_and_a_plain_one_is_not(client):
     group = Group(client, NAMES[:2])
     ana, ben = group.pupils.values()

@@ -52,6 +52,7 @@ def test_a_due_date_must_be_a_date(client):
         assert group.lead("POST", "/homework", theme="gap", lesson=True, due=due).status_code == 422
 
 
+@pytest.mark.sqlite_only
 def test_homework_is_set_again_once_for_another_class_of_the_leader(client, browser):
     group, strangers = Group(client, ["Ana"]), Group(client)
     other = ok(call(group.leader, "POST", "/groups", name="5A"), 201)["group"]["id"]

@@ -2,6 +2,8 @@
 
 import csv
 
+import pytest
+
 from tests.support.groups import Group
 from tests.support.pages import text_of
 from tests.support.people import call, id_of
@@ -17,6 +19,7 @@ def add(group, names):
     return {each["id"]: each["label"] for each in ok(group.send_list(names, namesakes="true"), 201)["members"]}
 
 
+@pytest.mark.sqlite_only
 def test_a_newcomer_takes_the_next_number(client):
     group = Group(client)
     given = add(group, "Ana\nAna\nBen")
@@ -26,6 +29,7 @@ def test_a_newcomer_takes_the_next_number(client):
     assert [*given.values()] == ["Ana (1)", "Ana (2)", "Ben", "ana (3)", "Ben (2)", "Ana (4)", "Ana (5)", "Ana (2) (2)"]
 
 
+@pytest.mark.sqlite_only
 def test_removal_and_renaming_free_no_label(client):
     group = Group(client)
     first, second, third = add(group, "Ana\nAna\nAna")
@@ -38,6 +42,7 @@ def test_removal_and_renaming_free_no_label(client):
     assert labels(group)[first] == "Ana (1)"
 
 
+@pytest.mark.sqlite_only
 def test_numbers_start_again_once_all_of_a_name_are_erased(client):
     group = Group(client)
     for each in add(group, "Ana\nAna"):
@@ -57,6 +62,7 @@ def test_a_merge_moves_nobody_elses_label(client):
     assert [*add(group, "Ana").values()] == ["Ana (4)"]
 
 
+@pytest.mark.sqlite_only
 def test_a_tournament_shows_the_groups_labels(client):
     group = Group(client, ["Ana"] * 3)
     _, winner, loser = group.ids

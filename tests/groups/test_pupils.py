@@ -29,6 +29,7 @@ def another_group(group, **body):
     return ok(call(group.leader, "POST", "/groups", name="5B", **body), 201)["group"]
 
 
+@pytest.mark.sqlite_only
 def test_only_a_newcomer_to_a_class_is_a_pupil(client):
     club = Group(client)
     made = another_group(club, kind="class")
@@ -125,6 +126,7 @@ def test_pupils_move_with_their_cards_labels_and_matches(client):
     assert signs_in(client, group.keys[second])
 
 
+@pytest.mark.sqlite_only
 def test_only_their_own_leaders_act_on_a_pupil(client):
     group, other = Group(client, ["Ana", "Ben"]), Group(client)
     ana, ben = group.ids

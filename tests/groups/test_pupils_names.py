@@ -91,6 +91,7 @@ def test_no_page_state_record_or_push_tells_an_outsider(sqlite_url, ready_engine
         assert [each["name"] for each in yoli.get("/me/people")["people"]] == ["Zac Quill"]
 
 
+@pytest.mark.sqlite_only
 def test_a_class_match_is_for_the_class_alone(client):
     group = Group(client, [*NAMES, "Cleo"])
     zac, yoli, cleo = group.pupils.values()

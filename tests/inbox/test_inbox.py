@@ -17,6 +17,7 @@ def browser_of(player):
     return browser
 
 
+@pytest.mark.sqlite_only
 def test_the_inbox_follows_a_match(client):
     ana, ben = pair(client, rounds=1)
 

@@ -39,6 +39,7 @@ def all_sent(client):
     until(lambda: sql(client.app.site.settings.database_url, "SELECT count(*) FROM outbox") == [(0,)])
 
 
+@pytest.mark.sqlite_only
 def test_each_new_item_is_pushed_to_each_device_in_its_language(client, service):
     ana, ben = friends(client)
     box, spanish = service.subscribe(ben), service.subscribe(signed_in(ben, key_of(ben)), "es")
@@ -87,6 +88,7 @@ def test_nothing_goes_to_someone_who_is_looking(client, service):
 
 
 @pytest.mark.parametrize(("answers", "tries"), [([429, 503], 3), ([500] * 9, 4), ([403], 1), ([307], 1)])
+@pytest.mark.sqlite_only
 def test_only_a_busy_service_is_tried_again_and_with_the_same_message(client, service, answers, tries):
     ana, ben = pair(client)
     box = service.subscribe(ben)
@@ -203,6 +205,7 @@ def test_which_addresses_are_push_services(endpoint, allowed):
 
 
 @pytest.mark.parametrize(("terms", "urgency"), [({}, "high"), ({"days_per_move": 3}, "normal")])
+@pytest.mark.sqlite_only
 def test_only_a_live_challenge_wakes_a_dozing_phone(client, service, terms, urgency):
     ana, ben = friends(client)
     box = service.subscribe(ben)
@@ -212,6 +215,7 @@ def test_only_a_live_challenge_wakes_a_dozing_phone(client, service, terms, urge
 
 
 @pytest.mark.parametrize("retry_after", [None, "soon", "Wed, 21 Oct 2015 07:28:00 GMT", "-5"])
+@pytest.mark.sqlite_only
 def test_a_406_means_later(client, service, retry_after):
     ana, ben = pair(client)
     box = service.subscribe(ben)

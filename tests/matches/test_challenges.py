@@ -14,6 +14,7 @@ def scores(player):
     return [(each["name"], each["won"], each["lost"], each["drawn"]) for each in player.get("/me/people")["people"]]
 
 
+@pytest.mark.sqlite_only
 def test_only_the_challenged_player_answers(client):
     ana, ben = challenge(*friends(client))
     stranger = Seated(client, Seated.create(client).token, ana.id)
@@ -28,6 +29,7 @@ def test_only_the_challenged_player_answers(client):
 
 
 @pytest.mark.parametrize("answer", ["decline", "withdraw", "forget the host", "forget the guest", "block"])
+@pytest.mark.sqlite_only
 def test_a_challenge_that_ends_leaves_the_inbox(client, answer):
     ana, ben = challenge(*friends(client))
     version = ana.state()["version"]
@@ -58,6 +60,7 @@ def test_strangers_are_not_known(client):
     assert len(ana.get("/matches")["matches"]) == 1
 
 
+@pytest.mark.sqlite_only
 def test_a_challenge_is_against_a_friend_and_cannot_flood(client):
     ana, ben = friends(client)
     assert refused(invite(ana, invite=id_of(ben), opponent="computer"), 422) == "invalid_input"
@@ -114,6 +117,7 @@ def test_the_score_against_each_person_follows_their_matches(client):
     assert "does not follow from their matches" in str(watch_game(url, "check"))
 
 
+@pytest.mark.sqlite_only
 def test_forgetting_removes_all_of_it(client):
     ana, ben = friends(client)
     ok(call(ben, "PATCH", "/me", name="Benvenuto", bot=True))

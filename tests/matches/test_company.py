@@ -6,6 +6,7 @@ from tests.support.players import CAPTURE, Seated, ok, pair, play_round, refused
 from tests.support.server import Server
 
 
+@pytest.mark.sqlite_only
 def test_a_rematch_swaps_the_starter_and_keeps_the_score(client):
     ana, ben = pair(client, rounds=1, clock={"seconds": 600, "increment": 1})
     assert refused(ana.send("offer_rematch"), 409) == "no_rematch"

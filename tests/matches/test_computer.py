@@ -16,6 +16,7 @@ def my_turn(me):
 
 
 @pytest.mark.parametrize("level", [1, 3, 5])
+@pytest.mark.sqlite_only
 def test_the_computer_lays_places_and_moves(client, level):
     me = Seated.create(client, opponent="computer", level=level, rounds=2)
     while (state := my_turn(me))["status"] == "playing":

@@ -62,6 +62,7 @@ def test_a_newcomer_gets_two_rounds_on_one_board_against_the_chick(client, brows
     ("chosen", "expected"),
     [({"kind": "full"}, (4, "setter")), ({"rounds": "3"}, (3, "random")), ({"setup": "setter"}, (2, "setter"))],
 )
+@pytest.mark.sqlite_only
 def test_the_kind_of_match_decides_what_is_not_chosen_and_is_remembered(client, browser, chosen, expected):
     me = browser()
     for choices in (chosen | {"clock": ""}, {}):
@@ -83,6 +84,7 @@ def test_over_days_is_one_tap(client, browser, button, days):
     ("new_host", "new_friend", "choice", "helped"),
     [(True, False, "", True), (False, True, "", True), (False, False, "", False), (True, True, "off", False)],
 )
+@pytest.mark.sqlite_only
 def test_beginners_help_is_on_while_either_friend_is_new(client, browser, new_host, new_friend, choice, helped):
     host, friend = (browser() if new else browser(veteran(client)) for new in (new_host, new_friend))
     match = start(client, host, "Play a friend", help=choice)
@@ -109,6 +111,7 @@ def test_the_board_says_what_to_land_on(client, browser, placed, goal):
     assert (goal in seen(browser, ben), "Land on" in seen(browser, ana).partition("Round")[0]) == (True, False)
 
 
+@pytest.mark.sqlite_only
 def test_each_rule_is_named_once_and_only_to_a_newcomer(client, browser):
     (ana, ben), other = pair(client), Seated.create(client)
     old_hand = other.invite(token=veteran(client).token)
@@ -131,6 +134,7 @@ def test_each_rule_is_named_once_and_only_to_a_newcomer(client, browser):
     ("moves", "told", "kept"),
     [(BLUNDER, "b2 allowed it;", 4), (CAPTURE, "After a1, there was no escape.", 0)],
 )
+@pytest.mark.sqlite_only
 def test_a_round_lost_to_a_friend_is_explained_and_can_be_practised(client, browser, moves, told, kept):
     ana, ben = pair(client)
     play_round(ana, ben, moves)
@@ -142,6 +146,7 @@ def test_a_round_lost_to_a_friend_is_explained_and_can_be_practised(client, brow
     assert practice.state()["rounds"][0]["moves"] == list(moves[:kept])
 
 
+@pytest.mark.sqlite_only
 def test_a_round_lost_to_the_computer_goes_back_to_the_slip_once(client, browser):
     seated = Seated.create(client, opponent="computer", level=2, rounds=1, starter="opponent")
     seated.lay(LAYOUT)

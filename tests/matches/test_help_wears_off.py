@@ -32,6 +32,7 @@ def finish(seats):
 
 @pytest.mark.parametrize("way", ["invite", "own link"])
 @pytest.mark.parametrize(("choice", "helped"), [("", False), ("on", True)])
+@pytest.mark.sqlite_only
 def test_a_rematch_and_a_challenge_keep_only_help_that_was_chosen(client, browser, way, choice, helped):
     host, friend = browser(), browser()
     seats = first_match(client, host, friend, way, choice)

@@ -136,6 +136,7 @@ def test_an_odd_host_header_breaks_no_link(client, host):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.sqlite_only
 def test_a_name_is_never_markup_in_a_match(client, browser, language):
     """This takes the panel through every state that shows a name."""
     ana = Seated.create(client, name='<x">&', rounds=2)

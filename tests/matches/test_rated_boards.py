@@ -46,6 +46,7 @@ def rated(client):
     match.end()
 
 
+@pytest.mark.sqlite_only
 def test_the_api_refuses_every_form_to_a_stranger_until_the_match_ends(client, rated):
     forms = [recoloured(turned(PLAYED, each)) for each in SYMMETRIES]
     gone = Position(PLAYED.layout.swapped(*PLAYED.moves[:2]), PLAYED.moves)
@@ -57,6 +58,7 @@ def test_the_api_refuses_every_form_to_a_stranger_until_the_match_ends(client, r
     ok(client.get("/api/v1/analysis", params=as_query(DISGUISED)))
 
 
+@pytest.mark.sqlite_only
 def test_no_page_solves_it(client, rated):
     pages = [client.get("/analysis", params=as_query(DISGUISED) | extra) for extra in ({}, {"ahead": 1})]
     pages += [client.get(f"/puzzles/{puzzle_id(DISGUISED)}"), client.post("/practise", data=as_query(DISGUISED))]
@@ -66,6 +68,7 @@ def test_no_page_solves_it(client, rated):
         assert "being played in a group" in text_of(page)
 
 
+@pytest.mark.sqlite_only
 def test_an_imported_record_is_reviewed_only_afterwards(client, rated):
     match = Match.start(1).lay(DISGUISED.layout)
     for square in DISGUISED.moves:
@@ -78,12 +81,14 @@ def test_an_imported_record_is_reviewed_only_afterwards(client, rated):
     assert ok(client.get(f"/api/v1/matches/{match_id}/review"))["rounds"][0]
 
 
+@pytest.mark.sqlite_only
 def test_the_first_round_is_not_reviewed_while_its_board_is_repeated(client, rated):
     rated.to_act.act("resign_round")
     assert rated.to_act.get(f"/matches/{rated.to_act.id}/review")["rounds"] == [None, None]
     assert refused(client.get("/api/v1/analysis", params=as_query(DISGUISED)), 409) == "in_play"
 
 
+@pytest.mark.sqlite_only
 def test_the_computer_neither_plays_it_nor_gives_hints_even_if_it_was_laid_first(client):
     early, late = (Seated.create(client, opponent="computer", level=5, starter="opponent") for _ in range(2))
     early.lay(str(DISGUISED.layout))

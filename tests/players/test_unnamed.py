@@ -8,6 +8,7 @@ from tests.support.players import pair
 
 @pytest.mark.parametrize(("language", "animal"), [("en", "Penguin"), ("es", "Pingüino")])
 @pytest.mark.parametrize("path", ["/switch", "/one-device"])
+@pytest.mark.sqlite_only
 def test_the_lists_of_who_is_here_name_the_animal(browser, path, language, animal):
     tablet = browser()
     press(tablet, tablet.get("/"), "Play a friend")

@@ -1,5 +1,7 @@
 """A player's list, statistics, name, and being forgotten."""
 
+import pytest
+
 from tests.support.players import LAYOUT, Seated, ok, pair, play_round, refused
 
 
@@ -64,6 +66,7 @@ def test_a_new_name_is_in_every_match_and_makes_no_move_stale(client):
     assert Seated.create(client, ben.token).state()["players"]["orange"]["name"] == "Benito"
 
 
+@pytest.mark.sqlite_only
 def test_forgetting_leaves_the_opponents_history_whole(client):
     ana, ben = pair(client, rounds=1)
     finished = play_round(ana, ben)

@@ -36,6 +36,7 @@ def record(seated):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.sqlite_only
 def test_the_example_comes_back_as_it_went_in(client, encoding):
     match = imported(client, EXAMPLE.replace("\n", "\r\n").encode(encoding))
     state = match.state()

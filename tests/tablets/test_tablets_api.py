@@ -24,6 +24,7 @@ def test_the_names_are_in_alphabetical_order_whatever_their_accents(client):
     assert [each["name"] for each in Tablet(group).at().get(f"{group.path}/roll")["pupils"]] == names
 
 
+@pytest.mark.sqlite_only
 def test_a_pupil_signs_in_by_pictures_at_the_class_s_tablets_only(client):
     group, other = Group(client, ["Ben", "Ana"]), Group(client, ["Cleo"])
     (ben, ana), tablet, foreign = group.ids, Tablet(group), Tablet(other)

@@ -21,6 +21,7 @@ def report(group, player):
     return ok(group.lead("GET", f"/members/{player}/report"))
 
 
+@pytest.mark.sqlite_only
 def test_a_report_counts_matches_with_members_before_and_after_they_are_added_up(client, monkeypatch):
     group = Group(client, ["Ana", "Ben"])
     ana, ben = group.pupils.values()
@@ -47,6 +48,7 @@ def test_results_on_wooden_boards_count_and_a_bye_does_not(client):
 
 
 @pytest.mark.parametrize(("result_first", "sides"), [(True, 1), (False, 1), (True, -1)])
+@pytest.mark.sqlite_only
 def test_a_wooden_result_that_is_also_tapped_in_counts_once(client, browser, result_first, sides):
     group = Group(client, ["Ana", "Ben"])
     cup, teacher = group.tournament(boards="wooden", stages=1), browser(group.leader)

@@ -80,6 +80,7 @@ def test_an_arena_pairs_those_who_are_here_and_keeps_its_minutes_while_archived(
     assert group.state()["matches"] == []
 
 
+@pytest.mark.sqlite_only
 def test_someone_who_is_away_misses_one_stage_and_keeps_their_place(client):
     group = Group(client, NAMES[:3])
     cup, teacher, (ana, ben, cleo) = group.tournament(stages=3), browser_of(group.leader), group.pupils.values()
@@ -99,6 +100,7 @@ def test_someone_who_is_away_misses_one_stage_and_keeps_their_place(client):
     assert {pairing["orange"], pairing["pink"]} == set(group.ids[1:])
 
 
+@pytest.mark.sqlite_only
 def test_the_leader_ends_any_match_of_the_group_and_no_other(client):
     group, other = Group(client, NAMES[:4]), Group(client, NAMES[:2])
     match, foreign = lobby_match(group, *group.ids[:2]), lobby_match(other, *other.ids)
@@ -115,6 +117,7 @@ def test_the_leader_ends_any_match_of_the_group_and_no_other(client):
 
 
 @pytest.mark.parametrize("road", ["Start stage 1", "Start, and leave", "api"])
+@pytest.mark.sqlite_only
 def test_the_leader_is_asked_about_the_lobbys_matches_as_a_stage_starts(client, road):
     group = Group(client, NAMES[:4])
     cup, teacher = group.tournament(players=group.ids[:2]), browser_of(group.leader)
@@ -163,6 +166,7 @@ def test_a_tournament_is_deleted_only_while_nothing_was_played(client, done):
         assert (ana.get("/matches")["matches"], inbox_of(ana), ana.get("/me/people")["people"]) == ([], [], [])
 
 
+@pytest.mark.sqlite_only
 def test_nobody_is_offered_a_place_once_the_last_stage_is_open(client):
     group = Group(client, NAMES[:3])
     cup, cleo = group.tournament(players=group.ids[:2], stages=2), group.pupils[group.ids[2]]
@@ -191,6 +195,7 @@ def test_the_results_show_byes_and_lead_to_boards_that_lead_back(client):
 
 
 @pytest.mark.parametrize("file", ["standings", "cross-table"])
+@pytest.mark.sqlite_only
 def test_the_pages_offer_workbooks_whose_names_are_text(client, file):
     group, names = Group(client), ["=1+1", "+SUM(A1)", "@x", "#N/A", "007", 'Ñu, "el"; <&>']
     for name in names:

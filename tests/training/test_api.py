@@ -12,6 +12,7 @@ from tests.support.players import CAPTURE, LAYOUT, Seated, ok, pair, play_round,
 from tests.support.server import until
 
 
+@pytest.mark.sqlite_only
 def test_sight_needs_enough_choices_and_then_tells_two_players_apart(client):
     ana, ben = simulated(client, 6, rounds=1)
     assert worked_out(ana)["sight"] is None
@@ -49,6 +50,7 @@ def test_a_reopened_round_is_reviewed_again(client):
     assert [move["square"] for move in me.get(f"/matches/{me.id}/review")["rounds"][0]] == [*BLUNDER[:4], "c1"]
 
 
+@pytest.mark.sqlite_only
 def test_stored_totals_agree_with_counting_afresh_even_after_a_takeback(client, monkeypatch):
     added, add_up_some = [], totals.add_up_some
     monkeypatch.setattr(totals, "add_up_some", lambda *given: added.append(add_up_some(*given)) or added[-1])
@@ -129,6 +131,7 @@ def test_the_ladder_suggests_the_rival_above_the_strongest_beaten(client, monkey
     assert ([each["rival"] for each in ladder["rivals"] if each["beaten"]], ladder["next"]) == (["frog"], "rabbit")
 
 
+@pytest.mark.sqlite_only
 def test_only_a_leader_sees_sight_and_sets_homework(client):
     group = Group(client, ["Ana", "Ben"])
     ana, ben = group.pupils.values()

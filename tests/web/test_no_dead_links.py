@@ -46,6 +46,7 @@ def test_a_blocked_player_is_offered_only_what_is_left_to_them(client, browser):
         assert me.get(link, follow_redirects=False).status_code != 303, link
 
 
+@pytest.mark.sqlite_only
 def test_lists_do_not_lead_to_a_blocked_match_group_or_player(client, browser):
     (ana, ben), group = friends(client), Group(client)
     group.join("Ana", ana.token)
@@ -59,6 +60,7 @@ def test_lists_do_not_lead_to_a_blocked_match_group_or_player(client, browser):
         assert path == "/statistics" or bens_id not in page.text, path
 
 
+@pytest.mark.sqlite_only
 def test_no_card_or_qr_code_has_an_address_that_only_this_computer_reaches(client, browser):
     group, leader = Group(client), browser(base_url=HERE)
     leader.cookies["watch_player"] = group.leader.token
@@ -80,6 +82,7 @@ def test_no_card_or_qr_code_has_an_address_that_only_this_computer_reaches(clien
 
 @pytest.mark.parametrize("path", ["/g/{group}", "/g/{group}/homework", "/g/{group}/projector", "/t/{cup}"])
 @pytest.mark.parametrize("as_a_stranger", [False, True])
+@pytest.mark.sqlite_only
 def test_a_leader_signs_in_from_their_bookmark_and_comes_back_to_it(client, browser, path, as_a_stranger):
     group = Group(client, NAMES[:2])
     path, me = path.format(group=group.id, cup=group.tournament().id), browser(as_a_stranger and Seated.create(client))

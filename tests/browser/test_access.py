@@ -32,8 +32,14 @@ RECORD_ANNOUNCEMENTS = """() => {
 }"""
 
 
+def with_axe(visitor):
+    """Sent once, it is compiled once. It stays out of each page until that is checked."""
+    visitor.page.add_init_script(f"window.loadAxe = function () {{ {Axe().axe_script}\n}}")
+    return visitor
+
+
 def faults_of(page):
-    page.evaluate(Axe().axe_script)
+    page.evaluate("void (window.axe ?? loadAxe())")
     violations = page.evaluate("async (options) => (await axe.run(options)).violations", WCAG)  # the rest is large
     found = [(each["id"], node["html"][:90]) for each in violations for node in each["nodes"]]
     found += page.evaluate(SMALL_TARGETS)
@@ -49,14 +55,14 @@ def faults_of(page):
 )
 @pytest.mark.tour
 def test_every_page_passes_axe_fits_its_screen_and_has_large_targets(person, api, options):
-    visitor = person(reduced_motion="reduce", **options)
+    visitor = with_axe(person(reduced_motion="reduce", **options))
     assert {stop: found for stop in tour(visitor, api) if (found := faults_of(visitor.page))} == {}
 
 
 def test_so_do_the_pages_of_those_who_are_kept_out(person, tmp_path):
     url, contact = f"sqlite:///{tmp_path}/watch.db", "miss.li@the-school-with-a-very-long-name.example.org"
     with Server(url, tmp_path, passphrase="open sesame", contact=contact) as server:
-        visitor = person(server.url, reduced_motion="reduce", **SMALLEST).open("/m/k3vq8m2xw7hd5pna")
+        visitor = with_axe(person(server.url, reduced_motion="reduce", **SMALLEST)).open("/m/k3vq8m2xw7hd5pna")
         visitor.sees("Este sitio es privado")
         assert faults_of(visitor.page) == []
         api = server.client()

@@ -89,6 +89,7 @@ def test_a_match_over_days_survives_closed_browsers_a_restart_and_lost_cookies(p
         deliver(push)
         assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
         kid.page.evaluate(CLOSE_ALL)
+        until(lambda: not kid.page.evaluate(SHOWN))  # or the closing may take the next one with it
         deliver(push)  # a retry
         assert until(lambda: kid.page.evaluate(SHOWN)) == [["Gran challenges you", gran.page.url]]
 

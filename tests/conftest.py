@@ -18,7 +18,7 @@ def pytest_configure():
     os.environ["XDG_DATA_HOME"] = _DATA_HOME.name  # so that no test writes to the real data folder
     routes.share_routes()
     statements.share_compiled_statements()
-    templates.share_compiled_templates(templates.folder().name)
+    templates.share_compiled_templates(templates.folder())
 
 
 def pytest_collection_modifyitems(items):

@@ -35,7 +35,7 @@ class Fork:
 
     def __init__(self, arguments, environment, log, constants):
         log.touch()
-        given = (arguments, environment, log, templates.folder().name, constants)
+        given = (arguments, environment, log, templates.folder(), constants)
         self._process = _PROCESSES.Process(target=_run, args=given, daemon=True)
         self._process.start()
         self.pid = self._process.pid

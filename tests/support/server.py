@@ -33,7 +33,7 @@ def until(condition, seconds=20):
 class Server:
     """Settings are keyword arguments: `public_url=…` sets WATCH_PUBLIC_URL.
 
-    A server with no `arguments`, whose `command` is left alone, is forked from a process that has done the imports.
+    A server with no workers, whose `command` is left alone, is forked from a process that has done the imports.
     Such a server can be given other `constants`, by their dotted names, so that a test need not wait out a real limit.
     """
 
@@ -42,14 +42,14 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.database_url = database_url
         self.log = folder / f"server-{self.port}.log"
-        self._serve = ["serve", "--port", str(self.port)]
-        self.command = [*COMMAND, *self._serve, *arguments]
+        self._serve = ["serve", "--port", str(self.port), *arguments]
+        self.command = [*COMMAND, *self._serve]
         self.constants = constants or {}
         self.environment = environment(database_url, **settings)
         self.process = None
 
     def launch(self):
-        if self.command == [*COMMAND, *self._serve]:
+        if self.command == [*COMMAND, *self._serve] and "--workers" not in self._serve:
             self.process = Fork(self._serve, self.environment, self.log, self.constants)
             return
         assert not self.constants

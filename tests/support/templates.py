@@ -1,9 +1,14 @@
-"""Compiling the templates is most of the work of a new site, so the sites and servers of a test run share it."""
+"""Compiling the templates is most of the work of a new site, so all the processes of a test run share it."""
 
+import atexit
+import os
+import shutil
 import tempfile
-from functools import cache, partialmethod
+from functools import partialmethod
 
 from jinja2 import Environment, FileSystemBytecodeCache
+
+_FOLDER = "COMPILED_TEMPLATES_OF_TESTS"
 
 
 class _CompiledTemplates(FileSystemBytecodeCache):
@@ -13,10 +18,12 @@ class _CompiledTemplates(FileSystemBytecodeCache):
         return super().get_bucket(environment, f"{variant} {name}", filename, source)
 
 
-@cache
 def folder():
-    """It is removed when the tests end."""
-    return tempfile.TemporaryDirectory(prefix="watch-templates-")
+    """The first process makes it, and removes it when it ends. Its workers inherit the name."""
+    if _FOLDER not in os.environ:
+        os.environ[_FOLDER] = tempfile.mkdtemp(prefix="watch-templates-")
+        atexit.register(shutil.rmtree, os.environ[_FOLDER], ignore_errors=True)
+    return os.environ[_FOLDER]
 
 
 def share_compiled_templates(path):

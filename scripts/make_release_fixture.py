@@ -54,7 +54,7 @@ from app.review.statistics import Statistics
 from app.rules import Position, Seat, Setup
 from app.tablets.cards import PupilCards
 from app.tablets.tablets import Tablets
-from app.teaching.stage.remote import Remote
+from app.teaching.projector.remote import Remote
 from app.tournaments.pairing.results import Format
 from app.tournaments.plans import Plan
 from app.tournaments.tournaments import Tournaments

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from app.teaching.stage.projector import TURN_MS, taking_turns
+from app.teaching.projector.wall import TURN_MS, taking_turns
 from app.training.lessons import LESSONS
 from tests.support.groups import NAMES, Group, play_out
 from tests.support.pages import press, text_of

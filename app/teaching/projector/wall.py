@@ -21,9 +21,9 @@ from app.players.visitor import CurrentVisitor, Visitor
 from app.tablets.pages.leading import way_in_for_tablets
 from app.tablets.sitting import Sitting
 from app.tablets.visitors import open_on_tablets, tablet_of
-from app.teaching.stage.remote import Remote
-from app.teaching.stage.showing import Kind
-from app.teaching.stage.slides import Slides
+from app.teaching.projector.remote import Remote
+from app.teaching.projector.showing import Kind
+from app.teaching.projector.slides import Slides
 from app.tournaments.pairing.standings import Standing
 from app.tournaments.snapshot import Paired
 from app.tournaments.tournaments import Tournaments
@@ -120,7 +120,7 @@ class Wall:
 
         async def draw(group: GroupSnapshot) -> str:
             context = await self.context(client, group)
-            return client.render(f"teaching/stage/{'slide' if context['slide'] else 'wall'}.html", **context)
+            return client.render(f"teaching/projector/{'slide' if context['slide'] else 'wall'}.html", **context)
 
         async def draw_while_let_in() -> str:
             """Taking a projector out changes the group, so a vote alone needs no new check."""
@@ -149,7 +149,7 @@ async def projector(visitor: CurrentVisitor, presence: Use[GroupPresence], wall:
     else:
         group = await presence.read(group_id, visitor.player)
     return answers.page(
-        visitor.client, "teaching/stage/projector.html", 200, None, **await wall.context(visitor.client, group)
+        visitor.client, "teaching/projector/page.html", 200, None, **await wall.context(visitor.client, group)
     )
 
 

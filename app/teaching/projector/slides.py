@@ -12,7 +12,7 @@ from app.matches.watching import Watching
 from app.review.practice import starter_if_orange_acts
 from app.review.views.themes import TOPICS
 from app.rules import Phrase, Position, Round, Seat, Square, counted, phrase, square_name
-from app.teaching.stage.showing import Kind, Showing, exercise
+from app.teaching.projector.showing import Kind, Showing, exercise
 from app.training.lessons import LESSONS
 from app.training.tutorial import BY_KEY, SCORING, board_for
 from app.web.board.arrows import arrows_of

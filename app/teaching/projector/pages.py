@@ -19,9 +19,9 @@ from app.review.views.themes import TOPICS
 from app.rules import parse_square
 from app.tablets.snapshot import Tablet
 from app.tablets.visitors import open_on_tablets, tablet_of
-from app.teaching.stage.remote import Remote
-from app.teaching.stage.showing import Showing
-from app.teaching.stage.slides import Slides
+from app.teaching.projector.remote import Remote
+from app.teaching.projector.showing import Showing
+from app.teaching.projector.slides import Slides
 from app.training.lessons import LESSONS
 from app.web import answers
 from app.web.client import Client
@@ -55,7 +55,7 @@ async def _ballot(client: Client, group_id: str, showing: Showing, slides: Slide
 
 @router.get("/remote")
 async def show_remote(client: CurrentClient, view: LedGroup, remote: Use[Remote], slides: Use[Slides]) -> Response:
-    return answers.page(client, "teaching/stage/remote.html", **await _controls(client, view, remote, slides))
+    return answers.page(client, "teaching/projector/remote.html", **await _controls(client, view, remote, slides))
 
 
 @router.websocket("/remote/live")
@@ -66,7 +66,7 @@ async def follow_remote(
     async def opening(client: Client) -> AsyncIterator[Feed]:
         async def draw(group: GroupSnapshot) -> str:
             context = await _controls(client, view_for(client, group), remote, slides)
-            return client.render("teaching/stage/remote_live.html", **context)
+            return client.render("teaching/projector/remote_live.html", **context)
 
         async with group_feed(client, presence, group_id, draw, each_move=True) as feed:
             yield feed
@@ -79,7 +79,7 @@ async def choose_a_match(client: CurrentClient, view: LedGroup, remote: Use[Remo
     chosen = player if player in view.snapshot.members else None
     matches = await remote.matches_of(view.snapshot.group.id, chosen) if chosen else []
     listed = [(each.played_on, small_board(each, client.renderer.say)) for each in matches]
-    return answers.page(client, "teaching/stage/matches.html", view=view, chosen=chosen, listed=listed)
+    return answers.page(client, "teaching/projector/matches.html", view=view, chosen=chosen, listed=listed)
 
 
 @router.post("/remote/show", dependencies=[limit(SMALL_ACTIONS)])
@@ -109,7 +109,7 @@ async def show_ballot(visitor: CurrentVisitor, remote: Use[Remote], slides: Use[
     showing = await remote.seen_by(group_id, _tablet_or_player(visitor))
     if tablet and (tablet.projector or tablet.called or not showing.voting):
         raise Detour("/tablet")
-    return answers.page(client, "teaching/stage/vote.html", **await _ballot(client, group_id, showing, slides))
+    return answers.page(client, "teaching/projector/vote.html", **await _ballot(client, group_id, showing, slides))
 
 
 @router.websocket("/vote/live")
@@ -120,7 +120,9 @@ async def follow_ballot(socket: WebSocket, remote: Use[Remote], slides: Use[Slid
 
         async def draw() -> str:
             showing = await remote.seen_by(group_id, _tablet_or_player(visitor))
-            return client.render("teaching/stage/vote_live.html", **await _ballot(client, group_id, showing, slides))
+            return client.render(
+                "teaching/projector/vote_live.html", **await _ballot(client, group_id, showing, slides)
+            )
 
         await remote.seen_by(group_id, _tablet_or_player(visitor))
         with remote.follow_questions(group_id, visitor.device) as watcher:
@@ -147,4 +149,4 @@ async def vote(
     if on == "remote":
         return Response(status_code=204)
     context = await _ballot(client, group_id, showing, slides)
-    return answers.fragment(client, client.render("teaching/stage/vote_live.html", **context))
+    return answers.fragment(client, client.render("teaching/projector/vote_live.html", **context))

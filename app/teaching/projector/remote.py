@@ -28,9 +28,9 @@ from app.tablets import projection
 from app.tablets.projection import ProjectionRow
 from app.tablets.snapshot import Tablet
 from app.tablets.tables import TabletRow
-from app.teaching.stage import queries
-from app.teaching.stage.showing import Kind, Showing, asked_for, read_showing, subject_of
-from app.teaching.stage.slides import Slides
+from app.teaching.projector import queries
+from app.teaching.projector.showing import Kind, Showing, asked_for, read_showing, subject_of
+from app.teaching.projector.slides import Slides
 from app.training.lessons import LESSONS
 
 COMPUTERS_LEVEL = 2

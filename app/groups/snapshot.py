@@ -11,7 +11,8 @@ from app.core.system import is_id, wall_ms
 from app.engine.coach.sight import Sight
 from app.groups import hooks
 from app.groups.access import INSIDE, MOST_LEADERS, MOST_MEMBERS, MOST_WAITING, Role, no_such_group, require_open
-from app.groups.homework.queries import Homework, read_homework
+from app.groups.homework.model import Homework
+from app.groups.homework.queries import read_homework
 from app.groups.queries import groups, members
 from app.groups.ratings.glicko import Rating
 from app.groups.tables import GroupRow

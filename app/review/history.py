@@ -11,13 +11,12 @@ from app.core.system import moment
 from app.engine.levels import Level
 from app.matches.cache import MatchCache
 from app.matches.faces import faces_in, faces_of
+from app.matches.filters import Filters
 from app.matches.model.log import Forfeit
 from app.matches.model.seats import SeatedMatch, own_name
 from app.matches.model.state import Ruling, Status
 from app.matches.model.terms import Terms
 from app.matches.queries import history
-from app.matches.queries.history import Filters as Filters
-from app.matches.queries.history import Result as Result
 from app.matches.rows import terms_of
 from app.matches.tables import MatchRow, SeatRow
 from app.matches.views.names import listed_name
@@ -28,12 +27,8 @@ from app.rules import Malformed, Phrase, Seat, phrase
 PAGE_SIZE = 20
 _CURSOR = re.compile(r"([0-9]{1,18})-([a-z0-9]{16})")
 RIVALS = {history.key_of_rival(rival): rival for rival in Level}
-_NOT_PEOPLE = {
-    "local": phrase("On one device"),
-    "imported": phrase("Imported matches"),
-    **{key: rival.name for key, rival in RIVALS.items()},
-}
-_RIVALS = {history.key_of_rival(rival): rival.name for rival in Level}
+_RIVAL_NAMES = {key: rival.name for key, rival in RIVALS.items()}
+_NOT_PEOPLE = {"local": phrase("On one device"), "imported": phrase("Imported matches"), **_RIVAL_NAMES}
 _OPPONENT_KEY = re.compile(r"[a-z0-9-]{1,40}")
 
 
@@ -144,7 +139,7 @@ class History:
         unnamed = [key for key, name in opponents.items() if not isinstance(name, str)]
         faces = await self._store.read(faces_of, unnamed)
         animals = {key: FACE_NAMES[face_of(key, chosen)] for key, chosen in faces.items()}
-        return {key: _RIVALS.get(key) or animals.get(key, name) for key, name in opponents.items()}
+        return {key: _RIVAL_NAMES.get(key) or animals.get(key, name) for key, name in opponents.items()}
 
     async def hide(self, match_id: str, player: Player, hidden: bool = True) -> None:
         """Hide a match from this player's history, or bring it back. The opponent's is untouched."""

@@ -7,13 +7,13 @@ from functools import partial
 from app.core.accounting import Metered, give_way
 from app.core.processes import parse
 from app.core.system import moment
+from app.matches.filters import Filters
 from app.matches.model.change import Change
 from app.matches.model.log import EntryKind
 from app.matches.model.results import Result
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState, Ruling, Status
 from app.matches.model.terms import terms_of_record
-from app.matches.queries.history import Filters
 from app.matches.seating import Seating, Sitter
 from app.matches.writer import MatchWriter
 from app.players.device import Device

@@ -9,6 +9,7 @@ from app.cli.terminal import quoted
 from app.core.system import moment
 from app.groups.queries import groups, members
 from app.groups.tables import GroupRow
+from app.matches.filters import Filters
 from app.matches.queries import history, matches
 from app.matches.tables import MatchRow
 from app.players.queries import players
@@ -49,9 +50,7 @@ def details(session: Session, thing: Thing) -> Iterator[str]:
             for group, member in groups.of_player(session, thing.id):
                 alias = f" as {quoted(member.name)}" if member.name else ""
                 yield f"{member.role}{alias}: {headline(session, group)}"
-            for row, _ in history.page(
-                session, thing.id, history.Filters(hidden=None, blocked_too=True), None, _LATEST
-            ):
+            for row, _ in history.page(session, thing.id, Filters(hidden=None, blocked_too=True), None, _LATEST):
                 yield headline(session, row)
         case MatchRow():
             stored = matches.load(session, thing.id, thing.seq)

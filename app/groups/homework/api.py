@@ -8,7 +8,8 @@ from typing_extensions import TypedDict
 
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
 from app.groups.access import Role
-from app.groups.homework.assignments import EXERCISES, Assignments, Due, Homework, HomeworkPlan, may_see_homework
+from app.groups.homework.assignments import EXERCISES, Assignments, Due, HomeworkPlan, may_see_homework
+from app.groups.homework.model import Homework
 from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
 from app.players.visitor import CurrentPlayer, OptionalPlayer, Visitor

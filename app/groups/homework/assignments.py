@@ -13,7 +13,7 @@ from app.engine import Engine
 from app.engine.coach.themes import LEVELS_OF_EXERCISES, Theme
 from app.groups import access
 from app.groups.homework import queries
-from app.groups.homework.queries import Homework as Homework
+from app.groups.homework.model import Homework
 from app.groups.homework.tables import HomeworkRow, HomeworkStepRow
 from app.groups.presence import GroupPresence
 from app.groups.snapshot import GroupSnapshot
@@ -102,7 +102,7 @@ class Assignments:
         self._presence.tell(group_id)
         return row.id
 
-    async def find(self, group_id: str, viewer: Player | None, homework_id: str) -> queries.Homework:
+    async def find(self, group_id: str, viewer: Player | None, homework_id: str) -> Homework:
         snapshot = await self._presence.read(group_id, viewer)
         if not may_see_homework(snapshot, viewer):
             raise access.no_such_group()

@@ -1,54 +1,16 @@
 """Reading a group's homework, and how far each member has got."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import date
-from typing import Any, Self, cast
+from typing import Any
 
 from sqlalchemy import case, func
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.core.db.tables import insert_if_new
-from app.engine.coach.themes import Theme
+from app.groups.homework.model import Homework, Progress
 from app.groups.homework.tables import HomeworkRow, HomeworkStepRow, HomeworkTryRow
 from app.groups.tables import MemberRow
-
-
-@dataclass(frozen=True, slots=True)
-class Progress:
-    solved: int = 0
-    at_once: int = 0
-    """How many of those at the first try."""
-    tried: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Homework:
-    id: str
-    theme: Theme
-    is_lesson: bool
-    due: date | None
-    exercises: list[str]
-    progress: dict[str, Progress]
-    """Of the members who have begun it."""
-
-    @classmethod
-    def of_row(cls, row: HomeworkRow) -> Self:
-        return cls(row.id, cast(Theme, row.lesson or row.theme), row.lesson is not None, row.due, [], {})
-
-    def of(self, player_id: str | None) -> Progress:
-        return self.progress.get(player_id or "", Progress())
-
-    def done_by(self, player_id: str | None) -> bool:
-        return self.of(player_id).solved == len(self.exercises)
-
-    def late_for(self, player_id: str | None, today: date) -> bool:
-        return self.due is not None and self.due < today and not self.done_by(player_id)
-
-    @property
-    def finishers(self) -> set[str]:
-        return set(filter(self.done_by, self.progress))
 
 
 def read_homework(session: Session, group_id: str) -> Mapping[str, Homework]:

@@ -8,7 +8,8 @@ from sqlmodel import Session
 from app.core.db.store import Store
 from app.groups.access import Role
 from app.groups.groups import GroupListing
-from app.groups.homework.queries import Homework, read_homework
+from app.groups.homework.model import Homework
+from app.groups.homework.queries import read_homework
 from app.players.player import Player
 
 

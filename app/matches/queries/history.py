@@ -1,24 +1,23 @@
 """Lists of a player's matches. Every query starts from the index of that player's seats."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from sqlalchemy import ColumnElement, String, and_, case, cast, exists, func, literal, or_, true, tuple_, update
 from sqlalchemy import select as core_select
 from sqlmodel import Session, col, select
 
 from app.engine.levels import Level
+from app.matches.filters import Filters, ResultFilter
 from app.matches.tables import ActionRow, MatchRow, SeatRow
 
-Result: TypeAlias = Literal["won", "lost", "drawn", "open"]
 Listed: TypeAlias = tuple[MatchRow, SeatRow]
 
 _seat, _winner, _status = col(SeatRow.seat), col(MatchRow.winner), col(MatchRow.status)
 FINISHED = _status == "finished"
 OWNED = case((_seat == "orange", col(MatchRow.orange_id)), else_=col(MatchRow.pink_id)) == col(SeatRow.player_id)
 """A result belongs to the seat's owner, and not to someone who was let in, or who lent their device."""
-RESULTS: dict[Result, ColumnElement[bool]] = {
+RESULTS: dict[ResultFilter, ColumnElement[bool]] = {
     "won": and_(OWNED, _winner == _seat),
     "lost": and_(OWNED, _winner != _seat),
     "drawn": and_(OWNED, FINISHED, _winner.is_(None)),
@@ -36,15 +35,6 @@ OPPONENT = case(
 )
 """Who a match was against: a player's id, what `key_of_rival` gives, `local` or `imported`."""
 NEWEST_FIRST = (col(SeatRow.created_us).desc(), col(SeatRow.match_id).desc())
-
-
-@dataclass(frozen=True, slots=True)
-class Filters:
-    opponent: str | None = None
-    result: Result | None = None
-    hidden: bool | None = False
-    """`None` lists both the hidden matches and the others."""
-    blocked_too: bool = False
 
 
 def key_of_rival(rival: Level) -> str:

@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from app.engine.review import SolvedRound
 from app.matches.api import shapes as match_shapes
 from app.matches.api.states import MatchStates
+from app.matches.filters import Filters, ResultFilter
 from app.matches.model.state import MatchState, Ply
 from app.matches.watching import Watching
 from app.players.recent_key import owner_only
@@ -16,7 +17,7 @@ from app.players.visitor import CurrentPlayer, CurrentVisitor, OptionalPlayer
 from app.records import MAX_RECORD_BYTES
 from app.review.api import shapes
 from app.review.api.states import statistics_of
-from app.review.history import Filters, History, Result
+from app.review.history import History
 from app.review.import_export import ImportExport, file_name, record_of
 from app.review.laying import Layings
 from app.review.moments import moments_of
@@ -46,7 +47,7 @@ async def list_matches(
     states: Use[MatchStates],
     after: str | None = None,
     opponent: str | None = None,
-    result: Result | None = None,
+    result: ResultFilter | None = None,
     hidden: bool = False,
 ) -> Response:
     """The caller's matches, newest first."""

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import Form
 from starlette.responses import Response
 
+from app.matches.filters import Filters, ResultFilter
 from app.players.names import number_namesakes
 from app.players.visitor import CurrentPlayer, OptionalPlayer
-from app.review.history import Filters, History, Result
+from app.review.history import History
 from app.review.statistics import Figures, Statistics
 from app.review.views.charts import sight_chart
 from app.web import answers, limits
@@ -27,7 +28,7 @@ async def matches(
     history: Use[History],
     after: str = "",
     opponent: str = "",
-    result: Result | Literal["", "hidden"] = "",
+    result: ResultFilter | Literal["", "hidden"] = "",
     undo: str = "",
 ) -> Response:
     filters = Filters(opponent or None, None if result in ("", "hidden") else result, hidden=result == "hidden")

@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from app.engine.coach.sight import Sight
 from app.engine.coach.themes import Theme
-from app.groups.homework.queries import Homework
+from app.groups.homework.model import Homework
 from app.groups.snapshot import Member
 from app.review import sights, totals
 from app.review.totals import ResultCounts

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from app.core.refusals import Unidentified
 from app.groups.access import no_such_group
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentPlayer, CurrentVisitor, takes_tablet_token
 from app.tablets.cards import PupilCards
 from app.tablets.pictures import PICTURES
@@ -104,7 +104,12 @@ async def get_pictures(leader: CurrentPlayer, cards: Use[PupilCards], group_id: 
     return json_answer({"pictures": {each.pupil.id: each.pictures for each in await cards.of_class(group_id, leader)}})
 
 
-@router.post("/groups/{group_id}/members/{player}/unlock", status_code=204, openapi_extra=TOKEN, dependencies=_SMALL)
+@router.post(
+    "/groups/{group_id}/members/{player}/unlock",
+    status_code=204,
+    openapi_extra=TOKEN,
+    dependencies=[*_SMALL, Depends(key_if_there_is_one)],
+)
 async def unlock_pupil(leader: CurrentPlayer, cards: Use[PupilCards], group_id: str, player: str) -> None:
     """After too many wrong pictures."""
     await cards.unlock(group_id, leader, [player])

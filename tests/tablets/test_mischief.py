@@ -47,6 +47,7 @@ def test_the_teachers_computer_asks_for_the_key_before_any_harm(client, browser)
         assert pc.post(path, data=form).url.path == "/key/check", path
     for method, path, body in (
         ("GET", f"{group.path}/members/{ana}/report", None),
+        ("POST", f"{group.path}/members/{ana}/unlock", None),
         ("PATCH", group.path, {"name": "Silly"}),
         ("POST", f"{group.path}/code", None),
         ("POST", f"{group.path}/matches/{match}/end", {}),

@@ -27,7 +27,7 @@ async def next_stage(snapshot: TournamentSnapshot, without: Collection[str] = ()
         return None
     if snapshot.format is Format.ARENA:
         free.sort(key=lambda player: ended.get(player, 0))
-    past = [
+    past = [  # not `Paired`, for which a child process would import the database's modules
         Pairing(
             stage=each.stage,
             orange=each.orange,

@@ -1,11 +1,13 @@
 """The mistakes of one match, as exercises in a row."""
 
+from typing import Annotated
+
+from fastapi import Depends
 from starlette.responses import Response
 
-from app.matches.model.seats import SeatedMatch
 from app.matches.views.names import names_in
 from app.matches.watching import Watching
-from app.players.visitor import CurrentVisitor, Visitor
+from app.players.visitor import CurrentVisitor
 from app.review.moments import mistakes_in
 from app.review.review import Review
 from app.rules import Seat, phrase, square_name
@@ -17,39 +19,10 @@ from app.web.routing import page_router
 router = page_router()
 
 
-@router.get("/m/{match_id}/mistakes/{seat}/{number}")
-async def show_mistake(
-    visitor: CurrentVisitor,
-    page: Use[ExercisePage],
-    watching: Use[Watching],
-    review: Use[Review],
-    match_id: str,
-    seat: Seat,
-    number: int,
-    asked: Asked,
-) -> Response:
-    setting = await _among_mistakes(visitor, review, await watching.read(match_id), seat, number)
-    return await page.show(visitor, setting, asked)
-
-
-@router.post("/m/{match_id}/mistakes/{seat}/{number}")
-async def answer_mistake(
-    visitor: CurrentVisitor,
-    page: Use[ExercisePage],
-    watching: Use[Watching],
-    review: Use[Review],
-    match_id: str,
-    seat: Seat,
-    number: int,
-    form: Sent,
-) -> Response:
-    setting = await _among_mistakes(visitor, review, await watching.read(match_id), seat, number)
-    return await page.answer(visitor, setting, form)
-
-
 async def _among_mistakes(
-    visitor: Visitor, review: Review, match: SeatedMatch, seat: Seat, number: int
+    visitor: CurrentVisitor, watching: Use[Watching], review: Use[Review], match_id: str, seat: Seat, number: int
 ) -> ExerciseContext:
+    match = await watching.read(match_id)
     made = mistakes_in(match.state, await review.for_viewer(visitor.player, match), seat)
     steps, path = [each.exercise_id for each in made], f"/m/{match.id}/mistakes/{seat}"
     exercise_id, mistake = exercise.step_of(steps, number), made[number - 1]
@@ -69,3 +42,16 @@ async def _among_mistakes(
         number=number,
         context={"review": f"/m/{match.id}/replay/{mistake.index + 1}/{len(mistake.position.moves) + 1}"},
     )
+
+
+Mistake = Annotated[ExerciseContext, Depends(_among_mistakes)]
+
+
+@router.get("/m/{match_id}/mistakes/{seat}/{number}")
+async def show_mistake(visitor: CurrentVisitor, page: Use[ExercisePage], setting: Mistake, asked: Asked) -> Response:
+    return await page.show(visitor, setting, asked)
+
+
+@router.post("/m/{match_id}/mistakes/{seat}/{number}")
+async def answer_mistake(visitor: CurrentVisitor, page: Use[ExercisePage], setting: Mistake, form: Sent) -> Response:
+    return await page.answer(visitor, setting, form)

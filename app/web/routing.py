@@ -56,7 +56,7 @@ class Route(_BoundedRoute):
 
 
 class MoveRoute(_BoundedRoute):
-    """A move waits for nothing. A refusal is not a move, so its answer waits its turn."""
+    """A move waits only for earlier ones from its address to begin. A refusal's answer waits its turn."""
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def answer(message: Message) -> None:
@@ -69,6 +69,7 @@ class MoveRoute(_BoundedRoute):
             await send(message)
 
         with _ticket(scope) as ticket:
+            await ticket.begin_move()
             await super().handle(scope, receive, answer)
 
 

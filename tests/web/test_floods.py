@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from app.core.settings import Settings
+from app.matches.writer import MatchWriter
 from app.players.visitor import Visitor
 from app.web import limits
 from app.web.routing import run_in_turn
@@ -40,6 +41,14 @@ def test_a_refused_rematch_costs_only_its_sender(school, monkeypatch):
     monkeypatch.setattr(limits.NEW_MATCHES, "per_address", 12)
     assert {ana.send("offer_rematch").status_code for _ in range(20)} >= {429}
     assert Seated.create(school, ben.token).state()["status"] == "waiting"
+
+
+def test_the_scheduler_knows_of_a_move_only_while_it_is_made(school):
+    (ana, ben), scheduler, under_way = pair(school), school.app.site.scheduler, []
+    school.app.site.services[MatchWriter].before_commit(lambda _: under_way.append(len(scheduler.moves)))
+    ana.act("layout", layout=LAYOUT)
+    ben.act("resign_match")
+    assert (under_way, scheduler.moves) == ([1, 0], set())
 
 
 def test_trying_puzzles_stores_few_players_and_none_without_cookies(school, sqlite_url, monkeypatch):

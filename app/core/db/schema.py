@@ -1,5 +1,8 @@
 """Whose a database is, and which release's schema it has."""
 
+from functools import cache
+from pathlib import Path
+
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
@@ -18,9 +21,15 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-def revisions() -> list[str]:
+def revisions() -> tuple[str, ...]:
     """Those that this release knows, its own first."""
-    return [script.revision for script in ScriptDirectory.from_config(alembic_config()).walk_revisions()]
+    return _revisions_in(MIGRATIONS)
+
+
+@cache
+def _revisions_in(folder: Path) -> tuple[str, ...]:
+    """Alembic runs every migration's file to learn its number."""
+    return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())
 
 
 def revision_of(connection: Connection, name: str) -> str | None:
@@ -40,7 +49,8 @@ def upgrade(connection: Connection, revision: str) -> None:
     command.upgrade(alembic_config(connection), revision)
 
 
-def tables_at(revision: str) -> set[str]:
+@cache
+def tables_at(revision: str) -> frozenset[str]:
     with create_engine("sqlite://", poolclass=NullPool).begin() as connection:
         upgrade(connection, revision)
-        return set(inspect(connection).get_table_names())
+        return frozenset(inspect(connection).get_table_names())

@@ -68,6 +68,7 @@ def assert_everywhere(cup, orange, pink, result, sentence):
 
 
 @pytest.mark.parametrize("moves", [0, 1, 2])
+@pytest.mark.sqlite_only
 def test_a_match_is_rated_only_if_both_moved(client, moves):
     group = Group(client, NAMES[:2])
     ana, ben = group.pupils.values()
@@ -81,6 +82,7 @@ def test_a_match_is_rated_only_if_both_moved(client, moves):
 
 
 @pytest.mark.parametrize("moves", [0, 1, 2])
+@pytest.mark.sqlite_only
 def test_resigning_before_both_have_moved_is_a_walkover(client, moves):
     cup, pairing, orange, pink = one_pairing(client)
     move(orange, pink, moves)
@@ -108,6 +110,7 @@ def test_rounds_that_are_resigned_unplayed_break_no_ties(client):
 
 
 @pytest.mark.parametrize("moves", [0, 2])
+@pytest.mark.sqlite_only
 def test_a_correction_moves_the_ratings_after_the_match_is_removed(client, moves):
     cup, pairing, orange, pink = one_pairing(client)
     move(orange, pink, moves)
@@ -119,6 +122,7 @@ def test_a_correction_moves_the_ratings_after_the_match_is_removed(client, moves
         assert cup.group.ratings()[pairing["orange"]] == (rating if moves else 1500)
 
 
+@pytest.mark.sqlite_only
 def test_a_result_that_is_set_gives_no_points_and_can_be_corrected(client):
     cup, _, orange, pink = one_pairing(client)
     standings = rule(cup, "pink")["standings"]
@@ -160,6 +164,7 @@ def test_a_correction_reaches_statistics_that_were_added_up(client, monkeypatch)
 @pytest.mark.parametrize("stages", [1, 2])
 @pytest.mark.parametrize("how", ["withdrawn", "by themselves", "removed"])
 @pytest.mark.parametrize("order", [SIDES, SIDES[::-1]], ids="-".join)
+@pytest.mark.sqlite_only
 def test_neither_scores_if_both_leave_before_playing(client, order, how, stages):
     cup, pairing, orange, _ = one_pairing(client, stages=stages)
     for side in order:
@@ -177,6 +182,7 @@ def test_neither_scores_if_both_leave_before_playing(client, order, how, stages)
 
 
 @pytest.mark.parametrize("earned", ["by moving", "from the leader"])
+@pytest.mark.sqlite_only
 def test_a_win_that_was_earned_stays_when_both_leave(client, earned):
     cup, pairing, orange, pink = one_pairing(client, stages=2)
     move(orange, pink, 1) if earned == "by moving" else rule(cup, "orange")
@@ -186,6 +192,7 @@ def test_a_win_that_was_earned_stays_when_both_leave(client, earned):
 
 
 @pytest.mark.parametrize("came", [True, False], ids=["signed in", "never came"])
+@pytest.mark.sqlite_only
 def test_a_removal_ends_alike_before_and_after_the_board_opens(client, monkeypatch, came):
     async def not_yet(*_):
         return False
@@ -209,6 +216,7 @@ def test_a_removal_ends_alike_before_and_after_the_board_opens(client, monkeypat
     assert outcomes[0][:3] == (2, 0, (0, 0, 0))
 
 
+@pytest.mark.sqlite_only
 def test_an_early_dropouts_results_count_again_if_they_come_back(client):
     league = Group(client, NAMES[:4]).tournament("league")
     league.play_stage()

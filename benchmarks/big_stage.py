@@ -2,7 +2,7 @@
 
 A stage is timed from the leader's request to its answer, which comes when the last board is open. The baseline is as
 many matches made through the API on the same server: one after another on one connection, each made by a player who
-exists already and joined by another.
+exists already and joined by another. Nobody else moves during either, or in the seconds before the stage.
 
 Run `python -m benchmarks.big_stage`.
 """
@@ -24,6 +24,7 @@ from benchmarks.load.wire import JSON, Failed, Http
 
 _RATE = 100
 _QUIET_MOVES = 5
+_LULL_SECONDS = 5
 _MOVES_LEFT = MOVES - MOVES // 3 - _QUIET_MOVES
 
 
@@ -70,8 +71,9 @@ async def measure(quick: bool) -> list[Figure]:
             tokens = [(await ask(server.port, "/matches", None))["token"] for _ in range(size)]
             for _ in range(1 if quick else 3):
                 one_by_one.append(await timed_one_by_one(server.port, tokens))
-                alone.append(await timed_stage(school, await school.swiss(1)))
-                cup = await school.swiss(1)
+                first, cup = await school.swiss(1), await school.swiss(1)
+                await asyncio.sleep(0 if quick else _LULL_SECONDS)
+                alone.append(await timed_stage(school, first))
                 async with half_played(at_watch(ApiSeat, server.port)) as matches:
                     quiet += (await matches.play(_QUIET_MOVES, _RATE)).latencies
                     seconds, latencies = await timed_among_moves(school, cup, matches)

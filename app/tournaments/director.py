@@ -5,6 +5,7 @@ each step can be repeated. So any server can carry on after a crash.
 """
 
 import asyncio
+import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -14,7 +15,7 @@ from weakref import WeakValueDictionary
 from sqlmodel import Session
 
 from app.core.db.store import Store
-from app.core.jobs import Background, gently
+from app.core.jobs import Background
 from app.core.refusals import Conflict, NotFound, Unidentified
 from app.core.system import wall_ms
 from app.groups.presence import GroupPresence
@@ -37,6 +38,8 @@ from app.tournaments.stages import needs_a_warning, next_stage, store_stage
 TICK_SECONDS = LONGEST_GAP_MS / 2000
 BOARDS_AT_ONCE = 16
 """In one commit: a class's, and few enough that a move which comes meanwhile does not wait long."""
+_PLAYING_SECONDS = 5
+"""This long after a move, opening boards takes only a third of the time, and leaves the rest to moves."""
 _MOST_REVISITED = 30
 """Of a group's tournaments: all that are unfinished, and the latest others."""
 _SETTLED_MS = 3_600_000
@@ -62,6 +65,7 @@ class Director:
         self._store, self._presence, self._seating, self._writer = store, presence, seating, writer
         self._cache, self._rulings, self._time, self._background = cache, rulings, game_time, background
         self._advancing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._playing_until = 0.0
 
     def start(self) -> None:
         self._writer.after_commit(self._committed)
@@ -93,7 +97,9 @@ class Director:
             elif row.due_ms is not None:
                 await self.advance(row.id)
 
-    def _committed(self, _: Pending, match: SeatedMatch) -> None:
+    def _committed(self, change: Pending, match: SeatedMatch) -> None:
+        if not change.new:
+            self._playing_until = time.monotonic() + _PLAYING_SECONDS
         if match.terms.tournament and not match.state.open:
             self._advance_soon(match.terms.tournament)
 
@@ -162,12 +168,15 @@ class Director:
             return False
         waiting, opened = [each for each in snapshot.open if each.match is None], False
         try:
-            while len(waiting) > BOARDS_AT_ONCE:
-                opened |= await gently(self._open_together(snapshot, waiting[:BOARDS_AT_ONCE]))
+            while waiting:
+                began = time.monotonic()
+                opened |= await self._open_together(snapshot, waiting[:BOARDS_AT_ONCE])
                 del waiting[:BOARDS_AT_ONCE]
-            return (bool(waiting) and await self._open_together(snapshot, waiting)) or opened
+                if waiting and began < self._playing_until:
+                    await asyncio.sleep(2 * (time.monotonic() - began))
         except _AlreadyOpened:
             return True
+        return opened
 
     async def _open_together(self, snapshot: TournamentSnapshot, pairings: Sequence[Paired]) -> bool:
         changes, terms, today = [], snapshot.terms, datetime.now(UTC).date()

@@ -11,7 +11,7 @@ import pytest
 from tests.support.commands import sql, succeeds, together
 from tests.support.groups import NAMES, Group
 from tests.support.people import call
-from tests.support.players import Seated, ok
+from tests.support.players import Seated, ok, pair
 from tests.support.server import Server, until
 from tests.support.streams import Events
 
@@ -67,8 +67,10 @@ def test_a_server_is_killed_as_a_stage_starts_and_as_results_come(database_url, 
             server.start()
             return left
 
-        assert interrupted(swiss.start, 'SELECT count(*) FROM "match"') in range(3, 35, 3)
-        until(lambda: sql(database_url, 'SELECT count(*) FROM "match"') == [(35,)])  # with nobody asking
+        pair(group.client)  # others are playing, so there are rests between the commits
+        boards = 'SELECT count(*) FROM "match" WHERE tournament_id IS NOT NULL'
+        assert interrupted(swiss.start, boards) in range(3, 35, 3)
+        until(lambda: sql(database_url, boards) == [(35,)])  # with nobody asking
         pairings = swiss.state()["stages"][0]["pairings"]
         assert len({each["match"] for each in pairings}) == 35
         for seat in (swiss.seat(each, side) for each in pairings for side in ("orange", "pink")):

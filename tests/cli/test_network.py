@@ -5,7 +5,7 @@ import ifaddr
 import pytest
 import uvicorn
 
-from app.cli.hosting.network import allow_many_connections, event_loop, lan_address, local_url
+from app.cli.hosting.network import allow_many_connections, event_loop, lan_address, local_url, most_open_files
 
 
 def adapter(name, address):
@@ -47,6 +47,7 @@ def test_the_address_printed_is_of_the_family_that_is_served():
 def test_windows_gets_the_selector_loop_and_no_more_sockets_than_it_takes(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
-        loop, files = event_loop(), allow_many_connections()
+        allow_many_connections()
+        loop, files = event_loop(), most_open_files()
     assert uvicorn.Config("", loop=loop, log_config=None).get_loop_factory() is asyncio.SelectorEventLoop
     assert files == 512

@@ -8,9 +8,9 @@ from collections.abc import Hashable
 from typing import Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from app.cli.hosting.network import allow_many_connections
+from app.cli.hosting.network import most_open_files
+from app.cli.hosting.parsing import OneRequestAtATime
 
 KEEP_ALIVE_SECONDS = 130
 """Longer than a proxy keeps an idle connection, so that no move is sent into a closing one."""
@@ -21,8 +21,8 @@ MOST_WAITING = 20_000
 """And at most a quarter of the open files, which leaves room for a burst that is accepted before any of it is seen."""
 
 
-class Connection(H11Protocol):
-    """It overrides only asyncio's own two methods. Each process has one set of connections, as it has one of files."""
+class Connection(OneRequestAtATime):
+    """Each process has one set of connections, as it has one of files."""
 
     _open: dict[Hashable, "Connection"] = {}  # noqa: RUF012
     _waiting: dict["Connection", Hashable] = {}  # noqa: RUF012
@@ -31,11 +31,11 @@ class Connection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._socket, self._peer = transport, tuple((transport.get_extra_info("peername") or ())[:2])
+        self._peer = tuple((transport.get_extra_info("peername") or ())[:2])
         self._timer: asyncio.TimerHandle | None = None
         self._open[self._peer] = self
         self.wait(FIRST_REQUEST_SECONDS, silent=True)
-        if len(self._waiting) > min(MOST_WAITING, allow_many_connections() // 4):
+        if len(self._waiting) > min(MOST_WAITING, most_open_files() // 4):
             longest = max(self._queues.values(), key=len)
             next(iter(longest)).drop()
 
@@ -46,6 +46,17 @@ class Connection(H11Protocol):
     @classmethod
     def of(cls, scope: Scope) -> "Connection | None":
         return cls._open.get(tuple(scope.get("client") or ()))
+
+    def begun(self) -> None:
+        """The application has been given a request."""
+        if self._in_body:
+            self.wait(BODY_SECONDS)
+        else:
+            self.stop_waiting()
+
+    def answered(self) -> None:
+        self.wait(KEEP_ALIVE_SECONDS + FIRST_REQUEST_SECONDS)
+        super().answered()
 
     def wait(self, seconds: float, *, silent: bool = False) -> None:
         self.stop_waiting()
@@ -82,12 +93,11 @@ class NoteRequests:
         connection = Connection.of(scope)
         if connection and scope["type"] == "websocket":  # uvicorn's pings watch it from here on
             connection.forget()
-        elif connection and scope["method"] == "GET":
-            connection.stop_waiting()
+            connection = None
         elif connection:
-            connection.wait(BODY_SECONDS)
+            connection.begun()
         try:
             await self._app(scope, receive, send)
         finally:
             if connection:
-                connection.wait(KEEP_ALIVE_SECONDS + FIRST_REQUEST_SECONDS)
+                connection.answered()

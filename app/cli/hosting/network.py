@@ -52,10 +52,10 @@ def event_loop() -> str:
     return "asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto"
 
 
-def allow_many_connections() -> int:
-    """How many files may be open. The usual limit of 1,024 would be met long before the limit on streams."""
+def allow_many_connections() -> None:
+    """The usual limit of 1,024 open files would be met long before the limit on streams."""
     if sys.platform == "win32":
-        return _WINDOWS_SOCKETS
+        return
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -64,7 +64,15 @@ def allow_many_connections() -> int:
         if 0 <= soft < wanted:
             with suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-                return wanted
+                return
+
+
+def most_open_files() -> int:
+    if sys.platform == "win32":
+        return _WINDOWS_SOCKETS
+    import resource
+
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
     return _OPEN_FILES if soft == resource.RLIM_INFINITY else soft
 
 

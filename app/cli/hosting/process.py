@@ -28,7 +28,6 @@ from app.core.db.errors import DatabaseProblem, explained
 from app.core.db.migrate import migrate
 from app.core.db.opening import open_database
 from app.core.settings import Settings
-from app.web.limits import HEAD_BYTES
 from app.web.monitoring import SHARED_METRICS
 
 log = logging.getLogger("watch")
@@ -122,8 +121,7 @@ def _config(workers: int) -> uvicorn.Config:
         workers=workers,
         timeout_worker_healthcheck=_FROZEN_SECONDS,
         loop=event_loop(),
-        http=Connection,  # on h11: httptools is faster, but keeps headers and pipelined requests without limit
-        h11_max_incomplete_event_size=HEAD_BYTES,
+        http=Connection,
         ws="websockets-sansio",
         ws_max_size=1024,  # a page sends a word at most
         lifespan="on",

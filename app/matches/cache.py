@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -16,16 +18,19 @@ from app.core.live.topics import TopicKind, match_topic
 from app.core.refusals import Closed, NotFound
 from app.core.system import is_id
 from app.matches.fail_fast_lock import FailFastLock
+from app.matches.model.log import Entry, EntryKind
 from app.matches.model.seats import SeatedMatch
 from app.matches.model.state import MatchState
 from app.matches.queries import matches
-from app.matches.rows import rebuild
+from app.matches.rows import rebuild, replayed
 from app.rules import Seat, phrase
 
 CACHED_MATCHES = 2000
 CHECK_SECONDS = 5
 """How often watched matches are compared with the database, which heals a lost notice."""
 _CHECK_BATCH = 500
+_ONLY_IN_THE_LOG = {EntryKind.PLAY, EntryKind.LAYOUT, EntryKind.DRAFT, EntryKind.GO_ON}
+"""These change no seat or name, so a notice carries them, and another server need not read the match again."""
 _REBUILD_SECONDS, _REST_SECONDS = 0.002, 0.001
 
 
@@ -138,13 +143,18 @@ class MatchCache:
             self._hub.wake(match_topic(slot.id))
         return slot.match
 
-    def committed(self, match: SeatedMatch) -> None:
-        """Take in what this server has just committed, and announce it. Whoever must now act hears first."""
-        slot = self._recent[match.id] = self.slot(match.id)
-        slot.match, topic = match, match_topic(match.id)
+    def committed(self, match: SeatedMatch, entries: Sequence[Entry]) -> None:
+        """Take in what this server has just committed, and announce it."""
+        self._replace(self.slot(match.id), match)
+        if not self._hub.alone:
+            carried = entries if all(entry.kind in _ONLY_IN_THE_LOG for entry in entries) else ()
+            self._hub.tell_elsewhere(match_topic(match.id), "committed", match.state.seq, *carried)
+
+    def _replace(self, slot: Slot, match: SeatedMatch) -> None:
+        """Whoever must now act hears first."""
+        self._recent[slot.id], slot.match = slot, match
         slot.changes += 1
-        self._hub.wake(topic, first=match.state.to_act)
-        self._hub.tell_elsewhere(topic, "committed", match.state.seq)
+        self._hub.wake(match_topic(slot.id), first=match.state.to_act)
 
     async def check_watched(self) -> None:
         watched = self._hub.watched(TopicKind.MATCH)
@@ -158,8 +168,11 @@ class MatchCache:
     def _match_changed(self, match_id: str, news: News) -> None:
         slot = self._slots.get(match_id)
         match news:
-            case ["committed", seq] if slot and not (slot.match and slot.match.state.seq >= seq):
-                self._doubt(slot)
+            case ["committed", seq, *entries] if slot and not (slot.match and slot.match.state.seq >= seq):
+                if slot.match and slot.match.state.seq + len(entries) == seq and not slot.lock.locked():
+                    self._replace(slot, replace(slot.match, state=replayed(slot.match.state, entries)))
+                else:
+                    self._doubt(slot)
 
     def _player_changed(self, player_id: str, _: News) -> None:
         for slot in list(self._slots.values()):

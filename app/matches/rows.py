@@ -1,5 +1,6 @@
 """From the model's values to the database's rows, and back."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from app.engine.levels import Level
@@ -17,9 +18,7 @@ from app.rules import Seat, Setup
 def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch:
     """Apply a stored log, from the start or on top of the part that is already `known`."""
     row = stored.row
-    state = known or MatchState.start(terms_of(row), row.created_us // 1000)
-    for kind, seat, data, at_ms, clock_ms in stored.actions:
-        state = apply(state, Entry(EntryKind(kind), Seat(seat) if seat else None, data, at_ms, clock_ms))
+    state = replayed(known or MatchState.start(terms_of(row), row.created_us // 1000), stored.actions)
     return SeatedMatch(
         id=row.id,
         created_us=row.created_us,
@@ -33,6 +32,13 @@ def rebuild(stored: StoredMatch, known: MatchState | None = None) -> SeatedMatch
         bots=frozenset(player_id for player_id, _, bot, _ in stored.holders if bot) or NO_BOTS,
         faces=tuple((player_id, face) for player_id, _, _, face in stored.holders if face),
     )
+
+
+def replayed(state: MatchState, entries: Iterable[Sequence[Any]]) -> MatchState:
+    """After these entries, given as the plain values that are stored."""
+    for kind, seat, data, at_ms, clock_ms in entries:
+        state = apply(state, Entry(EntryKind(kind), Seat(seat) if seat else None, data, at_ms, clock_ms))
+    return state
 
 
 def terms_of(row: Any) -> Terms:

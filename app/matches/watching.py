@@ -1,11 +1,11 @@
 """Looking at a match, once or for as long as a page stays open."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from app.core.live.channel import SPECTATOR, Watcher
 from app.core.live.hub import Hub
@@ -19,6 +19,8 @@ from app.players.device import Device
 from app.players.player import Player
 from app.players.tokens import watcher_at
 from app.rules import Seat
+
+T = TypeVar("T")
 
 
 class Presence(NamedTuple):
@@ -39,6 +41,25 @@ class Following(NamedTuple):
         """The latest that this server knows of. If the match is deleted, the watcher is closed."""
         assert self.slot.match
         return self.slot.match
+
+
+class Latest(Generic[T]):
+    """What has just been made of the matches that are followed, so that all who are sent the same thing share it."""
+
+    _MOST = 256
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, T] = {}
+
+    def of(self, stamp: int | None, viewer: Hashable, make: Callable[[], T]) -> T:
+        """`viewer` is all that it depends on besides what `Watching.stamp` stands for."""
+        if stamp is None:
+            return make()
+        if (made := self._made.get((stamp, viewer))) is None:
+            if len(self._made) >= self._MOST:
+                self._made.clear()
+            made = self._made[stamp, viewer] = make()
+        return made
 
 
 class Inboxes(ABC):
@@ -107,7 +128,7 @@ class Watching:
         if channel is None:
             return Presence()
         counts = channel.presence()
-        return Presence(counts[Seat.ORANGE] > 0, counts[Seat.PINK] > 0, counts[SPECTATOR])
+        return Presence(Seat.ORANGE in counts, Seat.PINK in counts, counts.get(SPECTATOR, 0))
 
     def stamp(self, match: SeatedMatch) -> int | None:
         """A number that stands for all that there is to see of a match that is being followed, apart from the time."""

@@ -119,7 +119,7 @@ class MatchWriter:
         await self._store.write_together(write_appends, *(each.as_append() for each in changes))
         matches = [each.result() for each in changes]
         for each, match in zip(changes, matches, strict=True):
-            self._cache.committed(match)
+            self._cache.committed(match, each.entries)
             for listener in self._listeners:
                 listener(each, match)
         return matches

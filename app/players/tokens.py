@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from cachetools import TLRUCache
+from cachetools import FIFOCache
 
 from app.core.db.readers import ReadLane
 from app.core.db.store import Store
@@ -15,7 +15,6 @@ from app.core.live.topics import TopicKind
 from app.core.system import digest
 from app.players.device import Device
 from app.players.queries import players
-from app.players.queries.players import Owner
 
 CACHED_TOKENS = 4000
 TRUSTED_SECONDS = 4
@@ -32,9 +31,8 @@ def watcher_at(device: Device | None) -> Watcher:
 class Tokens:
     def __init__(self, store: Store, hub: Hub, background: Background) -> None:
         self._store, self._hub, self._background = store, hub, background
-        self._known: TLRUCache[str, tuple[Owner, float]] = TLRUCache(
-            CACHED_TOKENS, lambda _hash, known, _now: known[1] + TRUSTED_SECONDS
-        )
+        self._known: FIFOCache[str, tuple[Device, float]] = FIFOCache(CACHED_TOKENS)
+        """By the token's hash, each with when it was read."""
         self._invalidations = 0
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
         hub.after_gap(self._drop_all)
@@ -42,8 +40,8 @@ class Tokens:
     async def check(self, *tokens: str) -> Device | None:
         """The device of one of these tokens, if any is known here."""
         for token in tokens:
-            if known := self._known.get(digest(token)):
-                return Device.of(known[0], token)
+            if (known := self._known.get(digest(token))) and time.monotonic() - known[1] < TRUSTED_SECONDS:
+                return known[0]
         return next(iter(await self.check_all(tokens)), None)
 
     async def check_all(self, tokens: Sequence[str]) -> list[Device]:
@@ -52,16 +50,20 @@ class Tokens:
             return []
         hashes, invalidations, began = {digest(token): token for token in tokens}, self._invalidations, time.monotonic()
         owners = await self._store.read_in(ReadLane.LOOKUPS, players.owners_of_tokens, list(hashes))
+        devices = {each: Device.of(owners[each], token) for each, token in hashes.items() if each in owners}
         if invalidations == self._invalidations:  # or what was read may be a token that has just been forgotten
-            for token_hash, owner in owners.items():
-                self._known[token_hash] = (owner, began)
-        return [Device.of(owners[each], token) for each, token in hashes.items() if each in owners]
+            self._known.update((token_hash, (device, began)) for token_hash, device in devices.items())
+        return list(devices.values())
 
     async def check_streams(self, player_id: str | None = None) -> None:
-        """Close those, of one player or of all, whose device has been signed out or whose player is blocked."""
+        """Close those, of one player or of all, whose device has been signed out or whose player is blocked.
+
+        What is read is also kept, so that a move from an open page seldom has to look its token up.
+        """
         watchers = [each for each in self._hub.every_watcher() if each.token and player_id in (None, each.player_id)]
         for start in range(0, len(watchers), _BATCH):
             batch = {watcher: digest(watcher.token or "") for watcher in watchers[start : start + _BATCH]}
+            invalidations, began = self._invalidations, time.monotonic()
             owners = await self._store.read(players.owners_of_tokens, list(batch.values()))
             for watcher, token_hash in batch.items():
                 owner = owners.get(token_hash)
@@ -69,12 +71,14 @@ class Tokens:
                     self._known.pop(token_hash, None)
                     watcher.signed_out = True
                     watcher.close()
+                elif invalidations == self._invalidations and (known := self._known.get(token_hash)):
+                    self._known[token_hash] = (Device.of(owner, known[0].token), began)
 
     def _player_changed(self, player_id: str, _: News) -> None:
         self._background.start(("streams", player_id), partial(self.check_streams, player_id))
         self._invalidations += 1
         for token_hash in list(self._known):
-            if (known := self._known.get(token_hash)) and known[0].player_id == player_id:
+            if (known := self._known.get(token_hash)) and known[0].player.id == player_id:
                 self._known.pop(token_hash, None)
 
     def _drop_all(self) -> None:

@@ -1,6 +1,7 @@
 """Sending a feed's changes to a page's socket or a program's event stream."""
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
@@ -19,6 +20,8 @@ from app.web.routing import open_stream
 HEARTBEAT_SECONDS = 5
 SEND_SECONDS = 15
 """A client that takes nothing for this long, with the buffers full, is dropped."""
+_TIMER_SLACK_SECONDS = 0.002
+"""The event loop's timers may ring this early."""
 _EVENT_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
 _RELOAD, _TRY_AGAIN = 4404, 1013
 
@@ -118,7 +121,7 @@ async def _stream(feed: Feed, receive: Receive, send: Callable[[str], Awaitable[
     Nothing queues up for a slow client: it gets the latest state when it is ready for more.
     """
     # The sending has a task to itself, so that each change does not resume every layer around the route.
-    sending = asyncio.create_task(_send_changes(feed, send, beat))
+    sending = asyncio.create_task(_Sender(feed, send, beat).run())
     listening = asyncio.create_task(_listen(feed, receive))
     try:
         await sending
@@ -126,27 +129,49 @@ async def _stream(feed: Feed, receive: Receive, send: Callable[[str], Awaitable[
         listening.cancel()
 
 
-async def _send_changes(feed: Feed, send: Callable[[str], Awaitable[None]], beat: str) -> None:
-    loop, watcher = asyncio.get_running_loop(), feed.watcher
-    sent_at = loop.time()
-    with suppress(TimeoutError, OSError):
-        while not watcher.closed:
-            changed = await watcher.changed(sent_at + HEARTBEAT_SECONDS - loop.time())
-            if watcher.closed:
-                break
-            if changed:
-                try:
-                    text = await feed.news()
-                except Refusal:  # it cannot be read now, or is no longer theirs to read: connecting again tells which
-                    watcher.close()
-                    break
-                if text is None:
-                    continue
-            else:
-                text = feed.heartbeat() or beat
-            async with asyncio.timeout(SEND_SECONDS):
-                await send(text)
-            sent_at, text = loop.time(), None  # an idle page should not hold its last markup
+class _Sender:
+    """One timer brings both the heartbeat and the limit on a send. Setting two for each push would slow every move."""
+
+    __slots__ = ("_beat", "_feed", "_limit", "_send", "_sending", "_sent_at", "_timer")
+    _timer: asyncio.TimerHandle
+
+    def __init__(self, feed: Feed, send: Callable[[str], Awaitable[None]], beat: str) -> None:
+        self._feed, self._send, self._beat = feed, send, beat
+        self._sending, self._sent_at = False, time.monotonic()
+        self._limit = asyncio.timeout(None)
+
+    async def run(self) -> None:
+        self._check()
+        try:
+            async with self._limit:
+                while not self._feed.watcher.closed:
+                    await self._send_next()
+        except Refusal:  # it cannot be read now, or is no longer theirs to read: connecting again tells which
+            self._feed.watcher.close()
+        except (TimeoutError, OSError):
+            pass
+        finally:
+            self._timer.cancel()
+
+    async def _send_next(self) -> None:
+        feed = self._feed
+        text = await feed.news() if await feed.watcher.changed() else None
+        if text is None and time.monotonic() - self._sent_at >= HEARTBEAT_SECONDS and not feed.watcher.closed:
+            text = feed.heartbeat() or self._beat
+        if text is not None:
+            self._sending, self._sent_at = True, time.monotonic()
+            await self._send(text)
+            self._sending = False
+
+    def _check(self) -> None:
+        quiet = time.monotonic() - self._sent_at
+        if self._sending and quiet >= SEND_SECONDS:
+            self._limit.reschedule(0)
+            return
+        if quiet >= HEARTBEAT_SECONDS:
+            self._feed.watcher.release()
+        wait = HEARTBEAT_SECONDS - quiet % HEARTBEAT_SECONDS
+        self._timer = asyncio.get_running_loop().call_later(wait + _TIMER_SLACK_SECONDS, self._check)
 
 
 async def _listen(feed: Feed, receive: Receive) -> None:

@@ -46,12 +46,12 @@ def test_watchers_wake_for_their_own_topic_and_are_counted_everywhere(database_u
     async def scenario(one, other):
         with one.watching(ANA, str, Watcher("ana")) as here, other.watching(ANA, str, Watcher("ben")):
             while one.channel(ANA).presence() != {"ana": 1, "ben": 1}:
-                await here.changed(0.05)
-            await here.changed(0)
+                await here.changed()
+            here.behind = False
             one.wake(match_topic("ana"))
-            assert not await here.changed(0)
+            assert not here.behind
             one.wake(ANA)
-            assert await here.changed(0)
+            assert await here.changed()
         assert (one.channel(ANA), one.watchers) == (None, 0)
 
     with_two_hubs(database_url, scenario)

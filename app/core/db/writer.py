@@ -54,7 +54,8 @@ class _GivenUp(Exception):
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._jobs: SimpleQueue[list[_Job] | None] = SimpleQueue()
+        self._gathered: list[_Job] = []
         self._connection: Connection | None = None
         self._thread = threading.Thread(target=self._serve, name="watch-writer", daemon=True)
         self.failing = False
@@ -66,21 +67,29 @@ class Writer:
 
     async def stop(self) -> bool:
         """Finish the queued writes. False if the thread is still stuck in one."""
+        self._hand_over()
         self._jobs.put(None)
         await asyncio.to_thread(self._thread.join, 1)
         return not self._thread.is_alive()
 
     def batch(self, write: Callable[[Connection, list[T]], None], items: Sequence[T]) -> asyncio.Future[None]:
         """Done once all are on disk."""
-        job = _Job(self._loop.create_future(), write, items)
-        self._jobs.put(job)
-        return job.future
+        return self._add(_Job(self._loop.create_future(), write, items))
 
     def run(self, work: Callable[[Session], T], *, first: bool = False) -> asyncio.Future[T]:
         """Run `work` in a transaction of its own."""
-        job = _Job(self._loop.create_future(), work=work, first=first)
-        self._jobs.put(job)
+        return self._add(_Job(self._loop.create_future(), work=work, first=first))
+
+    def _add(self, job: _Job) -> asyncio.Future[Any]:
+        """The jobs of one pass of the event loop go over together, or the first would get a commit to itself."""
+        if not self._gathered:
+            self._loop.call_soon(self._hand_over)
+        self._gathered.append(job)
         return job.future
+
+    def _hand_over(self) -> None:
+        jobs, self._gathered = self._gathered, []
+        self._jobs.put(jobs)
 
     def _serve(self) -> None:
         running = True
@@ -89,8 +98,8 @@ class Writer:
             queued = [] if later else [self._jobs.get()]
             while not self._jobs.empty():
                 queued.append(self._jobs.get())
-            jobs = [job for job in queued if job]
-            running = running and len(jobs) == len(queued)
+            jobs = [job for each in queued for job in each or ()]
+            running = running and None not in queued
             later.extend(job for job in jobs if not job.first)
             writes = {job.write_batch for job in jobs if job.write_batch}
             batches = ([job for job in jobs if job.write_batch is write] for write in writes)

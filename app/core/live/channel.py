@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
@@ -25,28 +24,23 @@ class Watcher:
         self.closed = False
         self._waiter: asyncio.Future[None] | None = None
 
-    async def changed(self, seconds: float) -> bool:
-        """Wait for a change, or return False after `seconds` or on closing."""
+    async def changed(self) -> bool:
+        """Wait for a change, or return False on `release` or on closing."""
         if not self.behind and not self.closed:
-            loop = asyncio.get_running_loop()
-            self._waiter = loop.create_future()
-            timer = loop.call_later(seconds, self._release)
-            try:
-                await self._waiter
-            finally:
-                timer.cancel()
+            self._waiter = asyncio.get_running_loop().create_future()
+            await self._waiter
         behind, self.behind = self.behind, False
         return behind and not self.closed
 
     def wake(self) -> None:
         self.behind = True
-        self._release()
+        self.release()
 
     def close(self) -> None:
         self.closed = True
-        self._release()
+        self.release()
 
-    def _release(self) -> None:
+    def release(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
@@ -79,7 +73,7 @@ class Channel:
     def wake(self, first: str | None = None) -> None:
         """Tell every watcher that something changed, beginning with those in one role."""
         self.stamp = next(_stamps)
-        for watcher in self.watchers:
+        for watcher in self.watchers if first else ():
             if self._role_of(watcher.player_id) == first:
                 watcher.wake()
         for watcher in self.watchers:
@@ -103,10 +97,13 @@ class Channel:
         for watcher in self.watchers:
             watcher.close()
 
-    def presence_here(self) -> Counter[str]:
+    def presence_here(self) -> dict[str, int]:
         """Hidden watchers count in their role, and again under `_hidden(role)`."""
-        counts = Counter(self._role_of(watcher.player_id) for watcher in self.watchers)
-        counts.update(_hidden(self._role_of(watcher.player_id)) for watcher in self.watchers if watcher.hidden)
+        counts: dict[str, int] = {}
+        for watcher in self.watchers:
+            role = self._role_of(watcher.player_id)
+            for each in (role, _hidden(role)) if watcher.hidden else (role,):
+                counts[each] = counts.get(each, 0) + 1
         return counts
 
     def looking_here(self, role: str) -> bool:
@@ -114,12 +111,12 @@ class Channel:
 
     def anyone_looking(self, role: str) -> bool:
         counts = self.presence()
-        return counts[role] > counts[_hidden(role)]
+        return counts.get(role, 0) > counts.get(_hidden(role), 0)
 
-    def presence(self) -> Counter[str]:
+    def presence(self) -> dict[str, int]:
         everywhere = self.presence_here()
         for counts, _ in self._elsewhere.values():
-            everywhere.update(counts)
+            everywhere |= {role: everywhere.get(role, 0) + count for role, count in counts.items()}
         return everywhere
 
     def hear_from(self, server: str, counts: Mapping[str, int]) -> None:

@@ -1,19 +1,19 @@
 """A match as the API shows it, in an answer or a stream."""
 
 import json
-from collections.abc import AsyncIterator, Hashable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
-from cachetools import FIFOCache
 from pydantic_core import to_json
 
 from app.core.system import moment
 from app.matches.api import shapes
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remark, Remarks
-from app.matches.watching import Following, Inboxes, Presence, Watching
+from app.matches.watching import Following, Inboxes, Latest, Presence, Watching
 from app.players.visitor import Visitor
 from app.rules import Round, Seat, Square, square_name
 from app.web.client import Client
@@ -28,7 +28,7 @@ def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime 
         "id": match.id,
         "url": f"{base_url}/m/{match.id}",
         "version": state.version,
-        "created_at": timestamp(moment(match.created_us)),
+        "created_at": _created_at(match.created_us),
         "settings": _settings(match),
         "clocks": {
             "orange_ms": clocks.left(Seat.ORANGE, now_ms),
@@ -64,6 +64,11 @@ def state_of(match: SeatedMatch, base_url: str, now_ms: int, deadline: datetime 
         "ruling": state.ruling,
         "paused": state.paused,
     }
+
+
+@lru_cache(maxsize=2048)
+def _created_at(created_us: int) -> str:
+    return timestamp(moment(created_us))
 
 
 def _settings(match: SeatedMatch) -> shapes.MatchSettings:
@@ -130,22 +135,18 @@ class MatchStates:
 
     def __init__(self, watching: Watching) -> None:
         self._watching = watching
-        self._encoded: FIFOCache[Hashable, tuple[shapes.State, str]] = FIFOCache(256)
+        self._encoded: Latest[tuple[shapes.State, str]] = Latest()
 
     def shown_state(self, client: Client, match: SeatedMatch) -> shapes.State:
         watching = self._watching
         return state_of(match, client.base_url, watching.now_ms(match), watching.deadline(match))
 
     def encode_state(self, client: Client, match: SeatedMatch) -> tuple[shapes.State, str]:
-        stamp = self._watching.stamp(match)
-        key = (stamp, client.base_url, self._watching.now_ms(match))
-        if key in self._encoded:
-            return self._encoded[key]
-        state = self.shown_state(client, match)
-        encoded = state, _to_json(state)
-        if stamp:
-            self._encoded[key] = encoded
-        return encoded
+        def encode() -> tuple[shapes.State, str]:
+            state = self.shown_state(client, match)
+            return state, _to_json(state)
+
+        return self._encoded.of(self._watching.stamp(match), (client.base_url, self._watching.now_ms(match)), encode)
 
 
 @dataclass
@@ -174,6 +175,8 @@ class _StateFeed(Feed):
     async def news(self) -> str | None:
         feeds, match = self._feeds, self._following.match
         shared, text = feeds.states.encode_state(self.client, match)
+        if not self._with_presence and not match.terms.clock:
+            return self.if_new(text)
         state: dict[str, object] = {**shared}
         if self._with_presence:
             state["presence"] = presence_of(feeds.watching.presence(match.id), feeds.remarks.showing(match.id))

@@ -1,7 +1,7 @@
 """The entries of a match's log. These names are stored, so they never change."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from app.rules import Seat
 
@@ -79,8 +79,7 @@ class OfferType(StrEnum):
     REMATCH = "rematch"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     kind: EntryKind
     seat: Seat | None
     data: str | None

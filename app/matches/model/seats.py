@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ def shown_name(name: str | None, seat: Seat, terms: Terms) -> str | Phrase:
     return own_name(name, seat)
 
 
+@lru_cache(maxsize=4096)
 def own_name(name: str | None, seat: Seat) -> str | Phrase:
     return PAWN_NAMES[seat] if name is None or shows_nothing(name) else as_shown(name)
 

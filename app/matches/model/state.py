@@ -1,6 +1,5 @@
 """The state of a match: what its log adds up to."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -53,8 +52,9 @@ class Advice(NamedTuple):
     swap: tuple[Square, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class MatchState:
+class MatchState(NamedTuple):
+    """A tuple, since every entry copies it, and a frozen dataclass of this size takes five times as long."""
+
     terms: Terms
     progress: Match
     """The rounds so far, as the printed rules see them."""

@@ -15,6 +15,9 @@ from app.players.queries import players
 _player, _match, _kind = col(InboxRow.player_id), col(InboxRow.match_id), col(InboxRow.kind)
 _BETWEEN_FRIENDS = col(MatchRow.opponent) == "friend"
 _HOLDERS = select(SeatRow.player_id).where(SeatRow.match_id == bindparam("match_id"), SeatRow.seat == bindparam("seat"))
+_THEIRS = (_player == bindparam("whose"), _kind.in_(bindparam("kinds", expanding=True)))
+_OLDER = select(_match, _kind).where(*_THEIRS).order_by(col(InboxRow.at_ms).desc()).offset(bindparam("most"))
+_DROP_OLDER = delete(InboxRow).where(*_THEIRS, tuple_(_match, _kind).in_(_OLDER))
 
 
 def turns(session: Session, player_id: str) -> list[MatchRow]:
@@ -53,9 +56,7 @@ def add(session: Session, player_id: str, match_id: str, kind: str, at_ms: int, 
 
 
 def keep_newest(session: Session, player_id: str, kinds: Collection[str], most: int) -> None:
-    theirs = (_player == player_id, _kind.in_(kinds))
-    older = select(_match, _kind).where(*theirs).order_by(col(InboxRow.at_ms).desc()).offset(most)
-    session.exec(delete(InboxRow).where(*theirs, tuple_(_match, _kind).in_(older)))
+    session.connection().execute(_DROP_OLDER, {"whose": player_id, "kinds": list(kinds), "most": most})
 
 
 def remove(session: Session, match_id: str, kinds: Collection[str], player_ids: Collection[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """Reading an inbox, following it, and clearing what a player has now seen."""
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from app.core.db.errors import Unavailable
 from app.core.db.store import Store
@@ -9,11 +10,12 @@ from app.core.live.hub import Hub, News
 from app.core.live.topics import TopicKind, inbox_topic
 from app.core.system import is_id
 from app.inbox import queries
+from app.inbox.at_boards import InboxesAtBoards, elsewhere_than
 from app.inbox.items import Item, items_of
 from app.inbox.kinds import NEWS, Kind
 from app.matches.model.seats import SeatedMatch
 from app.matches.remarks import Remarks
-from app.matches.watching import Inboxes
+from app.matches.watching import Inboxes, OpenBoard
 from app.players.device import Device
 from app.players.player import Player
 from app.players.tokens import watcher_at
@@ -23,8 +25,8 @@ REREAD_SECONDS = 10
 
 
 class Inbox(Inboxes):
-    def __init__(self, store: Store, hub: Hub, remarks: Remarks) -> None:
-        self._store, self._hub, self._remarks = store, hub, remarks
+    def __init__(self, store: Store, hub: Hub, remarks: Remarks, at_boards: InboxesAtBoards) -> None:
+        self._store, self._hub, self._remarks, self._at_boards = store, hub, remarks, at_boards
         hub.subscribe(TopicKind.INBOX, lambda player_id, _: hub.wake(inbox_topic(player_id)))
         hub.subscribe(TopicKind.PLAYER, self._player_changed)
 
@@ -32,7 +34,15 @@ class Inbox(Inboxes):
         return await self._store.read(items_of, player.id) if player else []
 
     async def count_elsewhere(self, player: Player, match_id: str) -> int:
-        return sum(item.counts and item.match_id != match_id for item in await self.of(player))
+        return elsewhere_than(match_id, await self.of(player)).others
+
+    @contextmanager
+    def follow_at(self, board: OpenBoard, player: Player) -> Iterator[None]:
+        self._at_boards.add(player.id, board)
+        try:
+            yield
+        finally:
+            self._at_boards.remove(player.id, board)
 
     def follow(self, device: Device) -> AbstractContextManager[Watcher]:
         return self._hub.following(inbox_topic(device.player.id), watcher_at(device))
@@ -40,6 +50,7 @@ class Inbox(Inboxes):
     async def reread_watched(self) -> None:
         if not self._hub.alone:
             self._wake(self._hub.watched(TopicKind.INBOX))
+            self._at_boards.reread_in_groups()
 
     def _player_changed(self, player_id: str, news: News) -> None:
         """The name of someone who is forgotten may be in any inbox."""

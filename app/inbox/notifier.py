@@ -78,7 +78,7 @@ class Notifier:
 
     def _tell(self, match: SeatedMatch) -> None:
         for player_id in filter(None, {*match.holders, match.invited}):
-            self._hub.tell_everywhere(inbox_topic(player_id), "changed")
+            self._hub.tell_everywhere(inbox_topic(player_id), "changed", match.id)
 
 
 def _may_have_news(state: MatchState) -> bool:

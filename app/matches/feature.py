@@ -30,8 +30,8 @@ def _start(services: Services) -> None:
 
 MATCHES = Feature(
     routers=[
-        actions.moves,
         routes.moves,
+        actions.moves,
         routes.router,
         socket.router,
         page.router,

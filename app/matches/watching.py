@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from datetime import datetime
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from app.core.live.channel import SPECTATOR, Watcher
 from app.core.live.hub import Hub
@@ -62,6 +62,26 @@ class Latest(Generic[T]):
         return made
 
 
+class Elsewhere(NamedTuple):
+    """What waits for a player in matches other than the one on their screen."""
+
+    others: int
+    pairing: str | None
+    """The id of a match that a group has paired them in."""
+
+
+class OpenBoard(Protocol):
+    """A match's open page, as an inbox knows it."""
+
+    @property
+    def match_id(self) -> str: ...
+
+    @property
+    def awaits_pairing(self) -> bool: ...
+
+    def tell(self, elsewhere: Elsewhere) -> None: ...
+
+
 class Inboxes(ABC):
     """What a match's pages and streams need of players' inboxes. The inbox feature provides it."""
 
@@ -72,6 +92,10 @@ class Inboxes(ABC):
     @abstractmethod
     async def count_elsewhere(self, player: Player, match_id: str) -> int:
         """How many things wait for the player in other matches."""
+
+    @abstractmethod
+    def follow_at(self, board: OpenBoard, player: Player) -> AbstractContextManager[None]:
+        """The board is told what waits elsewhere: soon, and after each change."""
 
     @abstractmethod
     def follow(self, device: Device) -> AbstractContextManager[Watcher]:

@@ -1,7 +1,7 @@
 """Turning templates into responses."""
 
 import asyncio
-import gzip
+import zlib
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
@@ -11,6 +11,8 @@ from starlette.responses import RedirectResponse, Response, StreamingResponse
 from app.rules import Phrase
 from app.web.assets import accepts_gzip
 from app.web.client import Client
+
+_GZIP = 31
 
 
 def page(client: Client, template: str, /, status: int = 200, note: Phrase | None = None, **context: Any) -> Response:
@@ -61,7 +63,7 @@ def _compressed(client: Client, content: bytes, status: int, media_type: str) ->
     headers = {"content-language": client.renderer.language}
     safe = not client.holds_secret and (client.request.scope["method"] == "GET" or client.from_htmx)
     if safe and accepts_gzip(client.request.headers.get("accept-encoding", "")):
-        content, headers["content-encoding"] = gzip.compress(content, 5), "gzip"
+        content, headers["content-encoding"] = zlib.compress(content, 5, wbits=_GZIP), "gzip"
     response = Response(content, status, headers, media_type)
     client.cookies.write_to(response)
     return response

@@ -17,6 +17,7 @@ from app.rules.tiles import TILE_COUNTS
 from app.web.assets import STYLESHEET, TEACHING_STYLESHEET
 from app.web.board.drawing import board_drawer
 from app.web.board.words import ENDINGS
+from app.web.regions import marked
 
 CACHED_PARTS = 2048
 """From one move to the next, most of a page's words and parts stay the same."""
@@ -44,6 +45,7 @@ class Renderer:
         jinja.filters.update(
             say=self.say,
             tell=self.tell,
+            marked=marked,
             verbatim=verbatim,
             day=self.day,
             hour=self.hour,
@@ -51,6 +53,7 @@ class Renderer:
             clock=clock_face,
         )
         jinja.filters.update(board=board_drawer(self._markup), part=lru_cache(CACHED_PARTS)(self._part))
+        jinja.filters.update(region=lru_cache(2 * CACHED_PARTS)(self._region))
         jinja.globals.update(
             template_globals,
             say=self.say,
@@ -113,6 +116,10 @@ class Renderer:
     def _part(self, part: Hashable, template: str) -> Markup:
         """A template that depends on nothing but `part`."""
         return self._markup(template, part=part)
+
+    def _region(self, part: Hashable, template: str) -> Markup:
+        """The same, marked so that it need not be sent to a page that has it."""
+        return marked(self._part(part, template))
 
     def _face(self, name: str, mood: str = "calm") -> Markup:
         return self._markup("web/parts/face.html", name=name, mood=mood)

@@ -23,6 +23,7 @@ SEND_SECONDS = 15
 _TIMER_SLACK_SECONDS = 0.002
 """The event loop's timers may ring this early."""
 _EVENT_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+_COMMENT = ":"
 _RELOAD, _TRY_AGAIN = 4404, 1013
 
 
@@ -38,6 +39,10 @@ class Feed(ABC):
     @abstractmethod
     async def news(self) -> str | None:
         """All that there is to see now, or `None` if that is nothing new."""
+
+    def aside(self) -> str | None:
+        """A short message that is due, if any. Releasing the watcher has it asked for."""
+        return None
 
     def heartbeat(self) -> str | None:
         return None
@@ -83,13 +88,13 @@ class EventStream(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_event(data: str) -> None:
-            text = f"data: {data}\n\n" if data else ":\n\n"
+            text = ":\n\n" if data == _COMMENT else f"data: {data}\n\n"
             await send({"type": "http.response.body", "body": text.encode(), "more_body": True})
 
         with self._client.site.limiter.stream(self._client.address):
             async with self._opening as feed:
                 await send({"type": "http.response.start", "status": 200, "headers": _EVENT_HEADERS})
-                await _stream(feed, receive, send_event, beat="")
+                await _stream(feed, receive, send_event, beat=_COMMENT)
         if feed.watcher.closed:  # otherwise the client has stopped reading, and this would wait for ever
             await send({"type": "http.response.body"})
 
@@ -155,13 +160,19 @@ class _Sender:
 
     async def _send_next(self) -> None:
         feed = self._feed
-        text = await feed.news() if await feed.watcher.changed() else None
-        if text is None and time.monotonic() - self._sent_at >= HEARTBEAT_SECONDS and not feed.watcher.closed:
-            text = feed.heartbeat() or self._beat
-        if text is not None:
-            self._sending, self._sent_at = True, time.monotonic()
-            await self._send(text)
-            self._sending = False
+        if await feed.watcher.changed() and (text := await feed.news()):
+            await self._push(text)
+        while not feed.watcher.closed and (text := feed.aside() or self._heartbeat_if_due()):
+            await self._push(text)
+
+    def _heartbeat_if_due(self) -> str | None:
+        due = time.monotonic() - self._sent_at >= HEARTBEAT_SECONDS
+        return self._feed.heartbeat() or self._beat if due else None
+
+    async def _push(self, text: str) -> None:
+        self._sending, self._sent_at = True, time.monotonic()
+        await self._send(text)
+        self._sending = False
 
     def _check(self) -> None:
         quiet = time.monotonic() - self._sent_at

@@ -11,12 +11,13 @@ from typing import Protocol, TypeAlias
 
 from websockets.asyncio.client import ClientConnection
 
+from app.web.regions import HAS, PAGE_ID
 from benchmarks.load.games import ROUNDS, Move, new_name
 from benchmarks.load.wire import JSON, Failed, Headers, Http, open_socket
 
 _IN_STATE = re.compile(rb'"version":(\d+)')
 _IN_MARKUP = re.compile(rb'data-version="(\d+)"')
-_IN_NOTICE = re.compile(rb'"version": (\d+)')
+_REGION = re.compile(rb"<!--(?:@([^ >]{8})|=(\d+))-->")
 _BROWSER = {
     "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36",
     "Accept": "*/*",
@@ -65,21 +66,26 @@ def _version(pattern: re.Pattern[bytes], text: bytes) -> int | None:
     return int(found[1]) if found else None
 
 
+def _regions_in(markup: bytes, had: list[bytes]) -> list[bytes]:
+    return [name or had[int(place)] for name, place in _REGION.findall(markup)]
+
+
+def _require(version: int, answered: int | None) -> None:
+    if answered != version:
+        raise Failed(f"The answer to a move did not bring version {version}.")
+
+
 class _HttpSeat:
     def __init__(self, port: int, match_id: str, token: str) -> None:
         self._http, self._match_id = Http(port), match_id
         self.as_program = {**JSON, "Authorization": f"Bearer {token}"}
-        self._answer_holds = _IN_STATE
 
     async def send(self, move: Move, version: int) -> None:
         action = {"version": version, "type": move.type, "square" if move.type == "play" else "layout": move.value}
-        self._answer_holds = _IN_STATE
         await self._http.send("POST", f"/api/v1/matches/{self._match_id}/actions", self.as_program, json.dumps(action))
 
     async def accepted(self, version: int) -> None:
-        body = await self._http.accepted()
-        if _version(self._answer_holds, gzip.decompress(body) if self._answer_holds is _IN_MARKUP else body) != version:
-            raise Failed(f"The answer to a move did not bring version {version}.")
+        _require(version, _version(_IN_STATE, await self._http.accepted()))
 
     async def status(self) -> int:
         """Wait for the answer to the move, whatever it is."""
@@ -104,34 +110,47 @@ class ApiSeat(_HttpSeat):
 
 
 class PageSeat(_HttpSeat):
-    """Sends what htmx sends. Only a layout goes through the API, since a page cannot name one in one request."""
+    """Sends what a page sends. Only a layout goes through the API, since a page cannot name one in one request."""
 
     _socket: ClientConnection
 
     def __init__(self, port: int, match_id: str, token: str) -> None:
         super().__init__(port, match_id, token)
-        self._as_browser = as_browser(token)
-        self._as_htmx = {**self._as_browser, **HTMX_FORM}
+        self._as_browser, self._page_id = as_browser(token), secrets.token_hex(5)
+        self._as_htmx = {**self._as_browser, **HTMX_FORM, PAGE_ID: self._page_id}
+        self._pushed, self._answered = list[bytes](), list[bytes]()
+        self._has = list[bytes]()
+        self._own: int | None = None
 
     async def listen(self) -> None:
         self._socket = await open_socket(self._http.port, f"/m/{self._match_id}/live", self._as_browser)
-        await self._socket.send("brief")
+        await self._socket.send(f"page {self._page_id}")
 
     async def send(self, move: Move, version: int) -> None:
         if move.type == "layout":
             await super().send(move, version)
         else:
-            self._answer_holds = _IN_MARKUP
-            form = f"version={version}&square={move.value}"
-            await self._http.send("POST", f"/m/{self._match_id}/act", self._as_htmx, form)
+            self._own, form = version + 1, f"version={version}&square={move.value}"
+            self._has = list({*self._pushed, *self._answered})
+            headers = {**self._as_htmx, HAS: b" ".join(self._has).decode()}
+            await self._http.send("POST", f"/m/{self._match_id}/act", headers, form)
+
+    async def accepted(self, version: int) -> None:
+        if version != self._own:
+            return await super().accepted(version)
+        markup = gzip.decompress(await self._http.accepted())
+        self._answered = _regions_in(markup, self._has)
+        _require(version, _version(_IN_MARKUP, markup))
 
     async def sees(self, version: int) -> None:
-        while not reached(await self.next_version(), version):
+        """A page's own move is not pushed to it."""
+        while version != self._own and not reached(await self.next_version(), version):
             pass
 
     async def next_version(self) -> int | None:
         pushed = await self._socket.recv(decode=False)
-        return _version(_IN_NOTICE if pushed.startswith(b"{") else _IN_MARKUP, pushed)
+        self._pushed = _regions_in(pushed, self._pushed) or self._pushed
+        return _version(_IN_MARKUP, pushed)
 
     def require_open(self) -> None:
         if self._socket.close_code is not None:

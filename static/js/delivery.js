@@ -10,7 +10,7 @@ const CHANCES = ["online", "visibilitychange", "watch:connected"];
 const isOurs = ({ headers }) => headers.has("content-language") || headers.has("hx-redirect");
 
 /** Resolves to `{status, headers, text}`, or to nothing once `signal` stops it. `stuck` hears of each try that fails. */
-export function deliver({ url, fields }, { signal, stuck } = {}) {
+export function deliver({ url, fields }, { signal, stuck, headers: extra } = {}) {
   return new Promise((resolve) => {
     let [tries, over, timer] = [0, false];
 
@@ -34,7 +34,7 @@ export function deliver({ url, fields }, { signal, stuck } = {}) {
       sendIn(AFTER_SILENCE_MS);
       try {
         const body = new URLSearchParams(fields);
-        const answer = await fetch(url, { method: "POST", headers: { "hx-request": "true" }, body, signal: request.signal });
+        const answer = await fetch(url, { method: "POST", headers: { "hx-request": "true", ...extra }, body, signal: request.signal });
         const { status, headers } = answer;
         if (isOurs(answer) && !LATER.includes(status)) finish({ status, headers, text: await answer.text() });
         else if (isOurs(answer)) pause = headers.get("retry-after") * 1000 || pause;

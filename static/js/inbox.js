@@ -2,13 +2,8 @@
 import { $, whenDrawn } from "./page.js";
 import { carefully } from "./presses.js";
 
-const { root } = document.documentElement.dataset;
-const FRESH_MS = 5000;
 const board = $(".board-page[data-others]");
 const plainTitle = document.title.replace(/^\(\d+\) /, "");
-let askedAt = performance.now();
-let asking;
-let wasCalling;
 
 const badge = (count) => navigator.setAppBadge?.(count).catch(() => {});
 
@@ -20,28 +15,13 @@ function showCount() {
   const title = match ? `${calling ? "● " : ""}${match.dataset.title} · Watch` : plainTitle;
   if (home || match) document.title = (count ? `(${count}) ` : "") + title;
   if (home || board) badge(others + calling);
-  if (wasCalling && !calling) askSoon();
-  wasCalling = calling;
-}
-
-/** A match's page has no line to the inbox. It asks after the player's move, and when they come back to it. */
-function askSoon() {
-  if (board) asking ??= setTimeout(ask, askedAt + FRESH_MS - performance.now());
-}
-
-async function ask() {
-  [asking, askedAt] = [undefined, performance.now()];
-  try {
-    const { items } = await (await fetch(`${root}/api/v1/me/inbox`)).json();
-    carefully(() => (board.dataset.others = items.filter(({ match }) => match !== board.dataset.match).length));
-    showCount();
-  } catch {
-    // The last count stands.
-  }
 }
 
 whenDrawn(showCount);
-document.addEventListener("visibilitychange", () => document.hidden || askSoon());
+document.addEventListener("watch:elsewhere", ({ detail: { others } }) => {
+  if (board) carefully(() => (board.dataset.others = others));
+  showCount();
+});
 if (document.documentElement.dataset.player === "") badge(0);
 
 // What was said of this match has been seen.

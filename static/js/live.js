@@ -2,6 +2,7 @@
 import { setClock, stopClock } from "./clocks.js";
 import { $, panel, tellOf, whenDrawn } from "./page.js";
 import { busy } from "./requests.js";
+import { pageId, wholePush } from "./regions.js";
 import { showTrouble } from "./trouble.js";
 
 const SILENCE_MS = 12_000;
@@ -13,7 +14,7 @@ const live = $("#live");
 let heard;
 let warning;
 let socket;
-let latest = 0; // the number of the latest change that the server has told of, and not sent
+let latest = 0; // the number of the latest change that the server has told of
 
 // The steady clock may stand still while a device sleeps, and the time of day may be set back: either can tell.
 const hear = (ago = 0) => (heard = [Date.now() - ago, performance.now() - ago]);
@@ -40,13 +41,14 @@ function reconnectAfter(milliseconds) {
 /** A player whose page is hidden is not looking at it, and so gets pushes. */
 const sayIfOnScreen = () => say(document.hidden ? "hidden" : "shown");
 
-/** The change was made in another tab, or its answer is lost. */
+/** The answer that had the change is lost. */
 const askIfBehind = () => Number(panel().dataset.seq) < latest && say("again");
 
 function takeIn(beat) {
   if ("left_ms" in beat && !$(".board-area[data-js-ahead]:not([data-js-unsure])")) setClock(beat.left_ms, beat.runs);
   if ("ping" in beat) say(`pong ${beat.ping}`);
   if ("slow" in beat) showTrouble("slow", beat.slow);
+  if ("others" in beat) tellOf("elsewhere", beat);
   if ("seq" in beat) {
     latest = beat.seq;
     setTimeout(askIfBehind, busy() ? ANSWER_MS : 0);
@@ -60,13 +62,14 @@ if (live) {
       socket = connection.socket;
       sayIfOnScreen();
       if (warning) tellOf("connected");
-      if ($("#panel.match")) say("brief");
+      if ($("#panel.match")) say(`page ${pageId}`);
     }
     hear();
     clearTimeout(warning);
     warning = undefined;
     showTrouble("lost", false);
     if (message.data.startsWith("{")) takeIn(JSON.parse(message.data));
+    else message.data = wholePush(message.data, connection);
   });
   whenDrawn(() => $("#panel.match:not(.playing)") && showTrouble("slow", false));
   document.addEventListener("visibilitychange", sayIfOnScreen);

@@ -2,6 +2,7 @@
 // Each names its player and the position that it was made on, so the server carries it out once at most, and only there.
 import { deliver } from "./delivery.js";
 import { $, $$, panel, showNote, stored, tellOf, whenDrawn } from "./page.js";
+import { regionsAtHand } from "./regions.js";
 
 const KEPT_MS = 14 * 24 * 3600_000; // the longest that a match waits for a move
 const WAITS = ".match [data-mover] .legal, .match #confirm-layout, .match #go-on";
@@ -62,9 +63,10 @@ async function send(own) {
     own.stuck = true;
     tellOf("stuck", own.ctx);
   };
-  const answer = await deliver(own.message, { signal: own.stop.signal, stuck });
+  const regions = regionsAtHand();
+  const answer = await deliver(own.message, { signal: own.stop.signal, stuck, headers: regions.headers });
   if (!answer) return new Response(null, { status: 204 });
-  const { status, headers, text } = answer;
+  const [{ status, headers }, text] = [answer, regions.whole(answer.text)];
   own.answered = true;
   forget(own.message);
   if (own.stuck) tellOf("got-through", own.message);

@@ -3,8 +3,9 @@ import { $, stored, whenDrawn } from "./page.js";
 
 const { root, player } = document.documentElement.dataset;
 const RESULT_MS = 6000; // how long a result stays on show before the next match takes its place
-const ASK_MS = 3000;
-let asking;
+let next; // the id of a match that waits for the player, as a match's socket tells
+let waiting;
+let waited = false;
 
 function goOnce(address) {
   const key = `watch-went${address}/${player}`;
@@ -13,23 +14,22 @@ function goOnce(address) {
   location.assign(address);
 }
 
-/** A match's page has no line to the group. A friendly match or a finished one gives way to a pairing. */
-async function askForTheNext() {
-  try {
-    const { items } = document.hidden ? { items: [] } : await (await fetch(`${root}/api/v1/me/inbox`)).json();
-    const next = items.find(({ kind, match }) => kind === "pairing" && match !== $("[data-match]").dataset.match);
-    if (next) goOnce(`${root}/m/${next.match}`);
-  } catch {
-    // It is asked again.
-  }
-  asking = setTimeout(askForTheNext, ASK_MS);
-}
-
+/** A friendly match or a finished one gives way to a pairing. */
 function look() {
-  const paired = $("[data-go]");
-  if (paired && !document.hidden) goOnce(paired.dataset.go);
-  if ($("[data-awaits-pairing]")) asking ??= setTimeout(askForTheNext, RESULT_MS);
+  const givesWay = $("[data-awaits-pairing]");
+  if (givesWay) waiting ??= setTimeout(endWait, RESULT_MS);
+  const address = $("[data-go]")?.dataset.go ?? (givesWay && waited && next && `${root}/m/${next}`);
+  if (address && !document.hidden) goOnce(address);
 }
 
+function endWait() {
+  waited = true;
+  look();
+}
+
+document.addEventListener("watch:elsewhere", ({ detail: { pairing } }) => {
+  next = pairing;
+  look();
+});
 whenDrawn(look);
 document.addEventListener("visibilitychange", look);

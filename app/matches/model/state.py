@@ -1,7 +1,7 @@
 """The state of a match: what its log adds up to."""
 
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from app.matches.model.clocks import Clocks
 from app.matches.model.log import Forfeit, OfferType
@@ -22,6 +22,9 @@ class Status(StrEnum):
     FINISHED = "finished"
     CANCELLED = "cancelled"
     UNFINISHED = "unfinished"
+
+
+_OPEN = (Status.PLAYING, Status.WAITING)
 
 
 class Ruling(StrEnum):
@@ -59,6 +62,8 @@ class MatchState(NamedTuple):
     progress: Match
     """The rounds so far, as the printed rules see them."""
     joined: bool
+    status: Status = Status.WAITING
+    """It follows from the rest, and is asked for so often that `changed` works it out once."""
     seq: int = 0
     version: int = 0
     changed_ms: int = 0
@@ -113,7 +118,12 @@ class MatchState(NamedTuple):
     def start(cls, terms: Terms, at_ms: int) -> Self:
         progress = Match.start(terms.rounds, terms.setup, terms.starter)
         clocks = Clocks.full(terms.clock) if terms.clock else None
-        return cls(terms, progress, joined=not terms.played_apart, changed_ms=at_ms, clocks=clocks)
+        return cls(terms, progress, joined=not terms.played_apart, changed_ms=at_ms, clocks=clocks).changed()
+
+    def changed(self, **changes: Any) -> Self:
+        state = self._replace(**changes)
+        status = state._status()
+        return state if status is state.status else state._replace(status=status)
 
     @property
     def rounds(self) -> tuple[Round, ...]:
@@ -148,8 +158,7 @@ class MatchState(NamedTuple):
     def total(self, seat: Seat) -> int:
         return self.progress.total(seat)
 
-    @property
-    def status(self) -> Status:
+    def _status(self) -> Status:
         if self.ruled_result:
             return Status.UNFINISHED if self.ruled_result is Result.VOID else Status.FINISHED
         if self.progress.over:
@@ -169,11 +178,11 @@ class MatchState(NamedTuple):
     @property
     def running(self) -> bool:
         """Whether someone is to act."""
-        return self.paused_ms is None and self.playing
+        return self.paused_ms is None and self.status is Status.PLAYING
 
     @property
     def open(self) -> bool:
-        return self.status in (Status.WAITING, Status.PLAYING)
+        return self.status in _OPEN
 
     @property
     def phase(self) -> Phase | None:
@@ -205,6 +214,12 @@ class MatchState(NamedTuple):
             return None
         early = self.status is Status.WAITING and self.round.setter is Seat.ORANGE
         return self.round.setter if early or self.running else None
+
+    @property
+    def gives_way_to_a_pairing(self) -> bool:
+        """Whether its players are taken from it when their group pairs them: it is friendly, or it is over."""
+        terms = self.terms
+        return terms.group is not None and not terms.days_per_move and not (terms.tournament and self.open)
 
     @property
     def computer_to_act(self) -> bool:

@@ -13,7 +13,7 @@ from app.rules.position import PLACEMENTS
 
 def apply(state: MatchState, entry: Entry) -> MatchState:
     """Raises `Illegal` if the rules forbid the entry."""
-    return state._replace(seq=state.seq + 1, acted=_acted(state, entry), **_changes(state, entry))
+    return state.changed(seq=state.seq + 1, acted=_acted(state, entry), **_changes(state, entry))
 
 
 def _changes(state: MatchState, entry: Entry) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
 from starlette.responses import Response
 
 from app.core.refusals import Conflict
@@ -20,6 +21,7 @@ from app.rules import Square, parse_square, phrase
 from app.web import answers
 from app.web.addresses import invite_for, qr_code
 from app.web.dependencies import CurrentClient, Use
+from app.web.regions import unmarked
 from app.web.routing import open_to_the_invited, page_router
 
 router = page_router("/m/{match_id}")
@@ -48,8 +50,12 @@ class BoardPage:
         for device in filter(None, (visitor.device, visitor.partner)):
             await self._inboxes.mark_seen(match, device.player)
         dead_ends, extras = await self._dead_ends.find(match, visitor.player), await self._extras(visitor, match)
-        panel = self._panels.context(visitor, match, dead_ends, picked)
-        return answers.page_or_panel(visitor.client, "matches", seated_here=seated_here, extras=extras, **panel)
+        client, context = visitor.client, self._panels.context(visitor, match, dead_ends, picked)
+        panel = unmarked(client.renderer.render("matches/panel.html", **context))
+        if client.from_htmx:
+            return answers.fragment(client, panel)
+        context |= {"panel": Markup(panel), "seated_here": seated_here, "extras": extras}
+        return answers.page(client, "matches/page.html", **context)
 
     async def _extras(self, visitor: Visitor, match: SeatedMatch) -> PlayerExtras:
         device = visitor.device

@@ -1,9 +1,8 @@
 """A match's panel, for a whole page, an answer to htmx, or a push."""
 
-from collections.abc import Awaitable, Hashable
+from collections.abc import Awaitable
 from typing import Any
 
-from cachetools import FIFOCache
 from starlette.responses import Response
 
 from app.core.db.errors import Unavailable
@@ -15,13 +14,14 @@ from app.matches.remarks import Remarks
 from app.matches.together import Pair, opponent_among
 from app.matches.views.panel import view_of
 from app.matches.views.viewpoint import viewpoint_of
-from app.matches.watching import Watching
+from app.matches.watching import Latest, Watching
 from app.players.this_device import ThisDevice
 from app.players.visitor import Visitor
 from app.rules import Refusal, Square
 from app.web import answers, cookies
 from app.web.addresses import invite_for
 from app.web.errors import status_of
+from app.web.regions import HAS, PAGE_ID, Drawing, unmarked
 
 
 class Panels:
@@ -35,7 +35,9 @@ class Panels:
     ) -> None:
         self._newcomers = newcomers
         self._watching, self._remarks, self._dead_ends, self._this_device = watching, remarks, dead_ends, this_device
-        self._drawn: FIFOCache[Hashable, str] = FIFOCache(256)
+        self._drawn: Latest[Drawing] = Latest()
+        self._answering: list[tuple[str | None, str | None]] = []
+        """The player and the page of each press that is being carried out."""
 
     async def find_pair(self, visitor: Visitor, match_id: str) -> Pair | None:
         """If both players are playing it in this browser, set `visitor.partner`, so that panels are drawn for both."""
@@ -52,6 +54,8 @@ class Panels:
     ) -> Response:
         """The answer to a press on a match's page: the panel redrawn, whether or not `doing` is allowed."""
         client, status, note = visitor.client, 200, None
+        page_id = client.request.headers.get(PAGE_ID)
+        self._answering.append(press := (visitor.player_id, page_id))
         try:
             match = await doing
         except Refusal as refusal:
@@ -63,14 +67,25 @@ class Panels:
                 return answers.redirect(client, f"/m/{match.state.rematch}")
             if not client.from_htmx:
                 return answers.redirect(client, f"/m/{match_id}")
-        dead_ends = await self._dead_ends.find(match, visitor.player)
-        return answers.fragment(client, self.draw(visitor, match, dead_ends), status, note)
+        finally:
+            self._answering.remove(press)
+        drawing = self.draw(visitor, match, await self._dead_ends.find(match, visitor.player))
+        has = client.request.headers.get(HAS, "").split()
+        return answers.fragment(client, drawing.without(has) if page_id else unmarked(drawing.markup), status, note)
 
-    def draw(self, visitor: Visitor, match: SeatedMatch, dead_ends: DeadEnds) -> str:
-        """The markup is cached, so the mover's answer and push share one drawing, and so do all spectators."""
-        client, stamp, tenths = visitor.client, self._watching.stamp(match), self._watching.now_ms(match) // 100
-        key = (
-            stamp,
+    def is_answering(self, visitor: Visitor, page_id: str | None, match: SeatedMatch) -> bool:
+        """Whether that page is about to get the match's latest change as the answer to its own press."""
+        seat, state = match.seat_of(visitor.player_id), match.state
+        if page_id is None or seat is None:
+            return False
+        both = match.terms.on_one_device or visitor.partner is not None
+        own = max(state.acted) if both else state.acted_by(seat)
+        return own == state.seq and (visitor.player_id, page_id) in self._answering
+
+    def draw(self, visitor: Visitor, match: SeatedMatch, dead_ends: DeadEnds) -> Drawing:
+        """All spectators share one drawing, and so do a player's tabs."""
+        client = visitor.client
+        viewer = (
             match.seat_of(visitor.player_id) and visitor.player_id,
             visitor.partner is None,
             dead_ends,
@@ -78,15 +93,14 @@ class Panels:
             client.renderer,
             match.state.joined or client.base_url,
             client.is_host,
-            tenths,
+            self._watching.now_ms(match) // 100,
             match.terms.days_per_move and client.zone,
         )
-        if key in self._drawn:
-            return self._drawn[key]
-        markup = client.renderer.render("matches/panel.html", **self.context(visitor, match, dead_ends))
-        if stamp:
-            self._drawn[key] = markup
-        return markup
+
+        def draw() -> Drawing:
+            return Drawing(client.renderer.render("matches/panel.html", **self.context(visitor, match, dead_ends)))
+
+        return self._drawn.of(self._watching.stamp(match), viewer, draw)
 
     def context(
         self, visitor: Visitor, match: SeatedMatch, dead_ends: DeadEnds, picked: Square | None = None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import count, cycle
 
 from app.matches.model.log import Forfeit
 from app.matches.model.seat_sharing import can_share
@@ -20,7 +21,7 @@ from app.matches.views.teaching import Target, goal_of, rule_to_name, slip_of
 from app.matches.views.toolbar import Controls, More, controls_of, more_of
 from app.matches.views.viewpoint import Viewpoint
 from app.matches.watching import Presence
-from app.rules import Outcome, Phase, Phrase, Seat, Square, phrase
+from app.rules import Outcome, Phase, Phrase, Seat, Square, phrase, square_name
 from app.rules.position import PLACEMENTS
 from app.web.board import words
 from app.web.board.cells import Board, Say, Sign, board_of, layout_board
@@ -57,6 +58,25 @@ def score_sheet_of(view: Viewpoint) -> ScoreSheet:
     )
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Moves:
+    match_id: str
+    number: int
+    starter: Seat
+    squares: tuple[Square, ...]
+
+    @property
+    def listed(self) -> list[tuple[int, Seat, str]]:
+        seats = cycle((self.starter, self.starter.other))
+        return list(zip(count(1), seats, map(square_name, self.squares)))
+
+
+def moves_of(view: Viewpoint) -> Moves:
+    round_ = view.on_board
+    index = view.index if round_ is view.shown else view.state.rounds.index(round_)
+    return Moves(match_id=view.match.id, number=index + 1, starter=round_.starter, squares=round_.moves)
+
+
 @dataclass(slots=True, kw_only=True)
 class MatchView:
     at: Viewpoint
@@ -73,6 +93,7 @@ class MatchView:
     """In the viewer's time zone."""
     controls: Controls | None
     more: More
+    moves: Moves
     score_sheet: ScoreSheet
     title: str
     announcement: str
@@ -131,6 +152,7 @@ def view_of(
         deadline=deadline,
         controls=controls_of(at),
         more=more_of(at, may_help),
+        moves=moves_of(at),
         score_sheet=score_sheet_of(at),
         title=_title(
             say, names[Seat.ORANGE], names[Seat.PINK] if state.joined or at.match.invited else None, at.calling

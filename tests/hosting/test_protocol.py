@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import socket
 import struct
 from contextlib import closing, suppress
@@ -80,6 +81,36 @@ def test_a_head_without_end_is_cut_off(server, start, piece):
         with suppress(ConnectionError):
             connection.sendall(start + piece * 2 * HEAD_BYTES)
         assert answer.readline().startswith(b"HTTP/1.1 400")
+
+
+@pytest.mark.parametrize("piece_size", [1, 7, 10_000])
+def test_pipelined_requests_are_answered_in_order_however_they_are_cut(server, piece_size):
+    start, body = b"POST /api/v1/matches HTTP/1.1\r\nHost: a\r\n", b'{"rounds":\r\n\r\n%d}'
+    sized = start + b"Content-Length: 16\r\n\r\n" + body % 1
+    chunked = start + b"Transfer-Encoding: chunked\r\n\r\n10\r\n" + body % 2 + b"\r\n0\r\n\r\n"
+    sent = sized + chunked + b"\r\n" + sized + HEALTH[:-2] + b"Connection: close\r\n\r\n"
+    with dial(server) as connection, connection.makefile("rb") as answers:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for at in range(0, len(sent), piece_size):
+            connection.sendall(sent[at : at + piece_size])
+        answered = answers.read()
+    assert re.findall(rb"HTTP/1.1 (\d+)", answered) == [b"201", b"201", b"201", b"200"]
+    assert re.findall(rb'"rounds":(\d)', answered) == [b"1", b"2", b"1"]
+
+
+def test_trailers_without_end_are_cut_off(server):
+    head = b"POST /api/v1/matches HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n"
+    with dial(server) as connection, pytest.raises(ConnectionError):
+        connection.sendall(head)
+        for _ in range(1000):
+            connection.sendall(b"X: y\r\n" * HEAD_BYTES)
+
+
+def test_a_page_is_sent_compressed_pushes_and_no_compressor_is_kept_for_it(server):
+    with server.client() as client, page_socket(server.url, pair(client)[0]) as page:
+        assert panel_at(page, 1)
+        agreed = page.response.headers["sec-websocket-extensions"]
+    assert {"permessage-deflate", "server_no_context_takeover", "client_no_context_takeover"} <= {*agreed.split("; ")}
 
 
 def test_a_client_that_pipelines_and_never_reads_leaves_no_traceback(server):

@@ -47,6 +47,7 @@ from app.web.limits import BODY_BYTES
 from app.web.monitoring import Metrics, Monitoring
 from app.web.routing import MoveRoute, run_in_turn
 from app.web.site import Site
+from app.web.streams import keep_socket
 
 FEATURES = (HOME, ADMIN, TEACHING, TABLETS, TOURNAMENTS, GROUPS, TRAINING, REVIEW, INBOX, MATCHES, PLAYERS)
 """Each imports only those after it. They hear of a change to a match in this order, so its group has named the seats
@@ -136,6 +137,7 @@ class Application:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await (self._starter if scope["type"] == "lifespan" else self._app)(scope, receive, send)
+        await keep_socket(scope, receive, send)
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:

@@ -46,9 +46,8 @@ class Following(NamedTuple):
 class Latest(Generic[T]):
     """What has just been made of the matches that are followed, so that all who are sent the same thing share it."""
 
-    _MOST = 256
-
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._made: dict[Hashable, T] = {}
 
     def of(self, stamp: int | None, viewer: Hashable, make: Callable[[], T]) -> T:
@@ -56,7 +55,7 @@ class Latest(Generic[T]):
         if stamp is None:
             return make()
         if (made := self._made.get((stamp, viewer))) is None:
-            if len(self._made) >= self._MOST:
+            if len(self._made) >= self._most:
                 self._made.clear()
             made = self._made[stamp, viewer] = make()
         return made

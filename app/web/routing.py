@@ -68,7 +68,7 @@ class MoveRoute(_BoundedRoute):
                     ticket.charge(_FLAT_SECONDS)
             await send(message)
 
-        with _ticket(scope) as ticket:
+        with ticket_of(scope) as ticket:
             await ticket.begin_move()
             await super().handle(scope, receive, answer)
 
@@ -121,7 +121,10 @@ async def run_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) 
     if IN_THE_ANSWER in scope:  # this page is drawn within the turn of the form that was refused
         await serve()
         return
-    with _ticket(scope) as ticket, _until_hung_up(receive) if scope.get("method") == "GET" else nullcontext():
+    with (
+        ticket_of(scope) as ticket,
+        _until_hung_up(receive) if scope.get("method") == "GET" else nullcontext(),
+    ):
         if await _admitted(ticket, scope, receive, send):
             ticket.charge(_UNMEASURED_SECONDS)
             await Metered(serve())
@@ -129,7 +132,7 @@ async def run_in_turn(app: ASGIApp, scope: Scope, receive: Receive, send: Send) 
 
 async def open_stream(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
     """A stream waits its turn to open, and then holds no place in the queue."""
-    with _ticket(scope) as ticket:
+    with ticket_of(scope) as ticket:
         if await _admitted(ticket, scope, receive, send):
             ticket.charge(_FLAT_SECONDS)
             ticket.end()
@@ -138,7 +141,8 @@ async def open_stream(app: ASGIApp, scope: Scope, receive: Receive, send: Send) 
 
 
 @contextmanager
-def _ticket(scope: Scope) -> Iterator[Ticket]:
+def ticket_of(scope: Scope) -> Iterator[Ticket]:
+    """The work done within is charged to the visitor."""
     client = Client.of(HTTPConnection(scope))
     scheduler, credential = client.site.scheduler, client.visitor.credential
     ticket = scheduler.ticket_for(client.address, credential)

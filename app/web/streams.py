@@ -7,15 +7,16 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import TypeAlias
 
+from starlette.requests import HTTPConnection
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from app.core.live.channel import Watcher
 from app.core.refusals import NotFound, Unidentified
 from app.rules import Refusal
 from app.web.client import Client
-from app.web.routing import open_stream
+from app.web.routing import open_stream, ticket_of
 
 HEARTBEAT_SECONDS = 5
 SEND_SECONDS = 15
@@ -24,6 +25,7 @@ _TIMER_SLACK_SECONDS = 0.002
 """The event loop's timers may ring this early."""
 _EVENT_HEADERS = [(b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
 _COMMENT = ":"
+_OPENING = "watch.opening"
 _RELOAD, _TRY_AGAIN = 4404, 1013
 
 
@@ -100,24 +102,41 @@ class EventStream(Response):
 
 
 async def serve_socket(socket: WebSocket, opening: Callable[[Client], Opening]) -> None:
-    await open_stream(lambda *_: _serve_socket(socket, opening), socket.scope, socket.receive, socket.send)
-
-
-async def _serve_socket(socket: WebSocket, opening: Callable[[Client], Opening]) -> None:
     """It is accepted before anything can be refused, because a page cannot read why a handshake failed."""
-    client = Client.of(socket)
-    await socket.accept()
-    with suppress(WebSocketDisconnect, RuntimeError):  # the page has already gone
-        try:
-            with client.site.limiter.stream(client.address):
-                await client.visitor.identify()
-                async with opening(client) as feed:
-                    await _stream(feed, socket.receive, socket.send_text, beat="{}")
-        except Refusal as refusal:
-            await socket.close(_RELOAD if isinstance(refusal, NotFound | Unidentified) else _TRY_AGAIN)
-        else:
-            if feed.watcher.closed:
-                await socket.close(_RELOAD if feed.watcher.signed_out else _TRY_AGAIN)
+
+    async def accept(*_: object) -> None:
+        await socket.accept()
+        socket.scope[_OPENING] = opening
+
+    await open_stream(accept, socket.scope, socket.receive, socket.send)
+
+
+async def keep_socket(scope: Scope, receive: Receive, send: Send) -> None:
+    """Runs once a socket's route has returned, so that an open page holds none of the layers around the route."""
+    if opening := scope.pop(_OPENING, None):
+        for key in [key for key in scope if key.startswith(("fastapi", "starlette"))]:
+            del scope[key]
+        with ticket_of(scope), suppress(OSError, RuntimeError):  # the page may have gone
+            await _follow_on_socket(opening, scope, receive, send)
+
+
+async def _follow_on_socket(opening: Callable[[Client], Opening], scope: Scope, receive: Receive, send: Send) -> None:
+    def send_text(text: str) -> Awaitable[None]:
+        return send({"type": "websocket.send", "text": text})
+
+    client = Client.of(HTTPConnection(scope))
+    try:
+        with client.site.limiter.stream(client.address):
+            await client.visitor.identify()
+            async with opening(client) as feed:
+                await _stream(feed, receive, send_text, beat="{}")
+    except Refusal as refusal:
+        reload = isinstance(refusal, NotFound | Unidentified)
+    else:
+        if not feed.watcher.closed:
+            return
+        reload = feed.watcher.signed_out
+    await send({"type": "websocket.close", "code": _RELOAD if reload else _TRY_AGAIN})
 
 
 async def _stream(feed: Feed, receive: Receive, send: Callable[[str], Awaitable[None]], beat: str) -> None:

@@ -137,7 +137,8 @@ class PageSeat(_HttpSeat):
 
     async def accepted(self, version: int) -> None:
         if version != self._own:
-            return await super().accepted(version)
+            await super().accepted(version)
+            return
         markup = gzip.decompress(await self._http.accepted())
         self._answered = _regions_in(markup, self._has)
         _require(version, _version(_IN_MARKUP, markup))

@@ -135,7 +135,7 @@ class MatchStates:
 
     def __init__(self, watching: Watching) -> None:
         self._watching = watching
-        self._encoded: Latest[tuple[shapes.State, str]] = Latest()
+        self._encoded: Latest[tuple[shapes.State, str]] = Latest(256)
 
     def shown_state(self, client: Client, match: SeatedMatch) -> shapes.State:
         watching = self._watching

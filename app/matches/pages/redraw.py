@@ -35,7 +35,7 @@ class Panels:
     ) -> None:
         self._newcomers = newcomers
         self._watching, self._remarks, self._dead_ends, self._this_device = watching, remarks, dead_ends, this_device
-        self._drawn: Latest[Drawing] = Latest()
+        self._drawn: Latest[Drawing] = Latest(16)
         self._answering: list[tuple[str | None, str | None]] = []
         """The player and the page of each press that is being carried out."""
 

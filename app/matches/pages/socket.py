@@ -1,7 +1,7 @@
 """The socket that pushes a match's panel to an open page.
 
-A page says `page` with its id, to be sent only the regions that it lacks, and nothing of a move that it gets as an answer;
-`again`, when it lacks the panel after all; `shown` or `hidden`; and `pong` with the number of a ping.
+A page says `page` with its id, to be sent only the regions that it lacks, and nothing of a move that it gets as an
+answer; `again`, when it lacks the panel after all; `shown` or `hidden`; and `pong` with the number of a ping.
 """
 
 import json
@@ -93,7 +93,7 @@ class _PanelFeed(Feed):
     async def heard(self, said: str) -> None:
         player, match = self._visitor.player, self._following.match
         if said.startswith("page ") and self._page_id is None:
-            self._page_id = said.removeprefix("page ")
+            self._page_id, self._has = said.removeprefix("page "), ""  # its scripts may have missed the first push
             self.watcher.release()
         if player is None:
             return
@@ -141,9 +141,10 @@ class PanelFeeds:
             await self.newcomers.notice(following.match, visitor.player)
             # A partner at the same screen shows as being here too.
             async with self.watching.follow(match_id, visitor.partner) if visitor.partner else nullcontext():
-                feed, device = _PanelFeed(self, visitor, following, dead_ends), visitor.device
-                seated = device.player if device and device.token and following.match.seat_of(device.player.id) else None
-                with self.inboxes.follow_at(feed, seated) if seated else nullcontext():
+                feed = _PanelFeed(self, visitor, following, dead_ends)
+                player = visitor.player if visitor.device and visitor.device.token else None  # a table has no inbox
+                seated = following.match.seat_of(visitor.player_id)
+                with self.inboxes.follow_at(feed, player) if player and seated else nullcontext():
                     yield feed
 
 

@@ -21,8 +21,8 @@ _TYPES = {
 }
 STYLESHEET = "css/all.css"
 """The files in `static/css`, joined in the order of their names."""
-TEACHING_STYLESHEET = "css/teaching.css"
-"""The same for `static/css/teaching`, which a match's page does not load."""
+MORE_STYLESHEET = "css/more.css"
+"""The same for `static/css/more`, which a match's page does not load."""
 
 
 _FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*(?:(?!\*/).)*\*/)\n|^ +", re.MULTILINE | re.DOTALL)
@@ -43,7 +43,7 @@ class Assets:
         self._files = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
         for name in (name for name in self._files if name.startswith(("css/", "js/"))):
             self._files[name] = _FOR_READERS.sub(b"", self._files[name])
-        for joined, folder in ((STYLESHEET, "css"), (TEACHING_STYLESHEET, "css/teaching")):
+        for joined, folder in ((STYLESHEET, "css"), (MORE_STYLESHEET, "css/more")):
             parts = (path.relative_to(STATIC).as_posix() for path in paths if path.parent == STATIC / folder)
             self._files[joined] = b"\n".join(self._files[name] for name in parts)
         self.version = hashlib.sha256(b"\0".join(self._files.values())).hexdigest()[:12]

@@ -14,7 +14,7 @@ from app.core.languages import LANGUAGES, isolate, translations
 from app.core.resources import TEMPLATES
 from app.rules import Phrase, Seat, square_name
 from app.rules.tiles import TILE_COUNTS
-from app.web.assets import STYLESHEET, TEACHING_STYLESHEET
+from app.web.assets import MORE_STYLESHEET, STYLESHEET
 from app.web.board.drawing import board_drawer
 from app.web.board.words import ENDINGS
 from app.web.regions import marked
@@ -60,7 +60,7 @@ class Renderer:
             root=root,
             static=f"{root}/static/{assets_version}",
             stylesheet=STYLESHEET,
-            teaching_stylesheet=TEACHING_STYLESHEET,
+            more_stylesheet=MORE_STYLESHEET,
             language=language,
             languages=LANGUAGES,
             seats=tuple(Seat),

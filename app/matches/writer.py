@@ -50,8 +50,10 @@ class Pending(Change):
         self._writes.insert(0, write)
 
     def as_append(self) -> Append:
+        """It takes the writes, which refer to this change: kept here, they would wait for the garbage collector."""
         append = append_of(self)
-        append.new_row, append.also = new_row(self.match) if self.new else None, self._writes
+        append.new_row = new_row(self.match) if self.new else None
+        append.also, self._writes = self._writes, []
         append.locks_group = self.locks_group
         if self.state.open != (self.new or self.match.state.open):
             append.open = self.state.open

@@ -69,8 +69,10 @@ class MoveRoute(_BoundedRoute):
             await send(message)
 
         with ticket_of(scope) as ticket:
+            client = scope["watch.client"]
             await ticket.begin_move()
             await super().handle(scope, receive, answer)
+        del client.visitor  # they refer to each other, and the garbage collector's pauses would hold up moves
 
 
 def page_router(prefix: str = "", route_class: type[APIRoute] = Route, **options: Any) -> APIRouter:

@@ -1,6 +1,7 @@
 """One visitor's flood, with limits on, limits that visitor."""
 
 import asyncio
+import gc
 import re
 import sqlite3
 from contextlib import ExitStack, closing
@@ -8,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from app.core.settings import Settings
-from app.matches.writer import MatchWriter
+from app.matches.writer import MatchWriter, Pending
 from app.players.visitor import Visitor
 from app.web import limits
 from app.web.routing import run_in_turn
@@ -49,6 +50,21 @@ def test_the_scheduler_knows_of_a_move_only_while_it_is_made(school):
     ana.act("layout", layout=LAYOUT)
     ben.act("resign_match")
     assert (under_way, scheduler.moves) == ([1, 0], set())
+
+
+def test_a_move_leaves_nothing_for_the_garbage_collector(school):
+    def count():
+        return sum(type(each) in (Visitor, Pending) for each in gc.get_objects())
+
+    ana, ben = pair(school)
+    version = ana.act("layout", layout=LAYOUT)["version"]
+    gc.disable()
+    try:
+        before = count()
+        ben.act("play", square="c3", version=version)
+        until(lambda: count() <= before)
+    finally:
+        gc.enable()
 
 
 def test_trying_puzzles_stores_few_players_and_none_without_cookies(school, sqlite_url, monkeypatch):

@@ -55,13 +55,18 @@ def measure(browser: Browser, server: Server) -> list[Figure]:
     def timed(what: str, name: str, at_most: float) -> Figure:
         return Figure(what, median(samples[name]), ROUND_TRIP_MS, "a round trip", "ms", at_most=at_most)
 
-    most_bytes, moves = max(samples["bytes"]) / 1000, len(samples["own"])
+    def weighed(what: str, size: float, most_kb: float) -> Figure:
+        return Figure(what, size / 1000, most_kb, "the target", "KB", ceiling=most_kb)
+
+    moves = len(samples["own"])
     return [
         timed("From a tap to the pawn moving", "own", 0.25),
         timed("From a tap to the opponent's pawn moving", "other", 1.3),
         timed("A step in a replay", "step", 0.25),
-        Figure("Bytes down to the mover's page, at most", most_bytes, 19.9, "in 1.0.0", "KB", ceiling=4),
-        Figure("A first visit to a match", first_visit / 1000, 57, "in 1.0.0", "KB", ceiling=100),
+        weighed("Bytes down to the mover's page, median", median(samples["bytes"]), 2),
+        weighed("The same for a fresh page's first move", max(samples["bytes"][:2]), 4),
+        weighed("The same at most", max(samples["bytes"]), 4),
+        weighed("A first visit to a match", first_visit, 100),
         Figure("Controls that shift on either page", len(shifts), moves, "moves", ceiling=0),
     ]
 

@@ -29,8 +29,8 @@ async def measure(quick: bool) -> list[Figure]:
             runs = await interleaved(cases, 1 if quick else 3)
     cpu = {name: median(run.cpu_ms() for run in each) for name, each in runs.items()}
     return [
-        Figure("Server CPU for a move through the API", cpu["api"], cpu["floor"], "floor", "ms", at_most=3),
-        Figure("Server CPU for a move through the pages", cpu["pages"], cpu["floor"], "floor", "ms", at_most=5),
+        Figure("Server CPU for a move through the API", cpu["api"], cpu["floor"], "floor", "ms", at_most=2.3),
+        Figure("Server CPU for a move through the pages", cpu["pages"], cpu["floor"], "floor", "ms", at_most=4.5),
         Figure("Server CPU for a move through the API", cpu["api"], cpu["grouped"], "grouped floor", "ms"),
         Figure("Server CPU for a move through the pages", cpu["pages"], cpu["grouped"], "grouped floor", "ms"),
     ]

@@ -64,7 +64,11 @@ async def measure(quick: bool) -> list[Figure]:
             cases = {name: partial(play, servers, postgres.process, moves) for name, servers in setups.items()}
             runs = await interleaved(cases, 1 if quick else 3)
     baseline = runs.pop("SQLite")
-    return [figure for name, each in runs.items() for figure in figures(name, each, baseline)]
+    whole, split = (median(run.flat_out.cpu_ms(_SERVERS) for run in each) for each in runs.values())
+    return [
+        Figure("Server CPU for a move split over two servers", split, whole, "one server", "ms", at_most=1.7),
+        *(figure for name, each in runs.items() for figure in figures(name, each, baseline)),
+    ]
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from benchmarks import (
     big_stage,
     busy_solver,
     bystander,
+    classes,
     classroom,
     idle_pages,
     latency,
@@ -42,7 +43,9 @@ async def on_sqlite(quick: bool) -> list[Figure]:
 
 
 async def in_groups(quick: bool) -> list[Figure]:
-    return [figure for benchmark in (classroom, big_stage, old_group) for figure in await benchmark.measure(quick)]
+    return [
+        figure for benchmark in (classroom, classes, big_stage, old_group) for figure in await benchmark.measure(quick)
+    ]
 
 
 if __name__ == "__main__":

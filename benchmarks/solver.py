@@ -16,7 +16,7 @@ from app.engine import solver
 from app.rules import Layout, Position
 
 BASELINE = Path(__file__).with_name("solver_baseline.c")
-TARGET = 3.0
+TARGET = 12.0
 
 Timed = tuple[float, list[list[int]]]
 """CPU seconds for a board, and each board's 25 values."""

@@ -37,9 +37,9 @@ async def measure(quick: bool) -> list[Figure]:
             rate["ours"],
             rate["files"],
             f"boardgame.io, FlatFile on {peer.STORE}",
-            at_least=1.5,
+            at_least=2.5,
         ),
-        Figure("Moves a second through the API", rate["ours"], rate["memory"], "boardgame.io, memory"),
+        Figure("Moves a second through the API", rate["ours"], rate["memory"], "boardgame.io, memory", at_least=0.7),
         Figure("The client's CPU in its busiest run", busiest * 100, 100, "its core", "%"),
     ]
 

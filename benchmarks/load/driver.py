@@ -101,9 +101,11 @@ async def _make(pair: Pair, move: Move) -> float:
 
 
 @asynccontextmanager
-async def under_way(opener: Opener) -> AsyncIterator[Matches]:
+async def under_way(opener: Opener, matches: int = MATCHES) -> AsyncIterator[Matches]:
+    pairs: list[Pair] = []
     async with asyncio.timeout(_RUN_SECONDS):
-        pairs = await asyncio.gather(*(opener() for _ in range(MATCHES)))
+        while left := matches - len(pairs):
+            pairs += await asyncio.gather(*(opener() for _ in range(min(left, MATCHES))))
     try:
         yield Matches(pairs)
     finally:

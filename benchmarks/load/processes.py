@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 _CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, CLIENT_CORE = _CORES[0], _CORES[-1]
 DATABASE_CORE, SECOND_SERVER_CORE = _CORES[1:3] if len(_CORES) >= 4 else (CLIENT_CORE, SERVER_CORE)
+_WATCH_GAME = (Path(sys.executable).with_name("watch-game"),)
 _START_SECONDS = 60
 _ANY_BOARD = "OPKSB/WRYTG/OPKSB/WRYOP/OPKSB"
 
@@ -91,10 +92,12 @@ async def _answers(port: int, path: str) -> bool:
 
 
 @asynccontextmanager
-async def watch(database: Path | str, core: int = SERVER_CORE, **settings: str) -> AsyncIterator[Server]:
+async def watch(
+    database: Path | str, core: int = SERVER_CORE, program: Sequence[str | Path] = _WATCH_GAME, **settings: str
+) -> AsyncIterator[Server]:
     """`watch-game serve` on a SQLite file or a URL, with its solver loaded. Only the rate limits are changed."""
     url = f"sqlite:///{database}" if isinstance(database, Path) else database
-    command = (Path(sys.executable).with_name("watch-game"), "serve")
+    command = (*program, "serve")
     async with serving(
         command, "/healthz", {"WATCH_DATABASE_URL": url, "WATCH_RATE_LIMITS": "off", **settings}, core
     ) as server:

@@ -75,8 +75,9 @@ class Browser:
 
 
 class TabletLesson:
-    def __init__(self, school: School) -> None:
-        self.school, self.statuses = school, Counter[int]()
+    def __init__(self, school: School, think_seconds: float = _THINK_SECONDS) -> None:
+        self.school, self.statuses, self._think_seconds = school, Counter[int](), think_seconds
+        self.all_playing, self._playing = asyncio.Event(), 0
         self.taps_to_sign_in = self.taps_to_start = 0
         self.vote_seconds: list[float] = []
         self._group = f"/groups/{school.group_id}"
@@ -85,16 +86,16 @@ class TabletLesson:
         school, ids = self.school, list(self.school.keys)
         wall, *tablets = await self._let_in(len(ids) // 2)
         pictures = (await ask(school.port, f"{self._group}/pictures", school.leader, method="GET"))["pictures"]
-        asking = [asyncio.create_task(each.keep_asking()) for each in (wall, *tablets)]
-        async with wall.following(wall.path):
+        async with asyncio.TaskGroup() as group, wall.following(wall.path):
+            asking = [group.create_task(each.keep_asking()) for each in (wall, *tablets)]
             pairs = ({each: pictures[each] for each in ids[at : at + 2]} for at in range(0, len(ids), 2))
             await asyncio.gather(*map(self._sign_in, tablets, pairs))
             cup = await school.swiss(stages, boards="tables")
             for _ in range(stages):
                 await school.start_stage(cup)
                 await asyncio.gather(*map(self._play, tablets))
-        for task in asking:
-            task.cancel()
+            for task in asking:
+                task.cancel()
         if (await ask(school.port, f"/tournaments/{cup}", school.leader, method="GET"))["status"] != "finished":
             raise Failed("The tournament at the tables did not finish.")
 
@@ -172,7 +173,10 @@ class TabletLesson:
         self.taps_to_start = max(self.taps_to_start, tablet.taps)
         path, token = f"/matches/{match_id}", tablet.cookies["watch_tablet"]
         async with tablet.following(tablet.path):
+            self._playing += 1
+            if self._playing == len(self.school.keys) // 2:
+                self.all_playing.set()
             while (state := await ask(tablet.port, path, token, method="GET"))["to_act"]:
-                await asyncio.sleep(_THINK_SECONDS * 2 * _chance.random())
+                await asyncio.sleep(self._think_seconds * 2 * _chance.random())
                 move = {"version": state["version"], "square": _chance.choice(state["legal"])}
                 await tablet.fetch(f"{tablet.path}/act", move, htmx=True)

@@ -38,6 +38,12 @@ def open_on_tablets(endpoint: Endpoint) -> Endpoint:
     return endpoint
 
 
+def finds_the_tablet_itself(endpoint: Endpoint) -> Endpoint:
+    """Marks a route that shows nothing and acts for nobody, and is asked too often to read the tablet each time."""
+    setattr(endpoint, finds_the_tablet_itself.__name__, True)
+    return endpoint
+
+
 def tablet_of(visitor: Visitor) -> Tablet | None:
     return cast(Tablet | None, visitor.tablet)
 
@@ -47,6 +53,8 @@ class Recogniser(TabletVisitors):
         self._store, self._sitting, self._watching = store, sitting, watching
 
     async def recognise(self, visitor: Visitor, token: str) -> None:
+        if is_marked(visitor.client.request, finds_the_tablet_itself):
+            return
         if visitor.bearer is not None and visitor.device:
             await self._sitting.keep_signed_in(visitor.device)
             return

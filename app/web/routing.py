@@ -104,7 +104,7 @@ def never_kept(endpoint: Endpoint) -> Endpoint:
 
 
 def is_marked(request: HTTPConnection, mark: Callable[..., Any]) -> bool:
-    return hasattr(request.scope["endpoint"], mark.__name__)
+    return hasattr(request.scope.get("endpoint"), mark.__name__)
 
 
 async def wait_for_turn() -> None:

@@ -54,9 +54,10 @@ class Browser:
         return page
 
     async def keep_asking(self) -> None:
+        shown = ""
         while True:
             await asyncio.sleep(_ASK_SECONDS)
-            await self.fetch("/tablet/scene")
+            _, shown = await self.fetch(f"/tablet/scene?shown={shown}")
 
     @asynccontextmanager
     async def following(self, path: str) -> AsyncIterator[None]:

@@ -14,7 +14,7 @@ async function follow() {
   // The two at a table are not signed in, so only the page can tell that they have walked away.
   if ($(".tablet-bar.nobody") && $("#panel") && Date.now() - touched > QUIET_MS) return $(".tablet-bar form").submit();
   try {
-    const answer = document.hidden ? null : await fetch(`${root}/tablet/scene`);
+    const answer = document.hidden ? null : await fetch(`${root}/tablet/scene?shown=${shown}`);
     if (answer?.ok && (await answer.text()) !== shown) {
       const atAResult = $(".tablet-bar.nobody") && $("#panel.match:not(.playing)");
       setTimeout(() => leaving || location.replace(`${root}/tablet`), atAResult ? RESULT_MS : 0);

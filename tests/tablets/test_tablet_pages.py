@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from app.tablets import sitting
 from tests.support.groups import NAMES, Group
 from tests.support.pages import press, text_of
 from tests.support.people import call, key_of
@@ -62,6 +63,22 @@ def test_a_leader_turns_their_browser_into_the_projector_and_only_their_key_take
     assert press(pc, form, "Take it out", key=group.keys[group.ids[0]]).status_code == 403
     assert press(pc, form, "Take it out", key=key).url.path == "/"
     assert pc.get(path).status_code == 404
+
+
+def test_an_unchanged_scene_costs_no_read_and_a_leaders_change_shows_at_once(client, browser, monkeypatch):
+    def asked(shown):
+        return tablet.get("/tablet/scene", params={"shown": shown}).text
+
+    group, reads, read_tablet = Group(client, NAMES[:1]), [], sitting.read_tablet
+    tablet = Tablet(group).open_in(browser())
+    empty = asked("")
+    sit_down(group, tablet, group.ids[0])
+    seated = asked("another page's")
+    assert asked(empty) == asked(seated) == seated != empty
+    monkeypatch.setattr(sitting, "read_tablet", lambda *given: reads.append(1) or read_tablet(*given))
+    assert (asked(seated), reads) == (seated, [])
+    ok(group.lead("POST", "/end-lesson"), 204)
+    assert asked(seated) == empty
 
 
 def test_two_sign_in_side_by_side_and_nothing_of_them_is_left(client, browser):

@@ -5,13 +5,12 @@ from typing import Annotated
 from fastapi import Depends, Form
 from starlette.responses import PlainTextResponse, Response
 
-from app.groups.presence import GroupPresence
-from app.players.player import Player
 from app.players.visitor import CurrentDevice, CurrentVisitor
 from app.rules import Refusal, Seat
+from app.tablets.scenes import Scenes
 from app.tablets.sitting import Sitting
 from app.tablets.snapshot import Tablet
-from app.tablets.visitors import open_on_tablets, tablet_of
+from app.tablets.visitors import finds_the_tablet_itself, open_on_tablets, tablet_of
 from app.web import answers, cookies, forms
 from app.web.client import Client
 from app.web.dependencies import CurrentClient, Text, Use, limit
@@ -86,14 +85,11 @@ async def show(visitor: CurrentVisitor, sitting: Use[Sitting]) -> Response:
 
 @router.get("/scene")
 @open_to_outsiders
-@open_on_tablets
-async def scene(visitor: CurrentVisitor, sitting: Use[Sitting], presence: Use[GroupPresence]) -> Response:
-    """An open page asks every few seconds. That keeps its pupils here, but does not keep them signed in."""
-    tablet = tablet_of(visitor) or await sitting.find(visitor.client.cookies.get(cookies.TABLET))
-    if tablet and visitor.device:
-        for pupil in tablet.pupils.values():
-            await presence.arrive(tablet.group_id, Player(pupil.id))
-    return PlainTextResponse(tablet.scene if tablet else "")
+@finds_the_tablet_itself
+async def scene(client: CurrentClient, scenes: Use[Scenes], shown: str = "") -> Response:
+    """Asking keeps the tablet's pupils here, but does not keep them signed in."""
+    token = client.cookies.get(cookies.TABLET)
+    return PlainTextResponse(await scenes.of(token, shown) if token else "")
 
 
 @router.get("/names")

@@ -36,6 +36,7 @@ def test_the_teachers_computer_asks_for_the_key_before_any_harm(client, browser)
         f"{g}/close": {"how": "archive"},
         f"{g}/matches": {"end": match},
         f"{g}/approve": {"approve": ana},
+        f"{g}/removed": {"player": ana},
         f"{g}/unlock": {"player": ana},
         f"{g}/members/{ana}": {"do": "rename", "name": "Silly"},
         f"{t}/settings": {"title": "Silly"},
@@ -48,6 +49,7 @@ def test_the_teachers_computer_asks_for_the_key_before_any_harm(client, browser)
     for method, path, body in (
         ("GET", f"{group.path}/members/{ana}/report", None),
         ("POST", f"{group.path}/members/{ana}/unlock", None),
+        ("POST", f"{group.path}/members/{ana}/restore", None),
         ("PATCH", group.path, {"name": "Silly"}),
         ("POST", f"{group.path}/code", None),
         ("POST", f"{group.path}/matches/{match}/end", {}),

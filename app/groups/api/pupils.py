@@ -7,7 +7,7 @@ from app.groups.api import shapes
 from app.groups.api.routes import answer_with_group
 from app.groups.groups import Groups
 from app.groups.pupils import Pupils
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentPlayer
 from app.web.dependencies import Use, limit
 from app.web.json_api import TOKEN, Key, api_router, json_answer
@@ -20,7 +20,7 @@ router = api_router()
     "/groups/{group_id}/members/{player}/restore",
     response_model=shapes.Group,
     openapi_extra=TOKEN,
-    dependencies=[limit(SMALL_ACTIONS)],
+    dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)],
 )
 async def restore_pupil(
     leader: CurrentPlayer, groups: Use[Groups], pupils: Use[Pupils], group_id: str, player: str

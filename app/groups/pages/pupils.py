@@ -11,7 +11,7 @@ from app.groups.groups import Groups
 from app.groups.pupils import Pupils
 from app.groups.views import days_until, label_of, plain_name
 from app.players.pages.keys import card_of
-from app.players.recent_key import key_recently_typed
+from app.players.recent_key import key_if_there_is_one, key_recently_typed
 from app.players.visitor import CurrentPlayer
 from app.rules import Malformed, phrase
 from app.web import answers
@@ -31,7 +31,7 @@ async def list_removed(client: CurrentClient, leader: CurrentPlayer, pupils: Use
     return answers.page(client, "groups/removed.html", view=view, removed=removed)
 
 
-@router.post("/removed", dependencies=[limit(SMALL_ACTIONS)])
+@router.post("/removed", dependencies=[Depends(key_if_there_is_one), limit(SMALL_ACTIONS)])
 async def restore(
     client: CurrentClient, leader: CurrentPlayer, pupils: Use[Pupils], group_id: str, player: Text = ""
 ) -> Response:

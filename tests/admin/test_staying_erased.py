@@ -59,6 +59,7 @@ def still_erased(url, erased, engine):
         assert len(ok(client.get("/api/v1/matches", headers=erased.friend.headers))["matches"]) == 1
 
 
+@pytest.mark.sqlite_only
 def test_over_the_live_database_again_and_again(erased, ready_engine):
     before = erased.backup.read_bytes()
     said = succeeds(erased.url, "restore", erased.backup, "--force")

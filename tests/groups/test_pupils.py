@@ -50,6 +50,7 @@ def test_only_a_newcomer_to_a_class_is_a_pupil(client):
         assert refused(call(lu, method, path, **body), 403) == "managed"
 
 
+@pytest.mark.sqlite_only
 def test_a_removed_pupil_can_be_restored_and_is_then_erased(client):
     group = Group(client, ["Removed Rita", "Ben"])
     rita = group.ids[0]

@@ -41,6 +41,7 @@ def archived_for(group, hours):
 
 
 @pytest.mark.parametrize("settings", [{}, {"clock": {"seconds": 600}}, {"days_per_move": 1}], ids=str)
+@pytest.mark.sqlite_only
 def test_a_tournament_goes_on_where_it_was_archived(client, settings):
     cup, pairing, orange, pink = one_pairing(client, settings=settings)
     move(orange, pink, 2)

@@ -18,13 +18,12 @@ chromium: .venv/installed-dev
 test: chromium
 	$(PYTEST) -m "not tour$(if $(findstring tests/,$(ARGS)),, and not slow)" $(ARGS)
 
-# Many of these run against the clock, so they get a core each.
 slow: chromium
-	$(PYTEST) -n 2 -m "slow and not tour" $(ARGS)
+	$(PYTEST) -m "slow and not tour" $(ARGS)
 
-# Its few tests are long, so they are dealt out one by one.
+# Its few tests are long, so each has a worker.
 tour: chromium
-	$(PYTEST) --dist load -m tour tests/browser
+	$(PYTEST) -n 4 --dist load -m tour tests/browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -28,10 +28,15 @@ function lost() {
   warning ??= setTimeout(showTrouble, GRACE_MS, "lost", true);
 }
 
+function connect() {
+  htmx.process(live, true);
+  htmx.trigger(live, "listening");
+}
+
 function reconnect() {
   lost();
   hear(SILENCE_MS - BEAT_MS); // if this try fails too, the next comes sooner
-  htmx.process(live, true);
+  connect();
 }
 
 function reconnectAfter(milliseconds) {
@@ -85,4 +90,5 @@ if (live) {
   document.addEventListener("watch:got-through", ({ detail: { at } }) => reconnectAfter(warning ? 0 : Date.now() - at));
   document.addEventListener("visibilitychange", () => document.hidden || reconnectAfter(BEAT_MS));
   setInterval(reconnectAfter, 1000, SILENCE_MS);
+  if (window.htmx) connect();
 }

@@ -70,6 +70,15 @@ def test_swaps_show_at_once_and_in_order(person, api):
     expect(me.page.locator("#laying")).to_have_attribute("data-swaps", "".join(tiles))
 
 
+def test_a_page_hears_its_first_push_however_late_its_scripts_load(person, seats):
+    me, frames = person(), []
+    me.page.route("**/js/live.js", lambda route: me.page.wait_for_timeout(300) or route.continue_())
+    me.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    me.sit(seats[1])
+    until(lambda: me.page.wait_for_timeout(10) or any('"ping"' in each for each in frames))
+    assert [each for each in frames if each.startswith("{") and not ('"ping"' in each or '"others"' in each)] == []
+
+
 def test_the_mover_gets_the_panel_once_and_their_other_tab_gets_it_too(person, server, seats):
     ben, frames = seats[1], []
     other_tab = person().sit(ben)

@@ -93,7 +93,7 @@ class _PanelFeed(Feed):
     async def heard(self, said: str) -> None:
         player, match = self._visitor.player, self._following.match
         if said.startswith("page ") and self._page_id is None:
-            self._page_id, self._has = said.removeprefix("page "), ""  # its scripts may have missed the first push
+            self._page_id = said.removeprefix("page ")
             self.watcher.release()
         if player is None:
             return

@@ -196,8 +196,8 @@ async def forgetting(visitor: Visitor) -> Flood:
 
 LOADS: dict[str, Callable[[Visitor], Awaitable[Flood]]] = {
     "Lists of 20-round matches, on 32 connections": long_lists,
+    "A zip of 20,000 matches": long_zip,  # first, since the next uses up the player's downloads
     "20 zips, abandoned": abandoned_zips,
-    "A zip of 20,000 matches": long_zip,
     "250 balanced matches, resigned round after round": balanced_boards,
     "Bots that move flat out, in 100 matches": bots,
     "Hard puzzles, on 34 connections": hard_puzzles,

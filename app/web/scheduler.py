@@ -34,6 +34,8 @@ BUSY = LIGHT / 10
 """The use over which an address's requests go a step at a time."""
 HOLD_SECONDS = 0.01
 """The longest that a step waits for moves, which may never stop coming."""
+_QUEUED_MOVE_SECONDS = 0.2
+"""A move that has queued for this long stands aside no more."""
 _CHECK_SECONDS = 0.01
 _ACCOUNTS = 20_000
 
@@ -102,7 +104,7 @@ class Scheduler:
         self._saved, self._saved_at, self._moved_at = SAVED_SECONDS, time.monotonic(), -float(PLAYING_SECONDS)
         self.spent = self._settled = self._hold_until = 0.0
         self.moves: set[Ticket] = set()
-        """Those that are under way."""
+        """Those that are under way, and did not have to queue."""
         self._no_moves = asyncio.Event()
 
     def ticket_for(self, address: str, credential: str) -> Ticket:
@@ -115,13 +117,17 @@ class Scheduler:
         self._players[hash(credential)] = player_id
 
     async def begin_move(self, ticket: Ticket) -> None:
-        """Moves have no limit, but an address's begin one at a time, so that another's gets in between any two."""
-        if self._enabled:
-            await ticket.address.next_move.acquire()
-            asyncio.get_running_loop().call_soon(ticket.address.next_move.release)
-            self.moves.add(ticket)
-            self._hold_until = time.monotonic() + HOLD_SECONDS
-            self._no_moves.clear()
+        """Moves have no limit. But one that queues behind others from its address lets those that did not go first."""
+        if not self._enabled:
+            return
+        if ticket.address.next_move.locked():
+            await self._step_aside(ticket.address.next_move, time.monotonic() + _QUEUED_MOVE_SECONDS)
+            return
+        await ticket.address.next_move.acquire()
+        asyncio.get_running_loop().call_soon(ticket.address.next_move.release)
+        self.moves.add(ticket)
+        self._hold_until = time.monotonic() + HOLD_SECONDS
+        self._no_moves.clear()
 
     def end_move(self, ticket: Ticket) -> None:
         self.moves.discard(ticket)
@@ -129,17 +135,19 @@ class Scheduler:
             self._no_moves.set()
 
     async def pace(self, address: _QueueAccount) -> None:
-        if not self._enabled or address.use < BUSY:
-            return
-        latest = time.monotonic() + HOLD_SECONDS
-        await address.next_step.acquire()
+        if self._enabled and address.use >= BUSY:
+            await self._step_aside(address.next_step, time.monotonic() + HOLD_SECONDS)
+
+    async def _step_aside(self, turn: asyncio.Lock, latest: float) -> None:
+        """One to each pass of the event loop, once the moves under way are made, or have had their time."""
+        await turn.acquire()
         try:
             if self.moves and (seconds := min(latest, self._hold_until) - time.monotonic()) > 0:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(seconds):
                         await self._no_moves.wait()
         finally:
-            asyncio.get_running_loop().call_soon(address.next_step.release)
+            asyncio.get_running_loop().call_soon(turn.release)
 
     def note_move(self) -> None:
         self._moved_at = time.monotonic()

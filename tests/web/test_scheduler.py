@@ -154,3 +154,21 @@ def test_work_is_charged_to_its_asker(on_a_thread):
     assert run(scenario) == sum(range(200_000))
     assert asker.player.use > other.player.use == 0
     assert asker.address.use > 0
+
+
+def test_queued_moves_stand_still_for_one_that_did_not_queue(monkeypatch):
+    async def scenario(server):
+        first, home = server.ticket_for("bots", ""), server.ticket_for("home", "")
+        queued = asyncio.create_task(server.ticket_for("bots", "").begin_move())
+        await first.begin_move()
+        await home.begin_move()
+        first.end()
+        await asyncio.sleep(0.02)
+        waited = not queued.done()
+        home.end()
+        await queued
+        return waited
+
+    monkeypatch.setattr(scheduler, "HOLD_SECONDS", 60)
+    monkeypatch.setattr(scheduler, "_QUEUED_MOVE_SECONDS", 60)
+    assert run(scenario)

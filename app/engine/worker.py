@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from cachetools import LRUCache
@@ -25,7 +25,7 @@ NICENESS = 10
 PLAYERS = 30
 """A lane has room for this many players' limits."""
 BACKLOG = 4
-REST = 5
+REST = 10
 """With more than `BACKLOG` ordinary jobs waiting, the thread rests this many times as long as it worked."""
 log = logging.getLogger(__name__)
 
@@ -145,7 +145,7 @@ class Worker:
                 raise Busy
             self._lanes[lane][future] = _Job(job, requester, for_play)
             self._changed.notify()
-        future.add_done_callback(lambda _: self._withdraw(lane, future))
+        future.add_done_callback(partial(self._withdraw, lane))
         return future
 
     def _is_full(self, lane: Lane, requester: Requester) -> bool:

@@ -60,7 +60,6 @@ class Client:
         self.request = request
         self.site: Site = request.scope["watch.site"]
         self.cookies = cookies.Jar(request, self.site)
-        self.visitor = self.site.new_visitor(self)
         self.kept: KeptForm | None = None
         """The refused form that this page is showing again."""
         self.holds_secret = False
@@ -73,6 +72,10 @@ class Client:
             client = request.scope["watch.client"] = cls(request)
         client.request = request  # FastAPI's own, which holds the form that it has read
         return client
+
+    @cached_property
+    def visitor(self) -> Identity:
+        return self.site.new_visitor(self)
 
     @property
     def address(self) -> str:

@@ -69,10 +69,8 @@ class MoveRoute(_BoundedRoute):
             await send(message)
 
         with ticket_of(scope) as ticket:
-            client = scope["watch.client"]
             await ticket.begin_move()
             await super().handle(scope, receive, answer)
-        del client.visitor  # they refer to each other, and the garbage collector's pauses would hold up moves
 
 
 def page_router(prefix: str = "", route_class: type[APIRoute] = Route, **options: Any) -> APIRouter:
@@ -156,7 +154,8 @@ def ticket_of(scope: Scope) -> Iterator[Ticket]:
         REQUESTER.reset(previous)
         if credential and (player_id := client.visitor.player_id):
             scheduler.learn(credential, player_id)
-        del scope["watch.client"]  # it refers to the scope, and would wait for the garbage collector
+        # These refer to each other, and the garbage collector's pauses would hold up moves.
+        del scope["watch.client"], client.visitor
 
 
 async def _admitted(ticket: Ticket, scope: Scope, receive: Receive, send: Send) -> bool:

@@ -52,7 +52,7 @@ def test_the_scheduler_knows_of_a_move_only_while_it_is_made(school):
     assert (under_way, scheduler.moves) == ([1, 0], set())
 
 
-def test_a_move_leaves_nothing_for_the_garbage_collector(school):
+def test_a_move_a_page_and_a_refusal_leave_nothing_for_the_garbage_collector(school):
     def count():
         return sum(type(each) in (Visitor, Pending) for each in gc.get_objects())
 
@@ -62,6 +62,7 @@ def test_a_move_leaves_nothing_for_the_garbage_collector(school):
     try:
         before = count()
         ben.act("play", square="c3", version=version)
+        assert [school.get(path).status_code for path in ("/rules", "/api/v1/me")] == [200, 401]
         until(lambda: count() <= before)
     finally:
         gc.enable()

@@ -18,8 +18,9 @@ chromium: .venv/installed-dev
 test: chromium
 	$(PYTEST) -m "not tour$(if $(findstring tests/,$(ARGS)),, and not slow)" $(ARGS)
 
+# Many of these run against the clock, so they get a core each.
 slow: chromium
-	$(PYTEST) -m "slow and not tour" $(ARGS)
+	$(PYTEST) -n 2 -m "slow and not tour" $(ARGS)
 
 # Its few tests are long, so each has a worker.
 tour: chromium

@@ -55,9 +55,10 @@ def test_a_tap_on_its_way_does_not_land_on_the_next_rounds_board(person, api):
     me = person(**TALL_PHONE).sit(both)
     me.page.evaluate(
         """() => document.addEventListener("htmx:after:settle", () => {
+            if (document.querySelector("#go-on") || window.hit !== undefined) return;
             const {x, y} = document.querySelector("[data-square=c3]").getBoundingClientRect();
             window.hit = document.elementFromPoint(x + 20, y + 20).closest("button");
-        }, {once: true})"""
+        })"""
     )
     me.press("Next round")
     assert me.page.wait_for_function("() => window.hit !== undefined && [hit]").json_value() == [None]

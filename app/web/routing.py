@@ -56,7 +56,7 @@ class Route(_BoundedRoute):
 
 
 class MoveRoute(_BoundedRoute):
-    """A move waits only for earlier ones from its address to begin. A refusal's answer waits its turn."""
+    """A move begins at once, unless it queues behind others from its address. A refusal's answer waits its turn."""
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def answer(message: Message) -> None:
